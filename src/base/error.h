@@ -1,0 +1,48 @@
+/* The error convention: a function returns a status, and the calling thread keeps its message. */
+#ifndef MJ_BASE_ERROR_H
+#define MJ_BASE_ERROR_H
+
+#if defined(__GNUC__)
+#define MJ_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#else
+#define MJ_PRINTF(string, first)
+#endif
+
+typedef enum {
+  MJ_OK,
+  MJ_NO_MEMORY,
+  MJ_NOT_A_REPOSITORY,
+  MJ_BAD_REVISION,
+  MJ_INVALID,
+  MJ_LIMIT,
+  MJ_MISSING,
+  MJ_UNSUPPORTED,
+  MJ_IO,
+  MJ_REFUSED,
+} mj_status;
+
+enum { MJ_MESSAGE_SIZE = 1024 };
+
+/* Passes a failure up unchanged. For functions that hold nothing to release. */
+#define MJ_TRY(call)             \
+  do {                           \
+    mj_status failure_ = (call); \
+    if (failure_)                \
+      return failure_;           \
+  } while (0)
+
+/* Each sets the message and yields `status`. The arguments may include mj_error_message(). */
+#define MJ_FAIL(status, ...) (mj_error_set(0, __VA_ARGS__), (mj_status)(status))
+#define MJ_FAIL_ERRNO(number, ...) (mj_error_set((number), __VA_ARGS__), (mj_status)MJ_IO)
+#define MJ_FAIL_MEMORY() MJ_FAIL(MJ_NO_MEMORY, "not enough memory")
+
+/* A nonzero `errno_value` adds the system's words for it to the message. */
+void mj_error_set(int errno_value, const char *format, ...) MJ_PRINTF(2, 3);
+
+/* The message of this thread's last failure. */
+const char *mj_error_message(void);
+
+/* The stable name that Lua callers see. */
+const char *mj_status_code(mj_status status);
+
+#endif

@@ -1,0 +1,113 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+mj_status mj_file_too_large(size_t limit) {
+  return MJ_FAIL(MJ_LIMIT, "larger than the limit of %zu MiB", limit / MJ_MIB);
+}
+
+mj_status mj_file_read_some(bool *ended, mj_buf *out, int fd, size_t most) {
+  MJ_TRY(MJ_RESERVE(out, most + 1));
+  ssize_t got;
+  do
+    got = read(fd, out->items + out->count, most);
+  while (got < 0 && errno == EINTR);
+  if (got < 0)
+    return MJ_FAIL_ERRNO(errno, "cannot be read");
+  mj_buf_cut(out, out->count + (size_t)got);
+  *ended = got == 0;
+  return MJ_OK;
+}
+
+static mj_status read_open_file(mj_buf *out, int fd, mj_read_options options) {
+  struct stat info;
+  if (fstat(fd, &info) != 0)
+    return MJ_FAIL_ERRNO(errno, "cannot be read");
+  if (!S_ISREG(info.st_mode))
+    return MJ_FAIL(MJ_IO, "not a regular file but a %s",
+                   S_ISDIR(info.st_mode)    ? "directory"
+                   : S_ISFIFO(info.st_mode) ? "FIFO"
+                                            : "device");
+  if (options.info)
+    *options.info = info;
+  size_t limit = options.limit ? options.limit : SIZE_MAX / 2;
+  bool too_large = (uintmax_t)info.st_size > limit;
+  if (too_large && !options.head_only)
+    return mj_file_too_large(limit);
+
+  size_t size = too_large ? limit : (size_t)info.st_size;
+  MJ_TRY(MJ_BUF_SET(out, MJ_STR("")));
+  for (bool ended = false; !ended && out->count < size;)
+    MJ_TRY(mj_file_read_some(&ended, out, fd, size - out->count));
+  return MJ_OK;
+}
+
+mj_status mj_file_read(mj_buf *out, int directory, const char *path, mj_read_options options) {
+  /* O_NONBLOCK: opening a FIFO would otherwise wait for a writer. */
+  int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (options.no_follow ? O_NOFOLLOW : 0);
+  int fd = openat(directory, path, flags);
+  if (fd < 0 && (errno == ENOENT || errno == ENOTDIR))
+    return MJ_FAIL(MJ_MISSING, "no such file");
+  if (fd < 0 && options.no_follow && (errno == ELOOP || errno == EMLINK))
+    return MJ_FAIL(MJ_REFUSED, "a symbolic link, which is not followed here");
+  if (fd < 0)
+    return MJ_FAIL_ERRNO(errno, "cannot be read");
+  mj_status status = read_open_file(out, fd, options);
+  close(fd);
+  return status;
+}
+
+mj_file_kind mj_file_kind_of(mode_t mode) {
+  return S_ISREG(mode)   ? MJ_KIND_FILE
+         : S_ISDIR(mode) ? MJ_KIND_DIRECTORY
+         : S_ISLNK(mode) ? MJ_KIND_LINK
+                         : MJ_KIND_OTHER;
+}
+
+mj_status mj_directory_open(int *out, int parent, const char *path) {
+  *out = openat(parent, *path ? path : ".", O_RDONLY | O_CLOEXEC | O_DIRECTORY | O_NOFOLLOW);
+  if (*out >= 0)
+    return MJ_OK;
+  if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == EMLINK)
+    return MJ_FAIL(MJ_MISSING, "no such directory");
+  return MJ_FAIL_ERRNO(errno, "cannot be opened");
+}
+
+static mj_file_kind kind_of_entry(int fd, const struct dirent *entry) {
+#if defined(DT_UNKNOWN) && !defined(MJ_PORTABLE)
+  if (entry->d_type != DT_UNKNOWN)
+    return mj_file_kind_of((mode_t)DTTOIF(entry->d_type));
+#endif
+  struct stat info;
+  if (fstatat(fd, entry->d_name, &info, AT_SYMLINK_NOFOLLOW) == 0)
+    return mj_file_kind_of(info.st_mode);
+  /* An entry that is there but cannot be examined may still be work. */
+  return errno == ENOENT ? MJ_KIND_OTHER : MJ_KIND_FILE;
+}
+
+mj_status mj_directory_each(int fd, mj_entry_visitor visit, void *context) {
+  int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+  DIR *directory = copy < 0 ? NULL : fdopendir(copy);
+  if (!directory) {
+    mj_status failure = MJ_FAIL_ERRNO(errno, "cannot be listed");
+    if (copy >= 0)
+      close(copy);
+    return failure;
+  }
+  mj_status status = MJ_OK;
+  while (!status) {
+    errno = 0;
+    const struct dirent *entry = readdir(directory);
+    if (!entry) {
+      if (errno && errno != ENOENT)
+        status = MJ_FAIL_ERRNO(errno, "cannot be listed");
+      break;
+    }
+    mj_str name = mj_str_of(entry->d_name);
+    if (!mj_str_equal(name, MJ_STR(".")) && !mj_str_equal(name, MJ_STR("..")))
+      status = visit(context, name, kind_of_entry(fd, entry));
+  }
+  closedir(directory);
+  return status;
+}

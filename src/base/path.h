@@ -1,0 +1,35 @@
+/* Paths as text. A "directory" here is empty, for the root, or ends in a slash. */
+#ifndef MJ_BASE_PATH_H
+#define MJ_BASE_PATH_H
+
+#include "base/buf.h"
+
+static inline mj_str mj_path_directory(mj_str path) {
+  while (path.len && path.ptr[path.len - 1] != '/')
+    path.len--;
+  return path;
+}
+
+static inline mj_str mj_path_name(mj_str path) {
+  return mj_str_skip(path, mj_path_directory(path).len);
+}
+
+static inline bool mj_path_is_directory(mj_str path) {
+  return path.len && path.ptr[path.len - 1] == '/';
+}
+
+/* Whether one of the path's segments is "..". */
+bool mj_path_climbs(mj_str path);
+
+/* Whether `path` is `top` or lies beneath it. Both are absolute and free of links. */
+bool mj_path_within(mj_str path, mj_str top);
+
+/* Drops empty and "." segments and applies "..". MJ_REFUSED where the path is absolute or climbs
+ * above its start. The start itself comes out empty. */
+mj_status mj_path_normalize(mj_buf *out, mj_str path);
+
+/* Makes `path` absolute and follows its links, as far as it exists. MJ_REFUSED where a link
+ * leads nowhere. */
+mj_status mj_path_resolve(mj_buf *out, const char *path);
+
+#endif

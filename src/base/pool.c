@@ -1,0 +1,93 @@
+#include "base/pool.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+struct mj_pool {
+  mj_task_runner run;
+  void *context;
+  pthread_mutex_t lock; /* guards all that follows */
+  pthread_cond_t changed;
+  MJ_VEC(void *) tasks;
+  size_t joined, busy;
+  mj_status status;
+  char message[MJ_MESSAGE_SIZE];
+};
+
+mj_status mj_pool_add(mj_pool *pool, void *task) {
+  pthread_mutex_lock(&pool->lock);
+  mj_status status = MJ_PUSH(&pool->tasks, task);
+  pthread_cond_signal(&pool->changed);
+  pthread_mutex_unlock(&pool->lock);
+  return status;
+}
+
+/* Called with the lock held, and returns with it held. */
+static void work(mj_pool *pool, size_t worker) {
+  while (!pool->status && (pool->tasks.count || pool->busy)) {
+    if (!pool->tasks.count) {
+      pthread_cond_wait(&pool->changed, &pool->lock);
+      continue;
+    }
+    void *task = pool->tasks.items[--pool->tasks.count];
+    pool->busy++;
+    pthread_mutex_unlock(&pool->lock);
+    mj_status status = pool->run(pool, pool->context, worker, task);
+    pthread_mutex_lock(&pool->lock);
+    pool->busy--;
+    if (status && !pool->status) {
+      pool->status = status;
+      snprintf(pool->message, sizeof pool->message, "%s", mj_error_message());
+    }
+  }
+  pthread_cond_broadcast(&pool->changed);
+}
+
+static void *helper_main(void *argument) {
+  mj_pool *pool = argument;
+  pthread_mutex_lock(&pool->lock);
+  work(pool, ++pool->joined);
+  pthread_mutex_unlock(&pool->lock);
+  return NULL;
+}
+
+/* Helpers start with every signal blocked, so the host's handlers never run on them. */
+static size_t start_helpers(pthread_t *threads, size_t wanted, mj_pool *pool) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  size_t started = 0;
+  while (started < wanted && pthread_create(&threads[started], NULL, helper_main, pool) == 0)
+    started++;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return started;
+}
+
+static size_t helpers_for(size_t workers) {
+  long processors = workers > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
+  if (processors > MJ_POOL_MOST_WORKERS)
+    processors = MJ_POOL_MOST_WORKERS;
+  return processors <= 1 ? 0 : (workers < (size_t)processors ? workers : (size_t)processors) - 1;
+}
+
+mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *first_task) {
+  mj_pool pool = {.run = run,
+                  .context = context,
+                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                  .changed = PTHREAD_COND_INITIALIZER};
+  MJ_TRY(MJ_PUSH(&pool.tasks, first_task));
+  pthread_t threads[MJ_POOL_MOST_WORKERS];
+  pthread_mutex_lock(&pool.lock);
+  size_t started = start_helpers(threads, helpers_for(workers), &pool);
+  work(&pool, 0);
+  pthread_mutex_unlock(&pool.lock);
+  for (size_t i = 0; i < started; i++)
+    pthread_join(threads[i], NULL);
+
+  pthread_cond_destroy(&pool.changed);
+  pthread_mutex_destroy(&pool.lock);
+  free(pool.tasks.items);
+  return pool.status ? MJ_FAIL(pool.status, "%s", pool.message) : MJ_OK;
+}

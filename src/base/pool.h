@@ -1,0 +1,20 @@
+/* Runs tasks that beget tasks on a few threads, all of which end before the call returns. */
+#ifndef MJ_BASE_POOL_H
+#define MJ_BASE_POOL_H
+
+#include "base/vec.h"
+
+enum { MJ_POOL_MOST_WORKERS = 8 };
+
+typedef struct mj_pool mj_pool;
+
+/* `worker`, from 0, tells the threads apart. Worker 0 is the calling thread. */
+typedef mj_status (*mj_task_runner)(mj_pool *pool, void *context, size_t worker, void *task);
+
+/* Uses up to `workers` threads, fewer where the machine has fewer processors or refuses a thread.
+ * The first failure ends the run and is returned. */
+mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *first_task);
+
+mj_status mj_pool_add(mj_pool *pool, void *task);
+
+#endif
