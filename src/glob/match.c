@@ -1,0 +1,266 @@
+#include "glob/match.h"
+
+/* One segment of a path, on its way through the children of the nodes that are waiting for it. */
+typedef struct {
+  mj_glob_cursor *cursor;
+  const mj_glob_node *nodes;
+  const mj_glob_table *table;
+  mj_str name;
+  uint64_t hash;
+  mj_glob_role role;
+} step;
+
+/* A `**` node's mark is its place on the stack, which needs no clearing when the stack shrinks. */
+static bool globstar_is_on(const mj_glob_cursor *cursor, uint32_t id) {
+  uint64_t place = cursor->marks.items[id];
+  return place < cursor->globstars.count && cursor->globstars.items[place] == id;
+}
+
+static mj_status enter(mj_glob_cursor *cursor, uint32_t id, mj_glob_role role) {
+  const mj_glob_node *node = &cursor->set->nodes.items[id];
+  if (node->first_pattern != MJ_GLOB_NONE)
+    MJ_TRY(MJ_PUSH(&cursor->hits, id));
+  if (role == MJ_GLOB_NAME)
+    return MJ_OK;
+  if (node->globstar && !globstar_is_on(cursor, node->globstar)) {
+    cursor->marks.items[node->globstar] = cursor->globstars.count;
+    MJ_TRY(MJ_PUSH(&cursor->globstars, node->globstar));
+  }
+  return MJ_PUSH(&cursor->active, id);
+}
+
+static mj_status try_literals(const step *s, uint32_t parent, uint32_t id) {
+  for (; id; id = s->nodes[id].next) {
+    const mj_glob_node *node = &s->nodes[id];
+    if (node->parent == parent && mj_str_equal(s->name, (mj_str){node->label, node->label_count}))
+      return enter(s->cursor, id, s->role);
+  }
+  return MJ_OK;
+}
+
+/* A name may hold an anchor twice, so the head of its chain is marked with the search. */
+static mj_status try_wilds(const step *s, uint32_t parent, uint32_t id) {
+  mj_glob_cursor *cursor = s->cursor;
+  if (cursor->marks.items[id] == ~cursor->search)
+    return MJ_OK;
+  cursor->marks.items[id] = ~cursor->search;
+  for (; id; id = s->nodes[id].next) {
+    const mj_glob_node *node = &s->nodes[id];
+    if (node->parent == parent && mj_tokens_match(node->label, node->label_count, s->name))
+      MJ_TRY(enter(cursor, id, s->role));
+  }
+  return MJ_OK;
+}
+
+static inline mj_status try_anchor(const step *s, uint32_t parent, mj_glob_key_kind kind,
+                                   size_t offset, size_t length) {
+  uint64_t bytes = mj_load_short(s->name.ptr + offset, length);
+  uint32_t head = mj_glob_table_head(s->table, mj_glob_key(parent, s->role, kind, length, bytes));
+  return head ? try_wilds(s, parent, head) : MJ_OK;
+}
+
+static mj_status try_anchors(const step *s, uint32_t parent, mj_glob_keys keys) {
+  s->cursor->search++;
+  size_t len = s->name.len;
+  unsigned lengths = (unsigned)keys.suffix | keys.prefix | keys.inner;
+  for (size_t length = 1; lengths && length <= len; length++, lengths >>= 1) {
+    if (!(lengths & 1))
+      continue;
+    unsigned bit = 1U << (length - 1);
+    if (keys.suffix & bit)
+      MJ_TRY(try_anchor(s, parent, MJ_KEY_SUFFIX, len - length, length));
+    if (keys.prefix & bit)
+      MJ_TRY(try_anchor(s, parent, MJ_KEY_PREFIX, 0, length));
+    if (keys.inner & bit)
+      for (size_t offset = 0; offset + length <= len; offset++)
+        MJ_TRY(try_anchor(s, parent, MJ_KEY_INNER, offset, length));
+  }
+  return keys.bare ? try_anchor(s, parent, MJ_KEY_BARE, 0, 0) : MJ_OK;
+}
+
+static inline mj_status try_children(const step *s, uint32_t parent) {
+  mj_glob_keys keys = s->nodes[parent].keys[s->role];
+  if (keys.literal) {
+    uint64_t key = mj_glob_key(parent, s->role, MJ_KEY_LITERAL, 0, s->hash);
+    uint32_t head = mj_glob_table_head(s->table, key);
+    if (head)
+      MJ_TRY(try_literals(s, parent, head));
+  }
+  if (keys.suffix | keys.prefix | keys.inner | keys.bare)
+    return try_anchors(s, parent, keys);
+  return MJ_OK;
+}
+
+static const mj_glob_level *top(const mj_glob_cursor *cursor) {
+  return &cursor->levels.items[cursor->levels.count - 1];
+}
+
+static mj_status advance(mj_glob_cursor *cursor, mj_str name, mj_glob_role role) {
+  const mj_globset *set = cursor->set;
+  const step s = {cursor, set->nodes.items, &set->table, name, mj_hash(name), role};
+  const mj_glob_level *level = top(cursor);
+  for (size_t i = level->active_from; i < level->active; i++)
+    MJ_TRY(try_children(&s, cursor->active.items[i]));
+  for (size_t i = 0; i < level->globstars; i++)
+    MJ_TRY(try_children(&s, cursor->globstars.items[i]));
+  return MJ_OK;
+}
+
+static mj_status push_level(mj_glob_cursor *cursor, size_t directory, size_t active_from) {
+  return MJ_PUSH(&cursor->levels, (mj_glob_level){directory, active_from, cursor->active.count,
+                                                  cursor->globstars.count, cursor->hits.count});
+}
+
+static mj_status start_at_root(mj_glob_cursor *cursor, const mj_globset *set) {
+  cursor->set = set;
+  cursor->pattern_count = 0;
+  cursor->directory.count = cursor->levels.count = 0;
+  cursor->active.count = cursor->globstars.count = cursor->hits.count = 0;
+  while (cursor->marks.count < set->nodes.count)
+    MJ_TRY(MJ_PUSH(&cursor->marks, 0));
+  MJ_TRY(enter(cursor, 0, MJ_GLOB_DIRECTORY));
+  MJ_TRY(push_level(cursor, 0, 0));
+  cursor->pattern_count = set->patterns.count;
+  return MJ_OK;
+}
+
+static size_t shared_length(mj_str a, mj_str b) {
+  size_t limit = a.len < b.len ? a.len : b.len;
+  size_t at = 0;
+  while (at + 8 <= limit && mj_load64(a.ptr + at) == mj_load64(b.ptr + at))
+    at += 8;
+  while (at < limit && a.ptr[at] == b.ptr[at])
+    at++;
+  return at;
+}
+
+static mj_status fold(mj_str *path, mj_buf *folded) {
+  MJ_TRY(MJ_BUF_SET(folded, *path));
+  for (size_t i = 0; i < folded->count; i++)
+    folded->items[i] = mj_lower(folded->items[i]);
+  *path = mj_buf_str(folded);
+  return MJ_OK;
+}
+
+/* Brings the cursor to the directory of `*path`, and leaves the file name there. */
+static mj_status seek(mj_glob_cursor *cursor, const mj_globset *set, mj_str *path) {
+  if (set->fold)
+    MJ_TRY(fold(path, &cursor->folded));
+  if (cursor->set != set || cursor->pattern_count != set->patterns.count)
+    MJ_TRY(start_at_root(cursor, set));
+
+  size_t shared = shared_length(*path, (mj_str){cursor->directory.items, top(cursor)->directory});
+  while (top(cursor)->directory > shared)
+    cursor->levels.count--;
+  const mj_glob_level *level = top(cursor);
+  cursor->directory.count = level->directory;
+  cursor->active.count = level->active;
+  cursor->globstars.count = level->globstars;
+  cursor->hits.count = level->hits;
+
+  *path = mj_str_skip(*path, level->directory);
+  for (size_t slash; (slash = mj_str_find(*path, '/')) < path->len;) {
+    size_t active_from = cursor->active.count;
+    MJ_TRY(advance(cursor, mj_str_first(*path, slash), MJ_GLOB_DIRECTORY));
+    MJ_TRY(mj_buf_add(&cursor->directory, mj_str_first(*path, slash + 1)));
+    MJ_TRY(push_level(cursor, cursor->directory.count, active_from));
+    *path = mj_str_skip(*path, slash + 1);
+  }
+  return MJ_OK;
+}
+
+static mj_status gather_hits(mj_glob_cursor *cursor, const mj_globset *set, mj_str path,
+                             mj_match_mode mode) {
+  if (!set->patterns.count) {
+    cursor->set = NULL;
+    cursor->hits.count = 0;
+    return MJ_OK;
+  }
+  MJ_TRY(seek(cursor, set, &path));
+  return mode == MJ_MATCH_PATH ? advance(cursor, path, MJ_GLOB_NAME) : MJ_OK;
+}
+
+mj_status mj_glob_any(bool *out, mj_glob_cursor *cursor, const mj_globset *set, mj_str path) {
+  *out = false;
+  if (!set->patterns.count)
+    return MJ_OK;
+  MJ_TRY(seek(cursor, set, &path));
+  if (!cursor->hits.count)
+    MJ_TRY(advance(cursor, path, MJ_GLOB_NAME));
+  *out = cursor->hits.count > 0;
+  return MJ_OK;
+}
+
+mj_status mj_glob_first(uint32_t *out, mj_glob_cursor *cursor, const mj_globset *set, mj_str path,
+                        mj_match_mode mode) {
+  MJ_TRY(gather_hits(cursor, set, path, mode));
+  *out = MJ_GLOB_NONE;
+  for (size_t i = 0; i < cursor->hits.count; i++) {
+    uint32_t pattern = set->nodes.items[cursor->hits.items[i]].first_pattern;
+    if (pattern < *out)
+      *out = pattern;
+  }
+  return MJ_OK;
+}
+
+static int highest_first(const void *a, const void *b) {
+  uint32_t left = *(const uint32_t *)a;
+  uint32_t right = *(const uint32_t *)b;
+  return (left < right) - (left > right);
+}
+
+mj_status mj_glob_all(mj_glob_cursor *cursor, const mj_globset *set, mj_str path,
+                      mj_match_mode mode) {
+  MJ_TRY(gather_hits(cursor, set, path, mode));
+  mj_glob_ids *found = &cursor->found;
+  found->count = 0;
+  for (size_t i = 0; i < cursor->hits.count; i++)
+    for (uint32_t id = set->nodes.items[cursor->hits.items[i]].last_pattern; id != MJ_GLOB_NONE;
+         id = set->patterns.items[id].earlier)
+      MJ_TRY(MJ_PUSH(found, id));
+  if (cursor->hits.count < 2)
+    return MJ_OK;
+
+  /* A pattern with a `**` can have matched at several depths. */
+  MJ_SORT(found, highest_first);
+  size_t kept = 1;
+  for (size_t i = 1; i < found->count; i++)
+    if (found->items[i] != found->items[kept - 1])
+      found->items[kept++] = found->items[i];
+  found->count = kept;
+  return MJ_OK;
+}
+
+static bool holds(const uint32_t *ids, size_t from, size_t to, uint32_t id) {
+  while (from < to && ids[from] != id)
+    from++;
+  return from < to;
+}
+
+bool mj_glob_may_match_beneath(const mj_glob_cursor *cursor, uint32_t pattern) {
+  const mj_glob_level *level = top(cursor);
+  uint32_t id = cursor->set->patterns.items[pattern].node;
+  if (id == MJ_GLOB_NONE)
+    return false;
+  if (holds(cursor->hits.items, 0, level->hits, id))
+    return true;
+  while (!globstar_is_on(cursor, id) &&
+         !holds(cursor->active.items, level->active_from, level->active, id)) {
+    if (!id)
+      return false;
+    id = cursor->set->nodes.items[id].parent;
+  }
+  return true;
+}
+
+void mj_glob_cursor_free(mj_glob_cursor *cursor) {
+  mj_buf_free(&cursor->directory);
+  mj_buf_free(&cursor->folded);
+  free(cursor->levels.items);
+  free(cursor->active.items);
+  free(cursor->globstars.items);
+  free(cursor->hits.items);
+  free(cursor->found.items);
+  free(cursor->marks.items);
+  *cursor = (mj_glob_cursor){0};
+}
