@@ -1,0 +1,201 @@
+#include "git/attr.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "git/syntax.h"
+
+struct mj_attr_name {
+  mj_attr_settings macro; /* empty unless it is one */
+  uint32_t macro_rank;
+  uint64_t round;
+};
+
+mj_status mj_attrs_name(mj_attr_name **out, mj_attrs *attrs, mj_str name) {
+  *out = mj_map_get(&attrs->names, name);
+  if (*out)
+    return MJ_OK;
+  *out = mj_arena_alloc(&attrs->arena, sizeof **out);
+  if (!*out)
+    return MJ_NO_MEMORY;
+  MJ_TRY(mj_arena_copy(&name, &attrs->arena, name));
+  return mj_map_put(&attrs->names, name, *out);
+}
+
+static mj_status keep_settings(mj_attr_settings *out, mj_attrs *attrs,
+                               const mj_attr_syntax *syntax) {
+  mj_attr_setting *settings = mj_arena_alloc(&attrs->arena, syntax->words.count * sizeof *settings);
+  if (!settings)
+    return MJ_NO_MEMORY;
+  for (size_t i = 0; i < syntax->words.count; i++) {
+    mj_attr_word word = syntax->words.items[i];
+    if (word.value.kind == MJ_ATTR_TEXT)
+      MJ_TRY(mj_arena_copy(&word.value.text, &attrs->arena, word.value.text));
+    settings[i].value = word.value;
+    MJ_TRY(mj_attrs_name(&settings[i].name, attrs, word.name));
+  }
+  *out = (mj_attr_settings){settings, syntax->words.count};
+  return MJ_OK;
+}
+
+static mj_status add_macro(mj_attrs *attrs, const mj_attr_file *file,
+                           const mj_attr_syntax *syntax) {
+  if (file->directory.len)
+    return MJ_FAIL(MJ_INVALID, "a macro can be defined only at the root of the repository");
+  mj_attr_name *name;
+  MJ_TRY(mj_attrs_name(&name, attrs, syntax->subject));
+  if (file->rank < name->macro_rank)
+    return MJ_OK;
+  name->macro_rank = file->rank;
+  return keep_settings(&name->macro, attrs, syntax);
+}
+
+static mj_status add_pattern(mj_attrs *attrs, mj_attr_line line, const mj_attr_syntax *syntax,
+                             mj_buf *glob) {
+  if (attrs->lines.count >= attrs->most_lines)
+    return MJ_FAIL(MJ_LIMIT, "past the limit on the number of rules");
+  MJ_TRY(mj_arena_copy(&line.pattern, &attrs->arena, syntax->subject));
+  MJ_TRY(keep_settings(&line.settings, attrs, syntax));
+  /* A pattern with a final slash is for directories, which git does not track. */
+  if (mj_path_is_directory(line.pattern))
+    glob->count = 0;
+  else
+    MJ_TRY(mj_git_pattern(glob, line.file->directory, line.pattern));
+  MJ_TRY(MJ_RESERVE(&attrs->lines, 1));
+  MJ_TRY(mj_globset_add(&attrs->set, mj_buf_str(glob)));
+  return MJ_PUSH(&attrs->lines, line);
+}
+
+mj_status mj_attrs_add_file(size_t *line, mj_attrs *attrs, mj_attr_file file, mj_str text,
+                            mj_warnings *warnings) {
+  mj_attr_file *kept = mj_arena_alloc(&attrs->arena, sizeof *kept);
+  if (!kept)
+    return MJ_NO_MEMORY;
+  kept->rank = file.rank;
+  MJ_TRY(mj_arena_copy(&kept->name, &attrs->arena, file.name));
+  MJ_TRY(mj_arena_copy(&kept->directory, &attrs->arena, file.directory));
+
+  mj_attr_syntax syntax = {0};
+  mj_buf glob = {0};
+  mj_status status = MJ_OK;
+  *line = 0;
+  mj_str_take(&text, MJ_UTF8_BOM);
+  for (mj_str row; !status && mj_git_next_line(&row, &text);) {
+    ++*line;
+    status = mj_attr_parse_line(&syntax, row);
+    if (!status && syntax.kind == MJ_LINE_MACRO)
+      status = add_macro(attrs, kept, &syntax);
+    if (!status && syntax.kind == MJ_LINE_PATTERN)
+      status = add_pattern(attrs, (mj_attr_line){.file = kept, .number = *line}, &syntax, &glob);
+    if (status == MJ_INVALID)
+      status = mj_warn_of_failure(warnings, file.name, *line, status, "git ignores this line");
+  }
+  mj_attr_syntax_free(&syntax);
+  mj_buf_free(&glob);
+  return status;
+}
+
+mj_status mj_attrs_init(mj_attrs *attrs, bool fold, size_t most_lines) {
+  *attrs = (mj_attrs){.set.fold = fold, .most_lines = most_lines};
+  size_t line;
+  return mj_attrs_add_file(&line, attrs, (mj_attr_file){.rank = MJ_RANK_BUILT_IN},
+                           MJ_STR("[attr]binary -diff -merge -text"), NULL);
+}
+
+static int winner_first(const void *a, const void *b) {
+  uint64_t left = *(const uint64_t *)a;
+  uint64_t right = *(const uint64_t *)b;
+  return (left < right) - (left > right);
+}
+
+mj_status mj_attrs_seek(mj_attrs *attrs, mj_str path, mj_match_mode mode) {
+  MJ_TRY(mj_glob_all(&attrs->cursor, &attrs->set, path, mode));
+  const mj_glob_ids *found = &attrs->cursor.found;
+  attrs->matches.count = 0;
+  bool in_order = true;
+  for (size_t i = 0; i < found->count; i++) {
+    uint64_t rank = attrs->lines.items[found->items[i]].file->rank;
+    MJ_TRY(MJ_PUSH(&attrs->matches, rank << 32 | found->items[i]));
+    in_order &= !i || attrs->matches.items[i] < attrs->matches.items[i - 1];
+  }
+  if (!in_order)
+    MJ_SORT(&attrs->matches, winner_first);
+  return MJ_OK;
+}
+
+/* Applies a line's settings, last first, until one names `wanted`. The first setting of a name in
+ * a round decides it, and only then is a macro expanded: so macros cannot loop, and a later
+ * "-macro" cancels an earlier "macro". */
+static mj_status apply(const mj_attr_setting **out, mj_attrs *attrs, const mj_attr_line *line,
+                       const mj_attr_name *wanted) {
+  *out = NULL;
+  attrs->decided.count = attrs->unfinished.count = 0;
+  mj_attr_settings left = line->settings;
+  while (left.count || attrs->unfinished.count) {
+    if (!left.count) {
+      left = attrs->unfinished.items[--attrs->unfinished.count];
+      continue;
+    }
+    const mj_attr_setting *setting = &left.items[--left.count];
+    if (setting->name == wanted) {
+      *out = setting;
+      return MJ_OK;
+    }
+    if (!setting->name->macro.count || setting->name->round == attrs->round)
+      continue;
+    setting->name->round = attrs->round;
+    MJ_TRY(MJ_PUSH(&attrs->decided, *setting));
+    if (setting->value.kind == MJ_ATTR_SET) {
+      MJ_TRY(MJ_PUSH(&attrs->unfinished, left));
+      left = setting->name->macro;
+    }
+  }
+  return MJ_OK;
+}
+
+mj_status mj_attrs_first(const mj_attr_line **line, mj_attr_value *value, mj_attrs *attrs,
+                         const mj_attr_name *name) {
+  attrs->round++;
+  attrs->next_match = attrs->decided.count = 0;
+  return mj_attrs_next(line, value, attrs, name);
+}
+
+mj_status mj_attrs_next(const mj_attr_line **line, mj_attr_value *value, mj_attrs *attrs,
+                        const mj_attr_name *name) {
+  for (size_t i = 0; i < attrs->decided.count; i++)
+    attrs->decided.items[i].name->round = 0;
+  const mj_attr_setting *setting = NULL;
+  while (!setting && attrs->next_match < attrs->matches.count) {
+    *line = &attrs->lines.items[(uint32_t)attrs->matches.items[attrs->next_match++]];
+    MJ_TRY(apply(&setting, attrs, *line, name));
+  }
+  *value = setting ? setting->value : (mj_attr_value){MJ_ATTR_UNSPECIFIED, {0}};
+  if (!setting)
+    *line = NULL;
+  return MJ_OK;
+}
+
+mj_status mj_attrs_effect(mj_attr_effect *out, mj_attrs *attrs, const mj_attr_line *line,
+                          const mj_attr_name *name) {
+  const mj_attr_setting *setting;
+  attrs->round++;
+  attrs->next_match = attrs->matches.count;
+  MJ_TRY(apply(&setting, attrs, line, name));
+  *out = (mj_attr_effect){.decides = setting != NULL};
+  if (setting)
+    out->value = setting->value;
+  for (size_t i = 0; i < attrs->decided.count; i++)
+    out->cancels_macro |= attrs->decided.items[i].value.kind != MJ_ATTR_SET;
+  return MJ_OK;
+}
+
+void mj_attrs_free(mj_attrs *attrs) {
+  free(attrs->lines.items);
+  free(attrs->matches.items);
+  free(attrs->decided.items);
+  free(attrs->unfinished.items);
+  mj_globset_free(&attrs->set);
+  mj_glob_cursor_free(&attrs->cursor);
+  mj_map_free(&attrs->names);
+  mj_arena_free(&attrs->arena);
+  *attrs = (mj_attrs){0};
+}

@@ -1,0 +1,170 @@
+/* The native back end: opening a repository with libgit2, and the questions that need no more. */
+#include "git/backend.h"
+
+#include "base/path.h"
+#include "git/native/handover.h"
+#include "git/native/history.h"
+#include "git/native/status.h"
+#include "git/native/trees.h"
+
+void mj_native_forget(mj_repo *repo) {
+  if (!repo->native)
+    return;
+  git_repository_free(repo->native->git);
+  mj_index_free(&repo->native->index);
+  mj_config_free(&repo->native->config);
+  free(repo->native);
+  repo->native = NULL;
+}
+
+void mj_native_close(mj_repo *repo) {
+  if (repo->holds_libgit2)
+    git_libgit2_shutdown();
+  repo->holds_libgit2 = false;
+}
+
+/* libgit2 counts its users, so a host that has its own use for it is not disturbed. */
+static mj_status open_handle(mj_repo *repo, const char *path, unsigned flags,
+                             const char *ceilings) {
+  if (!repo->holds_libgit2 && git_libgit2_init() < 0)
+    return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot start");
+  repo->holds_libgit2 = true;
+  repo->native = calloc(1, sizeof *repo->native);
+  if (!repo->native)
+    return MJ_FAIL_MEMORY();
+  int error = git_repository_open_ext(&repo->native->git, path, flags, ceilings);
+  if (!error)
+    return MJ_OK;
+  const git_error *last = git_error_last();
+  if (error == GIT_ENOTFOUND && (!last || last->klass == GIT_ERROR_REPOSITORY))
+    return MJ_FAIL_NO_REPOSITORY(path);
+  return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot open it: %s", last ? last->message : "");
+}
+
+static int add_setting(const git_config_entry *entry, void *config) {
+  mj_str value = mj_str_of(entry->value ? entry->value : "true");
+  return mj_config_set(config, mj_str_of(entry->name), value) ? GIT_EUSER : 0;
+}
+
+static mj_status read_config(mj_config *out, mj_repo *repo) {
+  git_config *config;
+  int error = git_repository_config(&config, repo->native->git);
+  if (!error) {
+    error = git_config_foreach(config, add_setting, out);
+    git_config_free(config);
+  }
+  if (error == GIT_EUSER)
+    return MJ_NO_MEMORY;
+  return error ? MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot read the config") : MJ_OK;
+}
+
+static mj_status vet(mj_repo *repo) {
+  MJ_TRY(read_config(&repo->native->config, repo));
+  return mj_handover_check_repository(repo);
+}
+
+static const char *variable(const mj_repo *repo, const char *name) {
+  const char *value = repo->follows_environment ? getenv(name) : NULL;
+  return value && *value ? value : NULL;
+}
+
+static mj_status locate(mj_repo *repo, const char *directory) {
+  const char *named = variable(repo, "GIT_DIR");
+  const char *across = getenv("GIT_DISCOVERY_ACROSS_FILESYSTEM");
+  unsigned flags = named ? GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_NO_DOTGIT
+                   : across && mj_config_truth(across) ? GIT_REPOSITORY_OPEN_CROSS_FS
+                                                       : 0;
+  MJ_TRY(open_handle(repo, named ? named : directory, flags, getenv("GIT_CEILING_DIRECTORIES")));
+  git_repository *git = repo->native->git;
+  MJ_TRY(mj_path_resolve(&repo->git_dir, git_repository_path(git)));
+  MJ_TRY(mj_path_resolve(&repo->common_dir, git_repository_commondir(git)));
+  mj_status doubt = vet(repo);
+  if (doubt && (doubt != MJ_UNSUPPORTED || repo->choice == MJ_BACKEND_AUTO))
+    return doubt;
+
+  /* Given GIT_DIR alone, git takes the current directory for the top of the work tree. */
+  const char *root = variable(repo, "GIT_WORK_TREE");
+  bool is_current = named && !mj_config_get(&repo->native->config, "core.worktree");
+  if (!root && !git_repository_is_bare(git))
+    root = is_current ? directory : git_repository_workdir(git);
+  if (!root)
+    return MJ_FAIL_NO_REPOSITORY(directory);
+  MJ_TRY(mj_path_resolve(&repo->root, root));
+  bool in_git_dir = mj_path_within(mj_str_of(directory), mj_buf_str(&repo->git_dir)) &&
+                    !mj_path_within(mj_buf_str(&repo->root), mj_buf_str(&repo->git_dir));
+  return in_git_dir && !named ? MJ_FAIL_NO_REPOSITORY(directory) : MJ_OK;
+}
+
+static mj_status discover(mj_repo *repo, const char *directory) {
+  mj_status status = locate(repo, directory);
+  mj_native_forget(repo);
+  return status;
+}
+
+/* The handle lasts until mj_repo_forget, so nothing that libgit2 caches can go stale or pile up. */
+static mj_status prepare(mj_repo *repo) {
+  if (repo->native)
+    return MJ_OK;
+  mj_status status =
+      open_handle(repo, repo->git_dir.items,
+                  GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_NO_DOTGIT, NULL);
+  if (!status)
+    status = vet(repo);
+  if (status)
+    mj_native_forget(repo);
+  return status;
+}
+
+static mj_status resolve(mj_id *out, mj_repo *repo, const char *revision) {
+  git_object *object = NULL;
+  git_object *commit = NULL;
+  int error = git_revparse_single(&object, repo->native->git, revision);
+  if (!error)
+    error = git_object_peel(&commit, object, GIT_OBJECT_COMMIT);
+  if (!error)
+    *out = mj_id_of_oid(git_object_id(commit));
+  git_object_free(commit);
+  git_object_free(object);
+  /* libgit2 knows fewer forms of "@{...}" and of searches than git does. */
+  if (error && (strstr(revision, "@{") || strstr(revision, "/!")))
+    return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot resolve '%s'", revision);
+  bool names_nothing = error == GIT_ENOTFOUND || error == GIT_EAMBIGUOUS || error == GIT_EPEEL ||
+                       error == GIT_EINVALIDSPEC || error == GIT_EUNBORNBRANCH;
+  const git_error *last = git_error_last();
+  if (names_nothing || (error && last && last->klass == GIT_ERROR_INVALID))
+    return MJ_FAIL_BAD_REVISION(revision);
+  return error ? mj_native_failure(repo, error) : MJ_OK;
+}
+
+static mj_status files(mj_files *out, mj_repo *repo, const mj_id *commit, mj_files_wanted wanted) {
+  if (commit)
+    return mj_native_commit_files(out, repo, commit, wanted);
+  const mj_index *index;
+  MJ_TRY(mj_native_index(&index, repo));
+  for (size_t i = 0; i < index->entries.count; i++) {
+    const mj_index_entry *entry = &index->entries.items[i];
+    bool is_submodule = mj_entry_type(entry) == MJ_MODE_SUBMODULE;
+    if (!mj_files_want(wanted, entry->path, is_submodule) ||
+        (wanted == MJ_FILES_LANDMARKS && entry->intent_to_add))
+      continue;
+    git_oid oid = mj_oid_of_entry(entry);
+    MJ_TRY(
+        mj_files_add(out, (mj_file){entry->path, mj_id_of_oid(&oid), is_submodule}, entry->stage));
+  }
+  return MJ_OK;
+}
+
+const mj_backend mj_native_backend = {
+    .discover = discover,
+    .prepare = prepare,
+    .config = read_config,
+    .head = mj_native_head,
+    .resolve = resolve,
+    .merge_base = mj_native_merge_base,
+    .commits = mj_native_commits,
+    .status = mj_native_status,
+    .diff = mj_native_diff,
+    .files = files,
+    .find_file = mj_native_find_file,
+    .read_blob = mj_native_read_blob,
+};

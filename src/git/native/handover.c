@@ -1,0 +1,93 @@
+#include "git/native/handover.h"
+
+#include <unistd.h>
+
+#include "base/process.h"
+
+static mj_status check_environment(const mj_repo *repo) {
+  static const struct {
+    const char *prefix;
+    bool only_for_current_directory;
+  } variables[] = {
+      {"GIT_CONFIG_", false},           {"GIT_ATTR_SOURCE=", false},
+      {"GIT_REPLACE_REF_BASE=", false}, {"GIT_COMMON_DIR=", true},
+      {"GIT_OBJECT_DIRECTORY=", true},  {"GIT_ALTERNATE_OBJECT_DIRECTORIES=", true},
+      {"GIT_GRAFT_FILE=", true},        {"GIT_SHALLOW_FILE=", true},
+  };
+  for (char *const *variable = mj_environment(); *variable; variable++)
+    for (size_t i = 0; i < MJ_COUNT(variables); i++)
+      if (strncmp(*variable, variables[i].prefix, strlen(variables[i].prefix)) == 0 &&
+          (repo->follows_environment || !variables[i].only_for_current_directory))
+        return MJ_FAIL(MJ_UNSUPPORTED, "%.*s is set in the environment",
+                       (int)strcspn(*variable, "="), *variable);
+  return MJ_OK;
+}
+
+static bool is_harmless_extension(const mj_config *config, const char *key) {
+  const char *name = key + strlen("extensions.");
+  return strcmp(name, "noop") == 0 || strcmp(name, "preciousobjects") == 0 ||
+         strcmp(name, "partialclone") == 0 || !mj_config_bool(config, key, true) ||
+         mj_config_is(config, key, "sha1") || mj_config_is(config, key, "files");
+}
+
+static mj_status check_config(const mj_config *config) {
+  for (size_t i = 0; i < config->keys.count; i++) {
+    mj_str key = config->keys.items[i];
+    if (mj_str_starts(key, MJ_STR("includeif.hasconfig:")))
+      return MJ_FAIL(MJ_UNSUPPORTED, "the config uses includeIf.hasconfig");
+    if (mj_str_starts(key, MJ_STR("extensions.")) && !is_harmless_extension(config, key.ptr))
+      return MJ_FAIL(MJ_UNSUPPORTED, "the repository uses %s", key.ptr);
+  }
+  return MJ_OK;
+}
+
+static int stop_at_first(const char *name, void *context) {
+  (void)name;
+  (void)context;
+  return GIT_EUSER;
+}
+
+static mj_status check_history(mj_repo *repo) {
+  int error = git_reference_foreach_glob(repo->native->git, "refs/replace/*", stop_at_first, NULL);
+  if (error == GIT_EUSER)
+    return MJ_FAIL(MJ_UNSUPPORTED, "refs/replace/ rewrites history");
+  if (error)
+    return mj_native_failure(repo, error);
+
+  mj_buf grafts = {0};
+  mj_status status = MJ_BUF_SET(&grafts, mj_buf_str(&repo->common_dir), MJ_STR("/info/grafts"));
+  if (!status && access(grafts.items, F_OK) == 0)
+    status = MJ_FAIL(MJ_UNSUPPORTED, "info/grafts rewrites history");
+  mj_buf_free(&grafts);
+  return status;
+}
+
+mj_status mj_handover_check_repository(mj_repo *repo) {
+  MJ_TRY(check_environment(repo));
+  MJ_TRY(check_config(&repo->native->config));
+  return check_history(repo);
+}
+
+mj_status mj_handover_submodule(mj_str path) {
+  return MJ_FAIL(MJ_UNSUPPORTED, "%.*s is a submodule", MJ_SHOW(path));
+}
+
+mj_status mj_handover_check_status(const mj_config *config, const mj_index *index) {
+  if (mj_config_bool(config, "core.ignorecase", false))
+    return MJ_FAIL(MJ_UNSUPPORTED, "core.ignoreCase is set");
+#if defined(__APPLE__)
+  if (mj_config_bool(config, "core.precomposeunicode", false))
+    return MJ_FAIL(MJ_UNSUPPORTED, "core.precomposeUnicode is set");
+#endif
+  if (mj_config_get(config, "attr.tree"))
+    return MJ_FAIL(MJ_UNSUPPORTED, "attr.tree is set");
+  for (size_t i = 0; i < index->entries.count; i++) {
+    const mj_index_entry *entry = &index->entries.items[i];
+    if (entry->skip_worktree)
+      return MJ_FAIL(MJ_UNSUPPORTED, "%s is marked skip-worktree, as in a sparse checkout",
+                     entry->path.ptr);
+    if (mj_entry_type(entry) == MJ_MODE_SUBMODULE)
+      return mj_handover_submodule(entry->path);
+  }
+  return MJ_OK;
+}

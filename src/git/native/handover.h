@@ -1,0 +1,17 @@
+/* The states that the native back end leaves to git, as far as they show before any work is done.
+ * Each check returns MJ_UNSUPPORTED with the reason. The rest show on the way: an index extension
+ * (index.c), a missing object (native.c), a possible rename (renames.c), a filter (content.c). */
+#ifndef MJ_GIT_NATIVE_HANDOVER_H
+#define MJ_GIT_NATIVE_HANDOVER_H
+
+#include "git/native/native.h"
+
+/* States in which libgit2 could answer any question wrongly. */
+mj_status mj_handover_check_repository(mj_repo *repo);
+
+/* States in which only status could be wrong. */
+mj_status mj_handover_check_status(const mj_config *config, const mj_index *index);
+
+mj_status mj_handover_submodule(mj_str path);
+
+#endif

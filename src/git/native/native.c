@@ -1,0 +1,114 @@
+#include "git/native/native.h"
+
+#include "base/file.h"
+
+mj_id mj_id_of_oid(const git_oid *oid) {
+  mj_id id;
+  git_oid_tostr(id.hex, sizeof id.hex, oid);
+  return id;
+}
+
+git_oid mj_oid_of_id(const mj_id *id) {
+  git_oid oid = {0};
+  git_oid_fromstr(&oid, id->hex);
+  return oid;
+}
+
+git_oid mj_oid_of_entry(const mj_index_entry *entry) {
+  git_oid oid;
+  git_oid_fromraw(&oid, mj_entry_id(entry));
+  return oid;
+}
+
+static bool may_lack_objects(mj_repo *repo) {
+  const mj_strs *keys = &repo->native->config.keys;
+  for (size_t i = 0; i < keys->count; i++)
+    if (mj_str_ends(keys->items[i], MJ_STR(".promisor")) ||
+        mj_str_equal(keys->items[i], MJ_STR("extensions.partialclone")))
+      return true;
+  return git_repository_is_shallow(repo->native->git) == 1;
+}
+
+mj_status mj_native_failure(mj_repo *repo, int error) {
+  const git_error *last = git_error_last();
+  mj_error_set(0, "cannot read the repository: %s", last ? last->message : "no reason was given");
+  if (error == GIT_ENOTFOUND && may_lack_objects(repo))
+    return MJ_FAIL(MJ_UNSUPPORTED, "an object is missing from a partial or shallow clone");
+  return MJ_IO;
+}
+
+mj_status mj_native_index(const mj_index **out, mj_repo *repo) {
+  mj_native *native = repo->native;
+  *out = &native->index;
+  if (native->has_index)
+    return MJ_OK;
+  mj_index_free(&native->index);
+  MJ_TRY(mj_index_read(&native->index, repo->index_file.items));
+  native->has_index = true;
+  return MJ_OK;
+}
+
+mj_status mj_native_tree_of(git_tree **out, mj_repo *repo, const mj_id *commit) {
+  git_oid oid = mj_oid_of_id(commit);
+  git_commit *object;
+  MJ_TRY_GIT(repo, git_commit_lookup(&object, repo->native->git, &oid));
+  int error = git_commit_tree(out, object);
+  git_commit_free(object);
+  return error ? mj_native_failure(repo, error) : MJ_OK;
+}
+
+mj_status mj_native_head(mj_head *out, mj_repo *repo) {
+  git_reference *head;
+  MJ_TRY_GIT(repo, git_reference_lookup(&head, repo->native->git, "HEAD"));
+  const char *target = git_reference_symbolic_target(head);
+  mj_str branch = mj_str_of(target ? target : "");
+  mj_str_take(&branch, MJ_STR("refs/heads/"));
+  mj_status status = MJ_BUF_SET(&out->branch, branch);
+  git_reference_free(head);
+  MJ_TRY(status);
+
+  git_oid oid;
+  int error = git_reference_name_to_id(&oid, repo->native->git, "HEAD");
+  out->commit = error ? (mj_id){{0}} : mj_id_of_oid(&oid);
+  return error && error != GIT_ENOTFOUND ? mj_native_failure(repo, error) : MJ_OK;
+}
+
+mj_status mj_native_read_blob(mj_buf *out, mj_repo *repo, const mj_id *id, size_t limit) {
+  git_oid oid = mj_oid_of_id(id);
+  git_odb *objects;
+  git_odb_object *blob = NULL;
+  git_object_t type;
+  size_t size = 0;
+  MJ_TRY_GIT(repo, git_repository_odb(&objects, repo->native->git));
+  int error = git_odb_read_header(&size, &type, objects, &oid);
+  if (!error && size <= limit)
+    error = git_odb_read(&blob, objects, &oid);
+  mj_status status = error ? mj_native_failure(repo, error)
+                     : blob
+                         ? MJ_BUF_SET(out, {git_odb_object_data(blob), git_odb_object_size(blob)})
+                         : mj_file_too_large(limit);
+  git_odb_object_free(blob);
+  git_odb_free(objects);
+  return status;
+}
+
+mj_status mj_native_user_file(mj_buf *out, mj_repo *repo, const char *setting, const char *name) {
+  const char *named = mj_config_get(&repo->native->config, setting);
+  const char *xdg = getenv("XDG_CONFIG_HOME");
+  const char *home = getenv("HOME");
+  if (!named && xdg && *xdg)
+    return MJ_BUF_SET(out, mj_str_of(xdg), MJ_STR("/git/"), mj_str_of(name));
+  if (!named && home)
+    return MJ_BUF_SET(out, mj_str_of(home), MJ_STR("/.config/git/"), mj_str_of(name));
+
+  mj_str path = mj_str_of(named ? named : "");
+  if (!path.len || mj_str_equal(path, MJ_STR("/dev/null")))
+    return MJ_BUF_SET(out, MJ_STR(""));
+  if (home && mj_str_take(&path, MJ_STR("~/")))
+    return MJ_BUF_SET(out, mj_str_of(home), MJ_STR("/"), path);
+  if (mj_is_one_of(path.ptr[0], "~%:"))
+    return MJ_FAIL(MJ_UNSUPPORTED, "%s has a prefix that only git expands", setting);
+  if (path.ptr[0] == '/')
+    return MJ_BUF_SET(out, path);
+  return MJ_BUF_SET(out, mj_buf_str(&repo->root), MJ_STR("/"), path);
+}

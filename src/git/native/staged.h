@@ -1,0 +1,10 @@
+/* The comparison of the index with HEAD. */
+#ifndef MJ_GIT_NATIVE_STAGED_H
+#define MJ_GIT_NATIVE_STAGED_H
+
+#include "git/native/native.h"
+
+/* Adds what is staged, and what is in conflict. */
+mj_status mj_staged_changes(mj_changes *out, mj_repo *repo, const mj_index *index);
+
+#endif

@@ -1,0 +1,9 @@
+/* Status in process: what is staged, then what the work tree adds to that. */
+#ifndef MJ_GIT_NATIVE_STATUS_H
+#define MJ_GIT_NATIVE_STATUS_H
+
+#include "git/repo.h"
+
+mj_status mj_native_status(mj_changes *out, mj_repo *repo, mj_untracked untracked);
+
+#endif
