@@ -1,0 +1,141 @@
+#include "classify/classifier.h"
+
+#include "base/accents.h"
+
+/* No file system holds a longer path, and matching takes memory for each of its segments. */
+enum { LONGEST_PATH = 32 * 1024 };
+
+void mj_classifier_init(mj_classifier *classifier) {
+  *classifier = (mj_classifier){.rules.warnings = &classifier->warnings};
+}
+
+mj_status mj_classifier_compile(mj_classifier *c, mj_repo *repo, const mj_id *commit) {
+  MJ_TRY(mj_repo_files(&c->landmarks, repo, commit, MJ_FILES_LANDMARKS));
+  for (size_t i = 0; i < c->landmarks.list.count; i++) {
+    mj_file *file = &c->landmarks.list.items[i];
+    if (file->is_submodule)
+      MJ_TRY(mj_map_put(&c->submodules, file->path, file));
+  }
+  mj_attr_files_options options = {commit, &c->landmarks, MJ_MOST_RULES - c->rules.counted};
+  MJ_TRY(mj_attr_files_open(&c->attribute_files, repo, options, &c->warnings));
+
+  for (size_t i = 0; i < c->rules.list.count; i++) {
+    const mj_rule *rule = &c->rules.list.items[i];
+    mj_attribute_rule by_attribute;
+    if (rule->form == MJ_RULE_ATTRIBUTE) {
+      MJ_TRY(mj_attribute_rule_init(&by_attribute, &c->attribute_files, rule));
+      MJ_TRY(MJ_PUSH(&c->by_attribute, by_attribute));
+    } else {
+      MJ_TRY(mj_pattern_rules_add(&c->by_pattern, rule));
+    }
+  }
+  return MJ_OK;
+}
+
+mj_status mj_classifier_freeze(mj_classifier *classifier) {
+  return mj_attr_files_reach_all(&classifier->attribute_files, MJ_STR(""));
+}
+
+/* Moves the verdicts from `from` on to their places among the earlier ones, and drops repeats.
+ * The lines of one attribute rule keep their order. */
+static void merge(mj_verdicts *verdicts, size_t from) {
+  size_t kept = from;
+  for (size_t i = from; i < verdicts->count; i++) {
+    mj_verdict added = verdicts->items[i];
+    size_t at = kept;
+    while (at && verdicts->items[at - 1].rule > added.rule)
+      at--;
+    if (at && verdicts->items[at - 1].rule == added.rule && added.rule->form != MJ_RULE_ATTRIBUTE)
+      continue;
+    memmove(&verdicts->items[at + 1], &verdicts->items[at], (kept++ - at) * sizeof added);
+    verdicts->items[at] = added;
+  }
+  verdicts->count = kept;
+}
+
+/* Without `all`, only the first verdict is sure to be there. */
+static mj_status find(mj_verdicts *out, mj_classifier *c, mj_str path, bool all) {
+  out->count = 0;
+  while (mj_str_take(&path, MJ_STR("./")))
+    continue;
+  if (!path.len || path.len > LONGEST_PATH || path.ptr[0] == '/')
+    return MJ_OK;
+
+  MJ_TRY(mj_pattern_rules_match(out, &c->by_pattern, path, all));
+  if (mj_map_get(&c->submodules, path)) {
+    MJ_TRY(MJ_BUF_SET(&c->directory, path, MJ_STR("/")));
+    MJ_TRY(mj_pattern_rules_match(out, &c->by_pattern, mj_buf_str(&c->directory), all));
+  }
+  if (out->count > 1)
+    merge(out, 1);
+  for (size_t i = 0; i < c->by_attribute.count; i++) {
+    const mj_attribute_rule *rule = &c->by_attribute.items[i];
+    size_t known = out->count;
+    if ((all || !known || rule->rule < out->items[0].rule) && !mj_rule_spares(rule->rule, path))
+      MJ_TRY(mj_attribute_rule_match(out, rule, &c->attribute_files, path, all));
+    if (known)
+      merge(out, known);
+  }
+  /* "generated/../src/a.c" only starts like exhaust. */
+  if (out->count && mj_path_climbs(path))
+    out->count = 0;
+  return MJ_OK;
+}
+
+/* A name with an accent has two spellings that look alike. A rule covers only its own. */
+static mj_status warn_of_other_spelling(mj_classifier *c, mj_str path) {
+  static mj_status (*const spellings[])(mj_buf *, mj_str) = {mj_accents_compose,
+                                                             mj_accents_decompose};
+  for (size_t i = 0; i < MJ_COUNT(spellings) && !c->found.count; i++) {
+    MJ_TRY(spellings[i](&c->spelling, path));
+    if (!mj_str_equal(mj_buf_str(&c->spelling), path))
+      MJ_TRY(find(&c->found, c, mj_buf_str(&c->spelling), false));
+  }
+  if (!c->found.count || mj_map_get(&c->respelt, c->found.items[0].pattern))
+    return MJ_OK;
+  mj_verdict near = c->found.items[0];
+  MJ_TRY(mj_map_put(&c->respelt, near.pattern, c));
+  return mj_warn(&c->warnings, near.file, near.line,
+                 "'%.*s' spells its accents in another Unicode form (NFC or NFD) than the path "
+                 "%.*s, so it does not cover it",
+                 MJ_SHOW(near.pattern), MJ_SHOW(path));
+}
+
+mj_status mj_classifier_match(mj_verdict *out, mj_classifier *c, mj_str path) {
+  MJ_TRY(find(&c->found, c, path, false));
+  *out = c->found.count ? c->found.items[0] : (mj_verdict){0};
+  bool has_accents = c->by_pattern.set.beyond_ascii || c->attribute_files.attrs.set.beyond_ascii;
+  if (out->rule || !has_accents || path.len > LONGEST_PATH || mj_str_is_ascii(path))
+    return MJ_OK;
+  return warn_of_other_spelling(c, path);
+}
+
+mj_status mj_classifier_explain(mj_verdicts *out, mj_classifier *c, mj_str path) {
+  MJ_TRY(find(out, c, path, true));
+  return out->count ? MJ_OK : mj_classifier_match(&(mj_verdict){0}, c, path); /* for its warning */
+}
+
+mj_status mj_classifier_rules(mj_verdicts *out, mj_classifier *c) {
+  const mj_attribute_rule *by_attribute = c->by_attribute.items;
+  for (size_t i = 0; i < c->rules.list.count; i++) {
+    const mj_rule *rule = &c->rules.list.items[i];
+    MJ_TRY(rule->form == MJ_RULE_ATTRIBUTE
+               ? mj_attribute_rule_lines(out, by_attribute++, &c->attribute_files)
+               : MJ_PUSH(out, mj_verdict_of_rule(rule)));
+  }
+  return MJ_OK;
+}
+
+void mj_classifier_free(mj_classifier *c) {
+  mj_rules_free(&c->rules);
+  mj_warnings_free(&c->warnings);
+  mj_pattern_rules_free(&c->by_pattern);
+  free(c->by_attribute.items);
+  mj_attr_files_free(&c->attribute_files);
+  mj_files_free(&c->landmarks);
+  mj_map_free(&c->submodules);
+  mj_map_free(&c->respelt);
+  free(c->found.items);
+  mj_buf_free(&c->directory);
+  mj_buf_free(&c->spelling);
+}

@@ -1,0 +1,22 @@
+/* Why a path is excluded. It borrows from the classifier that gave it. */
+#ifndef MJ_CLASSIFY_VERDICT_H
+#define MJ_CLASSIFY_VERDICT_H
+
+#include "base/path.h"
+#include "declare/rules.h"
+
+typedef struct {
+  const mj_rule *rule; /* NULL for work */
+  /* The rule's own, or for an attribute rule those of the line that gave the attribute. */
+  mj_str file, pattern;
+  size_t line;
+} mj_verdict;
+
+typedef MJ_VEC(mj_verdict) mj_verdicts;
+
+/* Whether `path` is `file`, or a directory that holds it. */
+static inline bool mj_path_holds(mj_str path, mj_str file) {
+  return mj_path_is_directory(path) ? mj_str_starts(file, path) : mj_str_equal(file, path);
+}
+
+#endif

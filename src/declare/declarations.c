@@ -1,0 +1,148 @@
+#include "declare/declarations.h"
+
+#include "base/publish.h"
+#include "declare/layout.h"
+#include "declare/lookup.h"
+#include "glob/pattern.h"
+
+static mj_status source_in(const mj_source **out, mj_rules *rules, const char *name,
+                           const mj_declaration *declaration) {
+  mj_str real_file = mj_buf_str(&declaration->real_file);
+  return mj_rules_source(out, rules,
+                         (mj_source){mj_str_of(name), declaration->yaml.file, &real_file, 1});
+}
+
+static mj_status warn_of_item(mj_yaml *yaml, const mj_yaml_node *item, const char *expected) {
+  return mj_warn(yaml->warnings, yaml->file, item->line,
+                 "expected %s, but found %s; it gives no rule", expected, mj_yaml_describe(item));
+}
+
+/* To YAML, "- a: b" is a mapping. A key with a slash, a dot or a star is plainly part of a path. */
+static mj_status text_of_pair(mj_str *out, mj_yaml *yaml, const mj_yaml_node *pair) {
+  mj_str key = pair->items[0]->text;
+  MJ_TRY(MJ_ARENA_JOIN(out, &yaml->arena, key, MJ_STR(": "), pair->items[1]->text));
+  if (mj_str_until(key, "/.*") < key.len)
+    return MJ_OK;
+  return mj_warn(yaml->warnings, yaml->file, pair->line,
+                 "'%.*s' is a mapping, and is taken as one path; quote it if you meant that",
+                 MJ_SHOW(*out));
+}
+
+static mj_status read_globs(mj_rules *rules, mj_declaration *scope, const char *name,
+                            const char *key, mj_rule_form form) {
+  mj_yaml *yaml = &scope->yaml;
+  const mj_source *source;
+  const mj_yaml_node *list;
+  MJ_TRY(source_in(&source, rules, name, scope));
+  MJ_TRY(mj_yaml_get(&list, yaml, yaml->root, key));
+  for (size_t i = 0; i < mj_yaml_length(list); i++) {
+    const mj_yaml_node *item = mj_yaml_item(list, i);
+    mj_str text = item->text;
+    if (item->is_block_pair && item != list)
+      MJ_TRY(text_of_pair(&text, yaml, item));
+    if (item->kind == MJ_YAML_TEXT || text.len)
+      MJ_TRY(mj_rules_add(rules, source, form, text, item->line));
+    else
+      MJ_TRY(warn_of_item(yaml, item, "a glob"));
+  }
+  return MJ_OK;
+}
+
+static mj_status read_scope(mj_rules *rules, mj_declaration *scope) {
+  MJ_TRY(read_globs(rules, scope, "scope-generated", "out.generated.paths", MJ_RULE_GLOB));
+  MJ_TRY(read_globs(rules, scope, "scope-generated-name", "out.generated.names", MJ_RULE_NAME));
+  return read_globs(rules, scope, "scope-never-read", "out.paths", MJ_RULE_GLOB);
+}
+
+static bool has_null_target(const mj_yaml_node *projection) {
+  for (size_t i = 0; i < projection->count; i += 2)
+    if (mj_str_equal(projection->items[i]->text, MJ_STR("target")))
+      return projection->items[i + 1]->is_null;
+  return false;
+}
+
+static mj_status read_policy(mj_rules *rules, mj_declaration *policy) {
+  mj_yaml *yaml = &policy->yaml;
+  const mj_source *source;
+  const mj_yaml_node *list;
+  MJ_TRY(source_in(&source, rules, "policy-projection", policy));
+  MJ_TRY(mj_yaml_get(&list, yaml, yaml->root, "projections"));
+  for (size_t i = 0; i < mj_yaml_length(list); i++) {
+    const mj_yaml_node *projection = mj_yaml_item(list, i);
+    const mj_yaml_node *target = NULL;
+    if (projection->kind != MJ_YAML_MAP)
+      MJ_TRY(warn_of_item(yaml, projection, "a mapping with a target"));
+    else if (has_null_target(projection))
+      MJ_TRY(mj_rules_add(rules, source, MJ_RULE_FILE, MJ_STR(""), projection->line));
+    else
+      MJ_TRY(mj_yaml_get_text(&target, yaml, projection, "target"));
+    if (target)
+      MJ_TRY(mj_rules_add(rules, source, MJ_RULE_FILE, target->text, target->line));
+  }
+  return MJ_OK;
+}
+
+static mj_status read_file(mj_rules *rules, const mj_reader *reader, mj_place place,
+                           mj_status (*read)(mj_rules *, mj_declaration *)) {
+  if (!place.path.len)
+    return MJ_OK;
+  mj_declaration declaration;
+  mj_status status = mj_declaration_read(&declaration, reader, place.path);
+  if (!status)
+    status = read(rules, &declaration);
+  mj_declaration_free(&declaration);
+  return status;
+}
+
+static mj_status read_attribute(mj_rules *rules) {
+  const mj_source *source;
+  MJ_TRY(mj_rules_source(&source, rules, (mj_source){.name = MJ_STR("gitattributes-derived")}));
+  return mj_rules_add(rules, source, MJ_RULE_ATTRIBUTE, MJ_STR("merge=derived"), 0);
+}
+
+/* The state directory holds others' files too, so only ours are covered there. */
+static mj_status add_state_files(mj_rules *rules, const mj_source *source, mj_place state) {
+  mj_buf path = {0};
+  mj_status status = MJ_BUF_SET(&path, state.path, MJ_STR("/" MJ_OPEN_SESSION));
+  if (!status)
+    status = mj_rules_add(rules, source, MJ_RULE_STORE, mj_buf_str(&path), state.line);
+  path.count = 0;
+  if (!status)
+    status = mj_pattern_add_literal(&path, state.path);
+  if (!status)
+    status = mj_buf_add(&path, MJ_STR("/" MJ_TEMPORARY_PREFIX "*"));
+  if (!status)
+    status = mj_rules_add(rules, source, MJ_RULE_GLOB, mj_buf_str(&path), state.line);
+  mj_buf_free(&path);
+  return status;
+}
+
+static mj_status read_stores(mj_rules *rules, const mj_layout *layout) {
+  const mj_source *declared, *by_default;
+  MJ_TRY(source_in(&declared, rules, MJ_STORE_SOURCE, &layout->manifest));
+  MJ_TRY(mj_rules_source(&by_default, rules, (mj_source){.name = declared->name}));
+  for (mj_place_name name = MJ_PLACE_SESSIONS; name < MJ_PLACES; name++) {
+    mj_place place = layout->places[name];
+    const mj_source *source = place.line ? declared : by_default;
+    if (place.path.len)
+      MJ_TRY(name == MJ_PLACE_STATE
+                 ? add_state_files(rules, source, place)
+                 : mj_rules_add(rules, source, MJ_RULE_STORE, place.path, place.line));
+  }
+  return MJ_OK;
+}
+
+mj_status mj_declarations_read(mj_rules *rules, const mj_reader *reader) {
+  mj_layout layout;
+  mj_status status = mj_layout_resolve(&layout, reader);
+  if (!status)
+    status = read_file(rules, reader, layout.places[MJ_PLACE_SCOPE], read_scope);
+  if (!status)
+    status = read_file(rules, reader, layout.places[MJ_PLACE_POLICY], read_policy);
+  if (!status)
+    status = read_attribute(rules);
+  if (!status)
+    status = read_stores(rules, &layout);
+  mj_layout_free(&layout);
+  return status;
+}

@@ -1,0 +1,57 @@
+#include "declare/reader.h"
+
+#include "declare/confine.h"
+#include "git/attr_files.h"
+
+static mj_status read_from_commit(mj_buf *text, mj_declaration *out, const mj_reader *reader) {
+  mj_id blob;
+  MJ_TRY(mj_repo_find_file(&blob, reader->repo, reader->commit, out->yaml.file.ptr));
+  out->exists = blob.hex[0] != '\0';
+  mj_status status =
+      out->exists ? mj_repo_read_blob(text, reader->repo, &blob, MJ_LARGEST_DECLARATION) : MJ_OK;
+  if (status != MJ_LIMIT)
+    return status;
+  return mj_warn_of_failure(reader->warnings, out->yaml.file, 0, status, MJ_FILE_SKIPPED);
+}
+
+static mj_status read_from_work_tree(mj_buf *text, mj_declaration *out, const mj_reader *reader) {
+  mj_buf *path = &out->real_file;
+  MJ_TRY(MJ_BUF_SET(path, mj_buf_str(&reader->repo->root), MJ_STR("/"), out->yaml.file));
+  mj_status status =
+      mj_file_read(text, AT_FDCWD, path->items, (mj_read_options){.limit = MJ_LARGEST_DECLARATION});
+  struct stat link;
+  if (status == MJ_MISSING && lstat(path->items, &link) == 0)
+    status = MJ_FAIL(MJ_IO, "a symbolic link that leads nowhere");
+  out->exists = status != MJ_MISSING;
+  mj_buf_cut(path, 0);
+  if (status) {
+    mj_buf_cut(text, 0);
+    return out->exists
+               ? mj_warn_of_failure(reader->warnings, out->yaml.file, 0, status, MJ_FILE_SKIPPED)
+               : MJ_OK;
+  }
+  status = mj_confine(path, reader->repo, out->yaml.file, true);
+  if (status == MJ_REFUSED)
+    mj_buf_cut(path, 0);
+  return status == MJ_REFUSED ? MJ_OK : status;
+}
+
+mj_status mj_declaration_read(mj_declaration *out, const mj_reader *reader, mj_str file) {
+  *out = (mj_declaration){.yaml = {.file = file, .warnings = reader->warnings}};
+  mj_buf text = {0};
+  mj_status status = reader->commit ? read_from_commit(&text, out, reader)
+                                    : read_from_work_tree(&text, out, reader);
+  if (!status && text.count) {
+    size_t line;
+    status = mj_yaml_parse(&line, &out->yaml, &text);
+    if (status)
+      status = mj_warn_of_failure(reader->warnings, file, line, status, MJ_FILE_SKIPPED);
+  }
+  mj_buf_free(&text);
+  return status;
+}
+
+void mj_declaration_free(mj_declaration *declaration) {
+  mj_yaml_free(&declaration->yaml);
+  mj_buf_free(&declaration->real_file);
+}

@@ -1,0 +1,92 @@
+#include "declare/rules.h"
+
+#include "base/path.h"
+#include "git/attr_line.h"
+#include "glob/pattern.h"
+
+mj_status mj_rules_source(const mj_source **out, mj_rules *rules, mj_source source) {
+  mj_source *kept = mj_arena_alloc(&rules->arena, sizeof *kept);
+  mj_str *read_from = mj_arena_alloc(&rules->arena, (source.read_from_count + 1) * sizeof(mj_str));
+  if (!kept || !read_from)
+    return MJ_NO_MEMORY;
+  MJ_TRY(mj_arena_copy(&kept->name, &rules->arena, source.name));
+  MJ_TRY(mj_arena_copy(&kept->file, &rules->arena, source.file));
+  for (size_t i = 0; i < source.read_from_count; i++)
+    MJ_TRY(mj_arena_copy(&read_from[i], &rules->arena, source.read_from[i]));
+  read_from[source.read_from_count] = kept->file;
+  kept->read_from = read_from;
+  kept->read_from_count = source.read_from_count + 1;
+  *out = kept;
+  return MJ_OK;
+}
+
+static mj_str body_of(mj_str text) {
+  while (mj_str_take(&text, MJ_STR("./")) || mj_str_take(&text, MJ_STR("/")))
+    continue;
+  return text;
+}
+
+static mj_status check_attribute(mj_str text) {
+  mj_attr_word word;
+  MJ_TRY(mj_attr_parse_word(&word, text));
+  return word.value.kind >= MJ_ATTR_SET
+             ? MJ_OK
+             : MJ_FAIL(MJ_INVALID, "'%.*s' is neither 'name' nor 'name=value'", MJ_SHOW(text));
+}
+
+static mj_status check_path(mj_rule_form form, mj_str text) {
+  mj_str body = body_of(text);
+  const char *fault = NULL;
+  bool malformed = false;
+  if (form != MJ_RULE_FILE)
+    MJ_TRY(mj_pattern_is_malformed(&malformed, body));
+  if (!mj_str_trim(text, " \t").len)
+    return MJ_FAIL(MJ_INVALID, "an empty item");
+  if (!body.len || mj_str_equal(body, MJ_STR(".")))
+    fault = "would cover the whole work tree";
+  else if (text.ptr[0] == '!')
+    fault = "starts with '!', but there is no negation here";
+  else if (mj_path_climbs(body))
+    fault = "has a '..' segment";
+  else if (mj_str_has(body, '\0'))
+    fault = "holds a NUL byte";
+  else if (form == MJ_RULE_NAME && mj_str_has(body, '/'))
+    fault = "holds a '/', which no file name does: list it under paths";
+  else if (malformed)
+    fault = "is not a valid glob: look for an open '[' or a final '\\'";
+  return fault ? MJ_FAIL(MJ_INVALID, "'%.*s' %s", MJ_SHOW(text), fault) : MJ_OK;
+}
+
+static mj_status check(mj_rule_form form, mj_str text) {
+  if (text.len > MJ_LONGEST_RULE)
+    return MJ_FAIL(MJ_LIMIT, "longer than the limit of %d bytes", MJ_LONGEST_RULE);
+  if (form == MJ_RULE_STORE)
+    return MJ_OK; /* the resolver has confined it */
+  return form == MJ_RULE_ATTRIBUTE ? check_attribute(text) : check_path(form, text);
+}
+
+mj_status mj_rules_add(mj_rules *rules, const mj_source *source, mj_rule_form form, mj_str text,
+                       size_t line) {
+  bool counts = form != MJ_RULE_ATTRIBUTE && !mj_str_equal(source->name, MJ_STR(MJ_STORE_SOURCE));
+  if (counts && rules->counted == MJ_MOST_RULES) {
+    bool told = rules->cut_off == source;
+    rules->cut_off = source;
+    return told ? MJ_OK
+                : mj_warn(rules->warnings, source->file, line,
+                          "past the limit of %d rules; the rest of %s is skipped", MJ_MOST_RULES,
+                          source->name.ptr);
+  }
+  mj_status status = check(form, text);
+  if (status)
+    return mj_warn_of_failure(rules->warnings, source->file, line, status, "it gives no rule");
+  mj_rule rule = {.source = source, .form = form, .line = line};
+  MJ_TRY(mj_arena_copy(&rule.pattern, &rules->arena, text));
+  rule.body = body_of(rule.pattern);
+  rules->counted += counts;
+  return MJ_PUSH(&rules->list, rule);
+}
+
+void mj_rules_free(mj_rules *rules) {
+  free(rules->list.items);
+  mj_arena_free(&rules->arena);
+}

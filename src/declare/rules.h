@@ -1,0 +1,54 @@
+/* Rules, in the order in which they count, and the guards that every one must pass. */
+#ifndef MJ_DECLARE_RULES_H
+#define MJ_DECLARE_RULES_H
+
+#include "base/warnings.h"
+
+enum { MJ_MOST_RULES = 100000, MJ_LONGEST_RULE = 4096 };
+
+/* Its rules are not subject to MJ_MOST_RULES: a record must never name its siblings. */
+#define MJ_STORE_SOURCE "record-store"
+
+typedef enum {
+  MJ_RULE_GLOB,      /* a scope glob */
+  MJ_RULE_NAME,      /* a glob on the file name */
+  MJ_RULE_FILE,      /* a literal path */
+  MJ_RULE_STORE,     /* a literal path and all beneath it */
+  MJ_RULE_ATTRIBUTE, /* "name" or "name=value": it stands for the attribute lines that give it */
+} mj_rule_form;
+
+typedef struct {
+  mj_str name;
+  mj_str file; /* empty for a default */
+  /* Its rules never cover these, so the edit that hides something is never hidden. */
+  const mj_str *read_from;
+  size_t read_from_count;
+} mj_source;
+
+typedef struct {
+  const mj_source *source;
+  mj_rule_form form;
+  size_t line;
+  mj_str pattern; /* as it was written */
+  mj_str body;    /* without a leading "./" or "/" */
+} mj_rule;
+
+/* Zeroed but for `warnings`, it is empty. */
+typedef struct {
+  mj_warnings *warnings;
+  MJ_VEC(mj_rule) list;
+  size_t counted;           /* toward MJ_MOST_RULES */
+  const mj_source *cut_off; /* the source last told of that limit */
+  mj_arena arena;
+} mj_rules;
+
+/* Keeps a copy of `source`, with its own file among those that it was read from. */
+mj_status mj_rules_source(const mj_source **out, mj_rules *rules, mj_source source);
+
+/* Text that cannot be a safe rule gives a warning instead. */
+mj_status mj_rules_add(mj_rules *rules, const mj_source *source, mj_rule_form form, mj_str text,
+                       size_t line);
+
+void mj_rules_free(mj_rules *rules);
+
+#endif
