@@ -1,0 +1,180 @@
+#include "lua/binding.h"
+
+typedef struct {
+  const mj_class *class;
+  bool closed, released;
+  _Alignas(sizeof(uint64_t)) char payload[];
+} object;
+
+static object *to_object(lua_State *L) {
+  return luaL_checkudata(L, 1, lua_tostring(L, lua_upvalueindex(1)));
+}
+
+static void release(object *self) {
+  if (!self->released)
+    self->class->release(self->payload);
+  self->closed = self->released = true;
+}
+
+static int object_gc(lua_State *L) {
+  release(to_object(L));
+  return 0;
+}
+
+/* A finalizer can run in the middle of one of the object's own methods, and lua_gc then answers -1.
+ * The memory has to outlast that method, so it is left to the object's own finalizer. */
+static int object_close(lua_State *L) {
+  object *self = to_object(L);
+  self->closed = true;
+  if (lua_gc(L, LUA_GCISRUNNING) >= 0)
+    release(self);
+  return 0;
+}
+
+static void set_method(lua_State *L, const mj_class *class, const char *name,
+                       lua_CFunction method) {
+  lua_pushstring(L, class->name);
+  lua_pushcclosure(L, method, 1);
+  lua_setfield(L, -2, name);
+}
+
+/* It is registered last, so that running out of memory cannot leave half a metatable in use. */
+static void push_metatable(lua_State *L, const mj_class *class) {
+  if (luaL_getmetatable(L, class->name) == LUA_TTABLE)
+    return;
+  lua_pop(L, 1);
+  lua_newtable(L);
+  mj_lua_set_str(L, "__name", mj_str_of(class->name));
+  mj_lua_set_str(L, "__metatable", mj_str_of(class->name));
+  set_method(L, class, "__gc", object_gc);
+  set_method(L, class, "__close", object_close);
+  lua_newtable(L);
+  set_method(L, class, "close", object_close);
+  if (class->methods)
+    luaL_setfuncs(L, class->methods, 0);
+  lua_setfield(L, -2, "__index");
+  lua_pushvalue(L, -1);
+  lua_setfield(L, LUA_REGISTRYINDEX, class->name);
+}
+
+void *mj_lua_new(lua_State *L, const mj_class *class) {
+  object *self = lua_newuserdatauv(L, sizeof *self + class->size, 0);
+  memset(self, 0, sizeof *self + class->size);
+  self->class = class;
+  push_metatable(L, class);
+  lua_setmetatable(L, -2);
+  return self->payload;
+}
+
+void *mj_lua_temporary(lua_State *L, const mj_class *class) {
+  void *payload = mj_lua_new(L, class);
+  lua_toclose(L, -1);
+  return payload;
+}
+
+static void release_buf(void *buf) {
+  mj_buf_free(buf);
+}
+
+mj_buf *mj_lua_temporary_buf(lua_State *L) {
+  static const mj_class class = {"mjchanged.buffer", sizeof(mj_buf), release_buf, NULL};
+  return mj_lua_temporary(L, &class);
+}
+
+void *mj_lua_check(lua_State *L, int index, const mj_class *class) {
+  object *self = luaL_checkudata(L, index, class->name);
+  if (self->closed)
+    luaL_error(L, "attempt to use a closed %s", class->name);
+  return self->payload;
+}
+
+int mj_lua_fail(lua_State *L, mj_status failure) {
+  luaL_pushfail(L);
+  lua_pushstring(L, mj_error_message());
+  lua_pushstring(L, mj_status_code(failure));
+  return 3;
+}
+
+int mj_lua_discard(lua_State *L, int index, mj_status failure) {
+  release(lua_touserdata(L, index));
+  return mj_lua_fail(L, failure);
+}
+
+mj_str mj_lua_check_str(lua_State *L, int index) {
+  luaL_checktype(L, index, LUA_TSTRING);
+  mj_str str;
+  str.ptr = lua_tolstring(L, index, &str.len);
+  return str;
+}
+
+const char *mj_lua_check_cstring(lua_State *L, int index) {
+  mj_str str = mj_lua_check_str(L, index);
+  luaL_argcheck(L, !mj_str_has(str, '\0'), index, "holds a NUL byte");
+  return str.ptr;
+}
+
+lua_Integer mj_lua_check_list(lua_State *L, int index) {
+  luaL_checktype(L, index, LUA_TTABLE);
+  lua_Integer count = (lua_Integer)lua_rawlen(L, index);
+  if (!count) {
+    lua_pushnil(L);
+    luaL_argcheck(L, !lua_next(L, index), index, "a list expected, got a table with other keys");
+  }
+  return count;
+}
+
+const char *mj_lua_option(lua_State *L, int index, const char *name) {
+  if (lua_isnoneornil(L, index))
+    return NULL;
+  luaL_checktype(L, index, LUA_TTABLE);
+  int type = lua_getfield(L, index, name);
+  if (type == LUA_TNIL)
+    return NULL;
+  if (type != LUA_TSTRING || strlen(lua_tostring(L, -1)) != lua_rawlen(L, -1))
+    luaL_argerror(L, index, lua_pushfstring(L, "'%s' must be a string with no NUL byte", name));
+  return lua_tostring(L, -1);
+}
+
+int mj_lua_choice(lua_State *L, int index, const char *name, const char *const *choices) {
+  const char *value = mj_lua_option(L, index, name);
+  if (!value)
+    return -1;
+  for (int i = 0; choices[i]; i++)
+    if (strcmp(value, choices[i]) == 0)
+      return i;
+  return luaL_argerror(L, index, lua_pushfstring(L, "invalid %s '%s'", name, value));
+}
+
+void mj_lua_set_str(lua_State *L, const char *name, mj_str value) {
+  if (!value.len)
+    return;
+  mj_lua_push_str(L, value);
+  lua_setfield(L, -2, name);
+}
+
+void mj_lua_set_line(lua_State *L, size_t line) {
+  if (!line)
+    return;
+  lua_pushinteger(L, (lua_Integer)line);
+  lua_setfield(L, -2, "line");
+}
+
+void mj_lua_push_strs(lua_State *L, const mj_strs *strs) {
+  lua_createtable(L, strs->count < INT32_MAX ? (int)strs->count : 0, 0);
+  for (size_t i = 0; i < strs->count; i++) {
+    mj_lua_push_str(L, strs->items[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+}
+
+/* A fault of a whole file is placed at its first line, where an editor would open it. */
+void mj_lua_add_warnings(lua_State *L, const mj_warnings *warnings) {
+  for (size_t i = 0; i < warnings->list.count; i++) {
+    mj_warning warning = warnings->list.items[i];
+    lua_createtable(L, 0, 3);
+    mj_lua_set_str(L, "file", warning.file);
+    mj_lua_set_line(L, warning.line ? warning.line : warning.file.len > 0);
+    mj_lua_set_str(L, "message", warning.message);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+  }
+}

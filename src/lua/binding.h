@@ -1,0 +1,85 @@
+/* What all bindings share. Any Lua call may raise, so C memory is always owned by a userdata first:
+ * nothing leaks when an error jumps past a binding. */
+#ifndef MJ_LUA_BINDING_H
+#define MJ_LUA_BINDING_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "base/buf.h"
+#include "base/warnings.h"
+
+/* A kind of userdata. Its payload starts zeroed, and `release` must accept that. */
+typedef struct {
+  const char *name;
+  size_t size;
+  void (*release)(void *payload);
+  const luaL_Reg *methods; /* or NULL; close, __close and __gc are added */
+} mj_class;
+
+/* Pushes an object and returns its payload. */
+void *mj_lua_new(lua_State *L, const mj_class *class);
+
+/* The same, for an object that is closed when the running binding returns. */
+void *mj_lua_temporary(lua_State *L, const mj_class *class);
+mj_buf *mj_lua_temporary_buf(lua_State *L);
+
+/* Raises for another type, and for a closed object. */
+void *mj_lua_check(lua_State *L, int index, const mj_class *class);
+
+/* Closes the object at `index`, and returns nil, message, code. */
+int mj_lua_discard(lua_State *L, int index, mj_status failure);
+
+/* Returns nil, message, code. */
+int mj_lua_fail(lua_State *L, mj_status failure);
+
+#define MJ_LUA_TRY(L, call)              \
+  do {                                   \
+    mj_status failure_ = (call);         \
+    if (failure_)                        \
+      return mj_lua_fail((L), failure_); \
+  } while (0)
+
+/* Raises on a failure. For bindings that can only run out of memory, and whose nil is an answer. */
+static inline void mj_lua_must(lua_State *L, mj_status status) {
+  if (status)
+    luaL_error(L, "%s", mj_error_message());
+}
+
+/* Both raise for any other type, numbers too; the second also for a NUL byte. */
+mj_str mj_lua_check_str(lua_State *L, int index);
+const char *mj_lua_check_cstring(lua_State *L, int index);
+
+/* The length of the list at `index`. A table with keys but no items is a mistake, and raises. */
+lua_Integer mj_lua_check_list(lua_State *L, int index);
+
+/* Pushes item `n` of the list at `index`, and raises unless it is a string. */
+static inline mj_str mj_lua_push_item(lua_State *L, int index, lua_Integer n) {
+  if (lua_rawgeti(L, index, n) != LUA_TSTRING)
+    luaL_argerror(L, index,
+                  lua_pushfstring(L, "item %I: string expected, got %s", n, luaL_typename(L, -1)));
+  mj_str item;
+  item.ptr = lua_tolstring(L, -1, &item.len);
+  return item;
+}
+
+/* A string field of the optional table at `index`, or NULL. It is left on the stack. */
+const char *mj_lua_option(lua_State *L, int index, const char *name);
+
+/* The place of such a field's value among `choices`, which end in NULL; -1 where it is absent. */
+int mj_lua_choice(lua_State *L, int index, const char *name, const char *const *choices);
+
+static inline void mj_lua_push_str(lua_State *L, mj_str str) {
+  lua_pushlstring(L, str.ptr, str.len);
+}
+
+/* Each sets a field of the table on top, but leaves out an empty string or a zero. */
+void mj_lua_set_str(lua_State *L, const char *name, mj_str value);
+void mj_lua_set_line(lua_State *L, size_t line);
+
+void mj_lua_push_strs(lua_State *L, const mj_strs *strs);
+
+/* Appends { file, line, message } tables to the list on top. */
+void mj_lua_add_warnings(lua_State *L, const mj_warnings *warnings);
+
+#endif

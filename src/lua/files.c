@@ -1,0 +1,124 @@
+/* What Lua's io library cannot do with files: bounded reads, listing, publishing and locking. */
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/publish.h"
+#include "lua/functions.h"
+
+enum { INPUT_CHUNK = 64 * 1024 };
+
+static int push_buf(lua_State *L, const mj_buf *buf) {
+  mj_lua_push_str(L, mj_buf_str(buf));
+  return 1;
+}
+
+static int read_file(lua_State *L) {
+  const char *path = mj_lua_check_cstring(L, 1);
+  mj_read_options options = {.limit = (size_t)luaL_checkinteger(L, 2),
+                             .head_only = lua_toboolean(L, 3),
+                             .no_follow = true};
+  mj_buf *content = mj_lua_temporary_buf(L);
+  MJ_LUA_TRY(L, mj_file_read(content, AT_FDCWD, path, options));
+  return push_buf(L, content);
+}
+
+/* Unlike io.read, it returns what has come so far, so that a pipe is answered as it is fed. */
+static int read_input(lua_State *L) {
+  mj_buf *chunk = mj_lua_temporary_buf(L);
+  bool ended;
+  MJ_LUA_TRY(L, mj_file_read_some(&ended, chunk, STDIN_FILENO, INPUT_CHUNK));
+  return push_buf(L, chunk);
+}
+
+static int is_terminal(lua_State *L) {
+  lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
+  return 1;
+}
+
+static void release_paths(void *paths) {
+  mj_paths_free(paths);
+}
+
+static mj_status add_name(void *names, mj_str name, mj_file_kind kind) {
+  return mj_paths_add(names, name, kind == MJ_KIND_DIRECTORY ? MJ_STR("/") : MJ_STR(""));
+}
+
+static int list(lua_State *L) {
+  static const mj_class class = {"mjchanged.names", sizeof(mj_paths), release_paths, NULL};
+  const char *path = mj_lua_check_cstring(L, 1);
+  mj_paths *names = mj_lua_temporary(L, &class);
+  int fd;
+  MJ_LUA_TRY(L, mj_directory_open(&fd, AT_FDCWD, path));
+  mj_status status = mj_directory_each(fd, add_name, names);
+  close(fd);
+  MJ_LUA_TRY(L, status);
+  MJ_SORT(&names->list, mj_str_order);
+  mj_lua_push_strs(L, &names->list);
+  return 1;
+}
+
+static int kind(lua_State *L) {
+  static const char *const names[] = {[MJ_KIND_OTHER] = "other",
+                                      [MJ_KIND_FILE] = "file",
+                                      [MJ_KIND_LINK] = "link",
+                                      [MJ_KIND_DIRECTORY] = "directory"};
+  struct stat info;
+  bool exists = lstat(mj_lua_check_cstring(L, 1), &info) == 0;
+  lua_pushstring(L, exists ? names[mj_file_kind_of(info.st_mode)] : NULL);
+  return 1;
+}
+
+static int resolve(lua_State *L) {
+  const char *path = mj_lua_check_cstring(L, 1);
+  mj_buf *real = mj_lua_temporary_buf(L);
+  MJ_LUA_TRY(L, mj_path_resolve(real, path));
+  return push_buf(L, real);
+}
+
+static int publish(lua_State *L) {
+  const char *directory = mj_lua_check_cstring(L, 1);
+  const char *name = mj_lua_check_cstring(L, 2);
+  MJ_LUA_TRY(L, mj_publish(directory, name, mj_lua_check_str(L, 3)));
+  lua_pushboolean(L, true);
+  return 1;
+}
+
+typedef struct {
+  bool held;
+  int fd;
+} lock;
+
+static void release_lock(void *payload) {
+  if (((lock *)payload)->held)
+    close(((lock *)payload)->fd);
+}
+
+static int take_lock(lua_State *L) {
+  static const mj_class class = {"mjchanged.lock", sizeof(lock), release_lock, NULL};
+  const char *directory = mj_lua_check_cstring(L, 1);
+  lock *self = mj_lua_new(L, &class);
+  MJ_LUA_TRY(L, mj_lock_directory(&self->fd, directory));
+  self->held = true;
+  return 1;
+}
+
+static int random_integer(lua_State *L) {
+  lua_Integer value;
+  MJ_LUA_TRY(L, mj_random(&value, sizeof value));
+  lua_pushinteger(L, value);
+  return 1;
+}
+
+const luaL_Reg mj_lua_file_functions[] = {
+    {"is_terminal", is_terminal},
+    {"kind", kind},
+    {"list", list},
+    {"lock", take_lock},
+    {"publish", publish},
+    {"random", random_integer},
+    {"read", read_file},
+    {"read_input", read_input},
+    {"resolve", resolve},
+    {NULL, NULL},
+};

@@ -1,0 +1,58 @@
+/* The rules that the Lua layer adds to the five declarations. It has checked their shapes. */
+#include "lua/functions.h"
+
+static mj_str push_field(lua_State *L, int index, const char *name) {
+  return lua_getfield(L, index, name) == LUA_TNIL ? MJ_STR("") : mj_lua_check_str(L, -1);
+}
+
+/* Pushes a field that is a list or nil, and returns its length. */
+static lua_Integer push_list(lua_State *L, int index, const char *name) {
+  return lua_getfield(L, index, name) == LUA_TNIL ? 0 : mj_lua_check_list(L, lua_gettop(L));
+}
+
+static mj_status read_source(const mj_source **out, lua_State *L, int index, mj_rules *rules) {
+  mj_source source = {.name = push_field(L, index, "name")};
+  source.file = push_field(L, index, "file");
+  source.read_from_count = (size_t)push_list(L, index, "read_from");
+  int list = lua_gettop(L);
+  mj_str *read_from = lua_newuserdatauv(L, source.read_from_count * sizeof *read_from, 0);
+  for (size_t i = 0; i < source.read_from_count; i++) {
+    read_from[i] = mj_lua_push_item(L, list, (lua_Integer)i + 1);
+    lua_pop(L, 1);
+  }
+  source.read_from = read_from;
+  return mj_rules_source(out, rules, source);
+}
+
+static mj_status add_source(lua_State *L, int index, mj_rules *rules) {
+  static const char *const lists[] = {[MJ_RULE_GLOB] = "paths",
+                                      [MJ_RULE_NAME] = "names",
+                                      [MJ_RULE_FILE] = "files",
+                                      [MJ_RULE_STORE] = "stores",
+                                      [MJ_RULE_ATTRIBUTE] = "attributes"};
+  const mj_source *source;
+  MJ_TRY(read_source(&source, L, index, rules));
+  lua_getfield(L, index, "line");
+  size_t line = (size_t)lua_tointeger(L, -1);
+  for (mj_rule_form form = 0; form < MJ_COUNT(lists); form++) {
+    lua_settop(L, index);
+    lua_Integer count = push_list(L, index, lists[form]);
+    for (lua_Integer n = 1; n <= count; n++) {
+      MJ_TRY(mj_rules_add(rules, source, form, mj_lua_push_item(L, index + 1, n), line));
+      lua_pop(L, 1);
+    }
+  }
+  return MJ_OK;
+}
+
+mj_status mj_lua_add_sources(lua_State *L, int index, mj_rules *rules) {
+  lua_Integer count = lua_isnil(L, index) ? 0 : mj_lua_check_list(L, index);
+  int top = lua_gettop(L);
+  mj_status status = MJ_OK;
+  for (lua_Integer n = 1; !status && n <= count; n++) {
+    lua_rawgeti(L, index, n);
+    status = add_source(L, top + 1, rules);
+    lua_settop(L, top);
+  }
+  return status;
+}

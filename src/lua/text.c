@@ -1,0 +1,87 @@
+/* Text helpers for the Lua layer. */
+#include "base/text.h"
+
+#include "base/accents.h"
+#include "base/hash.h"
+#include "lua/functions.h"
+
+static int decode(lua_State *L) {
+  mj_str raw = mj_lua_check_str(L, 1);
+  if (!mj_text_is_utf16(raw) && !mj_str_starts(raw, MJ_UTF8_BOM) && !mj_str_has(raw, '\r')) {
+    lua_settop(L, 1);
+    return 1;
+  }
+  mj_buf *text = mj_lua_temporary_buf(L);
+  MJ_LUA_TRY(L, mj_buf_add(text, raw));
+  MJ_LUA_TRY(L, mj_text_decode(text));
+  mj_lua_push_str(L, mj_buf_str(text));
+  return 1;
+}
+
+static int compose(lua_State *L) {
+  mj_str text = mj_lua_check_str(L, 1);
+  mj_buf *composed = mj_lua_temporary_buf(L);
+  mj_lua_must(L, mj_accents_compose(composed, text));
+  mj_lua_push_str(L, mj_buf_str(composed));
+  return 1;
+}
+
+/* Lua's own `<` follows the host's locale. */
+static int before(lua_State *L) {
+  mj_str a = mj_lua_check_str(L, 1);
+  lua_pushboolean(L, mj_str_compare(a, mj_lua_check_str(L, 2)) < 0);
+  return 1;
+}
+
+/* Whether any of eight bytes is a control byte, a quote, a backslash or not ASCII. Subtracting n
+ * from each byte sets the high bit of one that was below n. */
+static bool has_special_byte(uint64_t word) {
+  const uint64_t ones = UINT64_C(0x0101010101010101);
+  uint64_t high_bits = word | (word + ones) | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+                       ((word ^ ones * '\\') - ones);
+  return high_bits & ones * 0x80;
+}
+
+/* Whether a path reads the same in every format that holds one on a line. */
+static bool is_plain(mj_str line) {
+  if (!line.len || mj_is_one_of(line.ptr[0], " '!") || line.ptr[line.len - 1] == ' ' ||
+      mj_str_starts(line, MJ_STR("./")))
+    return false;
+  char padded[] = "xxxxxxxx";
+  if (line.len < 8) {
+    memcpy(padded, line.ptr, line.len);
+    line = (mj_str){padded, 8};
+  }
+  bool special = has_special_byte(mj_load64(line.ptr + line.len - 8));
+  for (size_t at = 0; at + 8 < line.len; at += 8)
+    special |= has_special_byte(mj_load64(line.ptr + at));
+  return !special;
+}
+
+static int plain_lines(lua_State *L) {
+  enum { LIST = 1, TEXT, POSITION, PREFIX, TERMINATOR };
+  luaL_checktype(L, LIST, LUA_TTABLE);
+  mj_str text = mj_lua_check_str(L, TEXT);
+  lua_Unsigned start = (lua_Unsigned)luaL_checkinteger(L, POSITION) - 1;
+  mj_str prefix = mj_lua_check_str(L, PREFIX);
+  char terminator = mj_lua_check_str(L, TERMINATOR).ptr[0];
+  luaL_argcheck(L, start <= text.len, POSITION, "out of range");
+
+  mj_str rest = mj_str_skip(text, (size_t)start);
+  for (lua_Integer count = (lua_Integer)lua_rawlen(L, LIST);;) {
+    mj_str line = mj_str_first(rest, mj_str_find(rest, terminator));
+    size_t length = line.len;
+    if (length == rest.len || !mj_str_take(&line, prefix) || !is_plain(line))
+      break;
+    mj_lua_push_str(L, line);
+    lua_rawseti(L, LIST, ++count);
+    rest = mj_str_skip(rest, length + 1);
+  }
+  lua_pushinteger(L, (lua_Integer)(text.len - rest.len) + 1);
+  return 1;
+}
+
+const luaL_Reg mj_lua_text_functions[] = {
+    {"before", before},           {"compose", compose}, {"decode", decode},
+    {"plain_lines", plain_lines}, {NULL, NULL},
+};
