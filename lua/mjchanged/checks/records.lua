@@ -1,0 +1,75 @@
+--- Do the stored records name derived paths, and is some writer still passing the classifier by?
+local quoting = require("mjchanged.quoting")
+local survey_of = require("mjchanged.doctor.survey")
+local text = require("mjchanged.text")
+local verdicts_of = require("mjchanged.doctor.verdicts")
+
+---@param summary mjchanged.Summary
+---@param report mjchanged.Report
+local function report_summary(summary, report)
+  local worst, newest = summary.worst, summary.newest
+  if not (worst and newest) then
+    local readable = summary.total - summary.unreadable
+    return report.ok {
+      message = readable == 0 and "none to read" or ("%d read, and none names a derived path"):format(readable),
+    }
+  end
+  local lines = {
+    ("derived paths are named in %d of %s: %d legacy, %d declared later, %d undetermined, %s"):format(
+      summary.naming_derived,
+      text.count(summary.total, "record"),
+      summary.legacy,
+      summary.declared_later,
+      summary.undetermined,
+      text.count(summary.regressions, "regression")
+    ),
+    ("the worst names %d: %s"):format(worst.count, quoting.path(worst.path)),
+    ("the newest, of %s, names %d: %s"):format(newest.created_at, newest.count, quoting.path(newest.path)),
+  }
+  report.info { message = table.concat(lines, "\n"), remedy = "leave them as they are: a record is history" }
+end
+
+---@param regression { path: string, count: integer, paths: string[] }
+---@return string
+local function describe_regression(regression)
+  local lines =
+    { ("a regression: it names %s already declared at its head"):format(text.count(regression.count, "path")) }
+  for _, path in ipairs(regression.paths) do
+    lines[#lines + 1] = quoting.path(path)
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param ctx mjchanged.Context
+---@param report mjchanged.Report
+return function(ctx, report)
+  local survey, verdicts = ctx.view:once(survey_of), ctx.view:once(verdicts_of)
+  report_summary(verdicts.summary, report)
+  for _, regression in ipairs(verdicts.regressions) do
+    report.fail {
+      subject = regression.path,
+      file = regression.path,
+      message = describe_regression(regression),
+      remedy = "have its writer go through mjchanged, then give --deployed a later time; do not edit the record",
+    }
+  end
+  for _, record in ipairs(verdicts.undetermined) do
+    report.warn {
+      subject = record.path,
+      file = record.path,
+      message = "it names derived paths, and may be a regression, but " .. record.reason,
+      remedy = "see that its writer goes through mjchanged; a clone with all history may tell more",
+    }
+  end
+  for _, record in ipairs(survey.unreadable) do
+    report.warn {
+      subject = record.path,
+      file = record.path,
+      message = "unreadable: " .. record.cause,
+      remedy = "restore it from git, or move it out of the store if it is no record",
+    }
+  end
+  for _, store in ipairs(text.sorted_keys(survey.unlisted)) do
+    report.warn { subject = store, message = "the store " .. survey.unlisted[store], remedy = "make it readable" }
+  end
+end

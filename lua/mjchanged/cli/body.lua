@@ -1,0 +1,79 @@
+--- A record's body on the command line: where it comes from, and how it is kept if the write fails.
+local LARGEST = require("mjchanged.record.body").LARGEST
+local failure = require("mjchanged.failure")
+local internal = require("mjchanged")._internal
+local quoting = require("mjchanged.quoting")
+
+local body = {}
+
+-- Enough to be rejected as too large, even in UTF-16.
+local MOST_READ = 2 * LARGEST + 3
+
+---@param file file*
+---@param name string
+---@return string
+local function read(file, name)
+  local content, cause = file:read(MOST_READ)
+  if cause then
+    failure.raise("usage", "cannot read the body from %s: %s", name, cause)
+  end
+  return content or ""
+end
+
+---@param args mjchanged.Arguments
+---@return string?
+local function named_file(args)
+  local file = args.file
+  if not file or file == "-" then
+    return nil
+  end
+  return args.directory and not file:find("^/") and args.directory .. "/" .. file or file
+end
+
+---@param args mjchanged.Arguments
+---@param is_optional boolean Then a terminal is not waited for, unless `-F -` asks for that.
+---@return string
+function body.read(args, is_optional)
+  local path = named_file(args)
+  if args.message[1] then
+    return table.concat(args.message, "\n\n")
+  elseif path then
+    local file <close>, cause = io.open(path, "rb")
+    return file and read(file, quoting.path(path)) or failure.raise("usage", "cannot read the body from %s", cause)
+  elseif internal.is_terminal(0) then
+    if is_optional and not args.file then
+      return ""
+    end
+    io.stderr:write("mjchanged: reading the body from the terminal; end it with Ctrl-D (or use -m TEXT or -F FILE)\n")
+  end
+  return read(io.stdin, "standard input")
+end
+
+---@param content string
+---@return string? path
+local function save(content)
+  local directory = internal.resolve(os.getenv("TMPDIR") or "/tmp")
+  local name = ("mjchanged-body-%016x.md"):format(internal.random() or os.time())
+  return directory and internal.publish(directory, name, content) and directory .. "/" .. name or nil
+end
+
+---Says where the text of a record that was not written can be found, having saved it if need be.
+---@param args mjchanged.Arguments
+---@param content string
+---@param code string
+---@return string? advice Whole lines.
+function body.rescue(args, content, code)
+  local path = named_file(args)
+  if content == "" or code == "invalid" or code == "limit" then
+    return nil -- a rejected body leaves nothing behind, anywhere
+  elseif path and internal.kind(path) == "file" then
+    return ("no record was written; your body text is still in %s\n"):format(quoting.path(path))
+  end
+  path = save(content)
+  if path then
+    return ("no record was written; your body text is kept in %s: try again with -F\n"):format(quoting.path(path))
+  end
+  return "no record was written; to keep your body text, copy it from here:\n" .. content .. "\n"
+end
+
+return body

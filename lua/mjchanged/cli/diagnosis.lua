@@ -1,0 +1,153 @@
+--- The doctor's findings as text for people, and as annotations for GitHub Actions.
+local output = require("mjchanged.cli.output")
+local quoting = require("mjchanged.quoting")
+local text = require("mjchanged.text")
+
+local diagnosis = {}
+
+local MOST_FINDINGS = 10 -- of one check and level
+local MOST_LINES = 10 -- of one finding
+
+local LEVELS = { "fail", "warn", "info", "ok" }
+---@type table<string, string>
+local COLOURS = { fail = "red", warn = "yellow", info = "blue", ok = "green" }
+---@type table<string, string>
+local ANNOTATIONS = { fail = "error", warn = "warning", info = "notice" }
+
+---@param findings mjchanged.Finding[]
+---@param level mjchanged.Level
+---@return integer
+function diagnosis.count(findings, level)
+  local count = 0
+  for _, finding in ipairs(findings) do
+    count = count + (finding.level == level and 1 or 0)
+  end
+  return count
+end
+
+---@param findings mjchanged.Finding[]
+---@return string
+local function verdict(findings)
+  local failures, warnings = diagnosis.count(findings, "fail"), diagnosis.count(findings, "warn")
+  if failures + warnings == 0 then
+    return "healthy: nothing needs attention"
+  end
+  return ("needs attention: %s, %s"):format(text.count(failures, "failure"), text.count(warnings, "warning"))
+end
+
+---@param words string
+---@return string first
+---@return string[] rest
+local function safe_lines(words)
+  local lines = {} ---@type string[]
+  for line in words:gmatch("[^\n]+") do
+    lines[#lines + 1] = quoting.printable(line)
+  end
+  return table.remove(lines, 1) or "", lines
+end
+
+---@param finding mjchanged.Finding
+---@param first string
+---@return string
+local function headline(finding, first)
+  return (finding.subject == finding.check and "" or quoting.printable(quoting.path(finding.subject)) .. ": ") .. first
+end
+
+---A CI runner takes a line that starts with "::" for a command, however far it is indented.
+---@param lines string[]
+---@param indent string
+---@param more string[]
+local function add_details(lines, indent, more)
+  for _, line in ipairs(text.cut(more, MOST_LINES)) do
+    lines[#lines + 1] = indent .. line:gsub("^( *):", "%1\\072")
+  end
+end
+
+---@param lines string[]
+---@param label string
+---@param group mjchanged.Finding[]
+local function add_group(lines, label, group)
+  for i = 1, math.min(#group, MOST_FINDINGS) do
+    local first, details = safe_lines(group[i].message)
+    lines[#lines + 1] = label .. headline(group[i], first)
+    add_details(lines, "        ", details)
+    local remedy, steps = safe_lines(group[i].remedy)
+    lines[#lines + 1] = "      remedy: " .. remedy
+    add_details(lines, "        ", steps)
+  end
+  if #group > MOST_FINDINGS then
+    lines[#lines + 1] = ("%s... and %d more; --json has them all"):format(label, #group - MOST_FINDINGS)
+  end
+end
+
+---What is well takes one line for each check.
+---@param lines string[]
+---@param label string
+---@param group mjchanged.Finding[]
+local function add_calm_group(lines, label, group)
+  local parts = {} ---@type string[]
+  for i, finding in ipairs(group) do
+    parts[i] = headline(finding, (safe_lines(finding.message)))
+  end
+  lines[#lines + 1] = label .. table.concat(text.cut(parts, 2 * MOST_FINDINGS), ", ")
+end
+
+---@param findings mjchanged.Finding[]
+---@return string
+function diagnosis.text(findings)
+  local lines = { output.paint(output.STDOUT, "bold", verdict(findings)) }
+  for _, level in ipairs(LEVELS) do
+    local by_check = {} ---@type table<string, mjchanged.Finding[]>
+    for _, finding in ipairs(findings) do
+      if finding.level == level then
+        by_check[finding.check] = by_check[finding.check] or {}
+        table.insert(by_check[finding.check], finding)
+      end
+    end
+    for _, check in ipairs(text.sorted_keys(by_check)) do
+      local label = ("%s  %s: "):format(output.paint(output.STDOUT, COLOURS[level], ("%-4s"):format(level)), check);
+      (level == "ok" and add_calm_group or add_group)(lines, label, by_check[check])
+    end
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
+
+---@param byte string
+---@return string
+local function percent(byte)
+  return ("%%%02X"):format(byte:byte())
+end
+
+---@param finding mjchanged.Finding
+---@return string
+local function annotation(finding)
+  local properties = {} ---@type string[]
+  for _, property in ipairs {
+    { "file", finding.file },
+    { "line", finding.file and finding.line },
+    { "title", "mjchanged " .. finding.check },
+  } do
+    if property[2] then
+      table.insert(properties, property[1] .. "=" .. quoting.printable(tostring(property[2])):gsub("[%%:,]", percent))
+    end
+  end
+  local first, lines = safe_lines(finding.message .. "\nremedy: " .. finding.remedy)
+  table.insert(lines, 1, headline(finding, first))
+  local message = table.concat(lines, "\n"):gsub("[%%\n]", percent)
+  return ("::%s %s::%s"):format(ANNOTATIONS[finding.level], table.concat(properties, ","), message)
+end
+
+---@param findings mjchanged.Finding[]
+---@return string
+function diagnosis.github(findings)
+  local lines = {} ---@type string[]
+  for _, finding in ipairs(findings) do
+    if ANNOTATIONS[finding.level] then
+      lines[#lines + 1] = annotation(finding) .. "\n"
+    end
+  end
+  output.note(verdict(findings))
+  return table.concat(lines)
+end
+
+return diagnosis

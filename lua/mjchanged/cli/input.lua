@@ -1,0 +1,82 @@
+--- Paths from standard input, a batch at a time, in whatever shape people pipe them in.
+local failure = require("mjchanged.failure")
+local internal = require("mjchanged")._internal
+local quoting = require("mjchanged.quoting")
+
+---@param line string
+---@param nul boolean?
+---@return string? path
+local function path_of(line, nul)
+  if not nul then
+    line = line:sub(-1) == "\r" and line:sub(1, -2) or line
+    local unquoted, rest = quoting.unquote(line)
+    line = rest == "" and unquoted or line:find("[^ \t]") and line or ""
+  end
+  local at = 1
+  while line:find("^%./.", at) do
+    at = at + 2
+  end
+  return line ~= "" and line:sub(at) or nil
+end
+
+---@param lines string Whole lines.
+---@param nul boolean?
+---@return string[] paths
+---@return boolean plain None of them needs quoting.
+local function paths_of(lines, nul)
+  local terminator = nul and "\0" or "\n"
+  local paths = {} ---@type string[]
+  local at = internal.plain_lines(paths, lines, 1, "", terminator)
+  local plain = at > #lines
+  while at <= #lines do
+    local stop = lines:find(terminator, at, true) --[[@as integer]]
+    paths[#paths + 1] = path_of(lines:sub(at, stop - 1), nul)
+    at = internal.plain_lines(paths, lines, stop + 1, "", terminator)
+  end
+  return paths, plain
+end
+
+---@return string chunk Empty at the end.
+local function read_chunk()
+  return failure.about("standard input", internal.read_input())
+end
+
+---UTF-16 cannot be cut at a byte, so that alone is read whole.
+---@param chunk string
+---@return string chunk
+local function decode_start(chunk)
+  if not chunk:find("^\xff\xfe") and not chunk:find("^\xfe\xff") then
+    return (chunk:gsub("^\xef\xbb\xbf", ""))
+  end
+  local chunks = { chunk }
+  repeat
+    chunks[#chunks + 1] = read_chunk()
+  until chunks[#chunks] == ""
+  return failure.about("standard input", internal.decode(table.concat(chunks)))
+end
+
+---@param nul boolean? Paths end in NUL, and are not quoted.
+---@param take fun(paths: string[], plain: boolean)
+return function(nul, take)
+  local terminator = nul and "\0" or "\n"
+  local pending = {} ---@type string[] The start of a line.
+  local raw = read_chunk()
+  local chunk = nul and raw or decode_start(raw)
+  while raw ~= "" do
+    if not nul and chunk:find("\0", 1, true) then
+      failure.raise("usage", "standard input holds a NUL byte: give -z for paths that end in one")
+    end
+    local whole = chunk:find(terminator, 1, true) and #chunk or 0
+    while whole > 0 and chunk:byte(whole) ~= terminator:byte() do
+      whole = whole - 1
+    end
+    if whole > 0 then
+      take(paths_of(table.concat(pending) .. chunk:sub(1, whole), nul))
+      pending = {}
+    end
+    pending[#pending + 1] = chunk:sub(whole + 1)
+    raw = read_chunk()
+    chunk = raw
+  end
+  take(paths_of(table.concat(pending) .. terminator, nul))
+end

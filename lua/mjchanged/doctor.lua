@@ -1,0 +1,122 @@
+--- Runs every check. The doctor gives advice and changes nothing: a record is immutable, and to
+--- rewrite one so that a check turns green would invent history.
+local Registry = require("mjchanged.extensions.registry")
+local context = require("mjchanged.extensions.context")
+local failure = require("mjchanged.failure")
+local quoting = require("mjchanged.quoting")
+local time = require("mjchanged.time")
+local verdicts = require("mjchanged.doctor.verdicts")
+
+---@alias mjchanged.Level "ok"|"info"|"warn"|"fail"
+
+---@class mjchanged.Remark
+---@field subject string?
+---@field message string
+---@field remedy string?
+---@field file string? With `line`, where an annotation belongs.
+---@field line integer?
+
+---@class mjchanged.Finding: mjchanged.Remark
+---@field check string
+---@field level mjchanged.Level
+---@field subject string
+---@field remedy string
+
+---@alias mjchanged.Report table<mjchanged.Level, fun(remark: mjchanged.Remark)>
+
+---@class mjchanged.Diagnosis
+---@field records mjchanged.Summary
+---@field findings mjchanged.Finding[]
+
+-- Findings live in the host's memory, where an extension's own cap does not reach.
+local MOST_BYTES = 32 << 20
+local BYTES_FOR_A_FINDING = 256
+
+---@param check string
+---@param level mjchanged.Level
+---@param remark any
+---@return mjchanged.Finding
+local function finding_of(check, level, remark)
+  if type(remark) ~= "table" or type(remark.message) ~= "string" then
+    error(("report.%s takes a table with a 'message'"):format(level), 0)
+  end
+  for _, key in ipairs { "subject", "remedy", "file" } do
+    if remark[key] ~= nil and type(remark[key]) ~= "string" then
+      error(("the '%s' of a finding must be a string"):format(key), 0)
+    end
+  end
+  return {
+    check = check,
+    level = level,
+    subject = remark.subject or check,
+    message = remark.message,
+    remedy = remark.remedy or (level == "ok" and "nothing to do" or "the check gives none"),
+    file = remark.file,
+    line = math.tointeger(remark.line),
+  }
+end
+
+---@param check mjchanged.Entry
+---@param findings mjchanged.Finding[]
+---@return mjchanged.Report
+local function report_for(check, findings)
+  local report = {} ---@type mjchanged.Report
+  local bytes = 0
+  for _, level in ipairs { "ok", "info", "warn", "fail" } do
+    ---@param remark mjchanged.Remark
+    report[level] = function(remark)
+      local finding = finding_of(check.name, level, remark)
+      bytes = bytes
+        + BYTES_FOR_A_FINDING
+        + #finding.subject
+        + #finding.message
+        + #finding.remedy
+        + #(finding.file or "")
+      if check.file and bytes > MOST_BYTES then
+        error("past the limit of 32 MiB of findings", 0)
+      end
+      findings[#findings + 1] = finding
+    end
+  end
+  return report
+end
+
+---@param check string
+---@param fault mjchanged.Warning
+---@param remedy string
+---@return mjchanged.Finding
+local function finding_of_fault(check, fault, remedy)
+  local remark = { subject = quoting.place(fault), message = fault.message, remedy = remedy }
+  remark.file, remark.line = fault.file, fault.line
+  return finding_of(check, "warn", remark)
+end
+
+---@param view mjchanged.View
+---@return mjchanged.Result
+local function find_changed(view)
+  return view:changed { for_record = true }
+end
+
+---@param view mjchanged.View
+---@return mjchanged.Diagnosis
+return function(view)
+  local deployed = view.options.deployed ---@type string?
+  if deployed and not time.parse(deployed) then
+    failure.raise("invalid", "'%s' is not a time such as 2026-09-10T10:39:31Z", deployed)
+  end
+  local summary = view:once(verdicts).summary
+  local findings = {} ---@type mjchanged.Finding[]
+  for _, check in ipairs(view:registry().checks) do
+    local ok, fault = Registry.call(check, nil, context.full(view, check, find_changed), report_for(check, findings))
+    if not ok then
+      local remedy = check.origin.is_builtin and "mend the cause, and run the doctor again"
+        or "mend or remove the check"
+      findings[#findings + 1] = finding_of_fault(check.name, fault, remedy)
+    end
+  end
+  -- Last, because the checks may have led to more of them.
+  for _, warning in ipairs(view:warn_all(view:classifier():warnings())) do
+    findings[#findings + 1] = finding_of_fault("declarations", warning, "mend it: until then, it excludes nothing")
+  end
+  return { records = summary, findings = findings }
+end

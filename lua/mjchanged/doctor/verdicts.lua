@@ -1,0 +1,194 @@
+--- Says why each record that names derived paths does so. A record cannot be mended, so a false
+--- regression would fail for ever: without proof there is none.
+local failure = require("mjchanged.failure")
+local internal = require("mjchanged")._internal
+local stores = require("mjchanged.record.stores")
+local survey_of = require("mjchanged.doctor.survey")
+local text = require("mjchanged.text")
+local time = require("mjchanged.time")
+local tree = require("mjchanged.doctor.tree")
+
+---@class mjchanged.Summary
+---@field total integer
+---@field unreadable integer
+---@field naming_derived integer The sum of the next four.
+---@field legacy integer
+---@field declared_later integer
+---@field regressions integer
+---@field undetermined integer
+---@field worst { path: string, count: integer }?
+---@field newest { path: string, count: integer, created_at: string }?
+
+---@class mjchanged.Verdicts
+---@field summary mjchanged.Summary
+---@field regressions { path: string, count: integer, paths: string[] }[] With the first few of the paths.
+---@field undetermined { path: string, reason: string }[]
+
+local ATTRIBUTES = ".gitattributes"
+local MOST_PATHS_KEPT = 100
+
+---@param set table<string, boolean>
+---@param file string?
+local function add_with_directories(set, file)
+  while file do
+    set[file] = true
+    file = tree.parent(file)
+  end
+end
+
+---@param set table<string, boolean>
+---@param layout mjchanged.Layout
+local function add_layout(set, layout)
+  add_with_directories(set, layout.manifest)
+  add_with_directories(set, layout.scope.path)
+  add_with_directories(set, layout.policy.path)
+end
+
+---Today's files of declarations, and the directories that hold them.
+---@param view mjchanged.View
+---@return table<string, boolean>
+local function declaration_files(view)
+  local files = {} ---@type table<string, boolean>
+  add_layout(files, view:layout())
+  for path in pairs(view:once(tree.present)) do
+    if path:sub(-#ATTRIBUTES) == ATTRIBUTES then
+      add_with_directories(files, path)
+    end
+  end
+  return files
+end
+
+---@param view mjchanged.View
+---@return mjchanged.Globset
+local function attribute_files(view)
+  return view:hold(failure.check(require("mjchanged").globset { "**/" .. ATTRIBUTES }))
+end
+
+---An edit to a declaration may not have been committed when the record was written.
+---@param view mjchanged.View
+---@param paths string[]
+---@param then_files table<string, boolean>
+---@return boolean
+local function lists_a_declaration(view, paths, then_files)
+  local now_files = view:once(declaration_files)
+  for i = 1, #paths do
+    if then_files[paths[i]] or now_files[paths[i]] then
+      return true
+    end
+  end
+  return view:once(attribute_files):split(paths)[1] ~= nil
+end
+
+---@param verdicts mjchanged.Verdicts
+---@param file mjchanged.Surveyed
+---@param reason string
+local function leave_undetermined(verdicts, file, reason)
+  table.insert(verdicts.undetermined, { path = file.path, reason = reason })
+end
+
+---Judges records by the built-in declarations of the commit that they were written at.
+---@param view mjchanged.View
+---@param verdicts mjchanged.Verdicts
+---@param head string
+---@param files mjchanged.Surveyed[]
+local function judge_at(view, verdicts, head, files)
+  local classifier <close> = internal.classifier(view.repo, { at = head })
+  local layout = classifier and internal.layout(view.repo, head)
+  local then_files = {} ---@type table<string, boolean>
+  if layout then
+    add_layout(then_files, layout)
+  end
+  for _, file in ipairs(files) do
+    local record = stores.read(view, file)
+    if not (classifier and layout and record) then
+      leave_undetermined(verdicts, file, "the declarations at its head cannot be read")
+    elseif lists_a_declaration(view, record.changed_files, then_files) then
+      leave_undetermined(verdicts, file, "it lists a file of declarations, which may have differed from its head's")
+    else
+      local _, derived_then = internal.sift(classifier, record.changed_files)
+      local _, proven = internal.sift(view:classifier(), derived_then)
+      if proven[1] then
+        local paths = table.move(proven, 1, math.min(#proven, MOST_PATHS_KEPT), 1, {})
+        table.insert(verdicts.regressions, { path = file.path, count = #proven, paths = paths })
+      end
+    end
+  end
+end
+
+---@param view mjchanged.View
+---@param verdicts mjchanged.Verdicts
+---@param files mjchanged.Surveyed[] Those written since the classifier was deployed.
+local function judge(view, verdicts, files)
+  local by_head = {} ---@type table<string, mjchanged.Surveyed[]>
+  for _, file in ipairs(files) do
+    local head = file.head or ""
+    if #head >= 7 and head:find("^[0-9a-f]+$") then
+      by_head[head] = by_head[head] or {}
+      table.insert(by_head[head], file)
+    else
+      leave_undetermined(verdicts, file, "it names no commit as its head")
+    end
+  end
+  local heads = text.sorted_keys(by_head)
+  local known = failure.check(internal.known_commits(view.repo, heads))
+  for done, head in ipairs(heads) do
+    if known[head] then
+      judge_at(view, verdicts, head, by_head[head])
+    else
+      for _, file in ipairs(by_head[head]) do
+        leave_undetermined(verdicts, file, "the commit at its head is not in this clone")
+      end
+    end
+    if view.options.progress then
+      view.options.progress(done, #heads)
+    end
+  end
+end
+
+---Without a time to go by, a store's first stamp is when the classifier came to it. That is in the
+---records themselves, so every clone agrees.
+---@param file mjchanged.Surveyed
+---@param survey mjchanged.Survey
+---@param deployed number?
+---@return boolean
+local function is_legacy(file, survey, deployed)
+  if deployed then
+    return file.seconds < deployed
+  end
+  return not file.stamped and file.seconds <= (survey.first_stamp[file.store] or math.huge)
+end
+
+---@param view mjchanged.View
+---@return mjchanged.Verdicts
+return function(view)
+  local survey = view:once(survey_of)
+  local deployed = view.options.deployed and time.parse(view.options.deployed) ---@type number?
+  local since = {} ---@type mjchanged.Surveyed[]
+  local worst, newest ---@type mjchanged.Surveyed?, mjchanged.Surveyed?
+  for _, file in ipairs(survey.naming_derived) do
+    if not worst or file.count > worst.count or (file.count == worst.count and stores.is_older(worst, file)) then
+      worst = file
+    end
+    if not newest or stores.is_older(newest, file) then
+      newest = file
+    end
+    if not is_legacy(file, survey, deployed) then
+      since[#since + 1] = file
+    end
+  end
+
+  local verdicts = { regressions = {}, undetermined = {} } --[[@as mjchanged.Verdicts]]
+  judge(view, verdicts, since)
+  verdicts.summary = {
+    total = survey.total,
+    unreadable = #survey.unreadable,
+    naming_derived = #survey.naming_derived,
+    legacy = #survey.naming_derived - #since,
+    declared_later = #since - #verdicts.regressions - #verdicts.undetermined,
+    regressions = #verdicts.regressions,
+    undetermined = #verdicts.undetermined,
+    worst = worst and { path = worst.path, count = worst.count },
+    newest = newest and { path = newest.path, count = newest.count, created_at = time.format(newest.seconds) },
+  }
+  return verdicts
+end

@@ -1,0 +1,152 @@
+--- The `ctx` that sources, writers and checks are given.
+local failure = require("mjchanged.failure")
+local mjchanged = require("mjchanged")
+
+local internal = mjchanged._internal
+local context = {}
+
+-- A globset lives in the host's memory, where an extension's own cap does not reach.
+local MOST_PATTERN_BYTES = 4 << 20
+local BYTES_FOR_A_SET = 1024
+
+---@class mjchanged.Context
+---@field options table<string, any>
+---@field read fun(path: string): string?, string?, mjchanged.Code?
+---@field yaml fun(path: string): any, string?, mjchanged.Code?
+---@field globset fun(patterns: string[]): mjchanged.Globset
+---@field changed? fun(): mjchanged.Result?, string?, mjchanged.Code? Not for a source.
+---@field match? fun(path: string): mjchanged.Rule? Not for a source.
+---@field records? fun(): fun(): mjchanged.Record? Not for a source.
+---@field view mjchanged.View? For a built-in only.
+
+---@generic T
+---@param value T
+---@return T
+local function deep_copy(value)
+  if type(value) ~= "table" then
+    return value
+  end
+  local copy = {} ---@type table<any, any>
+  for key, item in
+    pairs(value --[[@as table<any, any>]])
+  do
+    copy[key] = deep_copy(item)
+  end
+  return copy
+end
+
+---A repository's extension is not lent the caller's functions.
+---@param options table<string, any>
+---@return table<string, any>
+local function plain_options(options)
+  local plain = {} ---@type table<string, any>
+  for key, value in pairs(options) do
+    if type(value) ~= "function" then
+      plain[key] = value
+    end
+  end
+  return plain
+end
+
+---@return fun(patterns: string[]): mjchanged.Globset
+local function globset_maker()
+  local spent = 0
+  ---@param patterns string[]
+  ---@return mjchanged.Globset
+  return function(patterns)
+    spent = spent + BYTES_FOR_A_SET + #table.concat(patterns, "\n")
+    if spent > MOST_PATTERN_BYTES then
+      error("past the limit of 4 MiB of patterns in one call", 0)
+    end
+    local set = assert(mjchanged.globset(patterns))
+    return {
+      ---@param _ table
+      ---@param path string
+      ---@return integer?
+      match = function(_, path)
+        return set:match(path)
+      end,
+      ---@param _ table
+      ---@param paths string[]
+      ---@return string[], string[]
+      split = function(_, paths)
+        return set:split(paths)
+      end,
+    }
+  end
+end
+
+---For a source.
+---@param view mjchanged.View
+---@param entry mjchanged.Entry
+---@return mjchanged.Context ctx
+---@return table<string, boolean> files Those that are read through it.
+function context.basic(view, entry)
+  local files = {} ---@type table<string, boolean>
+
+  ---@param path string
+  ---@return string?, string?, mjchanged.Code?
+  local function read(path)
+    local content, detail, code = view:read_inside(path)
+    if not content then
+      return nil, path .. ": " .. detail, code
+    end
+    files[
+      detail --[[@as string]]
+    ] = true
+    if not ("/" .. path):find("/%.*/") then -- a link's own name, if it is spelt as git would
+      files[path] = true
+    end
+    return content
+  end
+
+  ---@param path string
+  ---@return any, string?, mjchanged.Code?
+  local function yaml(path)
+    local content, message, code = read(path)
+    if not content then
+      return nil, message, code
+    end
+    local value, warnings = internal.yaml(content, internal.confine(view.repo, path) or "")
+    view:warn_all(warnings)
+    if value == nil and warnings[1] then
+      return nil, path .. ": " .. warnings[1].message, "invalid"
+    end
+    return value or {}
+  end
+
+  local options = entry.file and plain_options(view.options) or view.options
+  return { options = options, read = read, yaml = yaml, globset = globset_maker() }, files
+end
+
+---For a writer or a check.
+---@param view mjchanged.View
+---@param entry mjchanged.Entry
+---@param find_changed fun(view: mjchanged.View): mjchanged.Result
+---@return mjchanged.Context
+function context.full(view, entry, find_changed)
+  local ctx = context.basic(view, entry)
+  ctx.view = entry.origin.is_builtin and view or nil
+
+  ---A copy, so that no extension can edit what a record is about to say.
+  ---@return mjchanged.Result?, string?, mjchanged.Code?
+  function ctx.changed()
+    local result, message, code = failure.catch(view.once, view, find_changed)
+    return deep_copy(result), message, code
+  end
+
+  ---@param path string
+  ---@return mjchanged.Rule?
+  function ctx.match(path)
+    return assert(failure.catch(view.classifier, view)):match(path)
+  end
+
+  ---@return fun(): mjchanged.Record?
+  function ctx.records()
+    return (assert(failure.catch(require("mjchanged.record.stores").oldest_first, view)))
+  end
+
+  return ctx
+end
+
+return context

@@ -1,0 +1,107 @@
+--- Loads a repository's extensions. They are not trusted: each call into one runs its code anew, in
+--- a restricted Lua state of its own.
+local View = require("mjchanged.view")
+local internal = require("mjchanged")._internal
+local text = require("mjchanged.text")
+
+---@type table<string, integer>
+local SECONDS = { load = 2, sources = 2, writers = 30, checks = 30 }
+
+---@param copied boolean False where the results could not be copied out of the sandbox.
+---@param ok any
+---@param ... any
+---@return boolean ok
+---@return any ...
+local function settle(copied, ok, ...)
+  if not copied then
+    return false, "its result cannot be used: " .. tostring(ok):gsub("^.-:%d+: ", "")
+  elseif ok then
+    return true, ...
+  end
+  local message, line = ... ---@type string, integer
+  local named, cause = message:match("^extension:(%d+): (.*)$") ---@type string?, string?
+  return false, (cause or message):sub(1, 1000), math.tointeger(named) or line > 0 and line or nil
+end
+
+---@param code string
+---@param seconds integer
+---@param keys string[]?
+---@param ... any
+---@return boolean ok
+---@return any ... The results, or else the message and its line.
+local function run(code, seconds, keys, ...)
+  return settle(pcall(internal.sandbox, code, seconds, keys, ...))
+end
+
+---A table keeps no lines, so a name's is sought in the text: where it is first a key, or else where
+---the extension returns.
+---@param code string
+---@param name any
+---@return integer
+local function line_of_name(code, name)
+  local key = tostring(name):gsub("[^A-Za-z0-9]", "%%%0")
+  local at = name and code:find("%f[A-Za-z0-9_]" .. key .. "[\"' %]]*=") or code:match("^.*\n()return") or 1
+  return text.line_at(code, at)
+end
+
+---@param file string
+---@param code string
+---@return mjchanged.Origin
+local function origin_of(file, code)
+  return {
+    file = file,
+    ---@param name any
+    ---@param value any
+    ---@return integer
+    line_of = function(name, value)
+      local line = type(value) == "function" and value() or 0 ---@type integer
+      return line > 0 and line or line_of_name(code, name)
+    end,
+    ---@param keys string[]
+    ---@param ... any
+    ---@return boolean, any ...
+    call = function(keys, ...)
+      return run(code, SECONDS[keys[1]], keys, ...)
+    end,
+  }
+end
+
+---@param view mjchanged.View
+---@param registry mjchanged.Registry
+---@param file string
+local function load_file(view, registry, file)
+  local code, cause = view:read_inside(file)
+  if code then
+    code, cause = internal.decode(code)
+  end
+  if not code then
+    return view:warn { file = file, line = 1, message = cause .. "; the extension is skipped" }
+  end
+  code = code:gsub("^#[^\n]*", "") -- as Lua's own loader does
+  local ok, extension, line = run(code, SECONDS.load, nil)
+  if not ok then
+    return view:warn { file = file, line = line or 1, message = extension .. "; the extension is skipped" }
+  end
+  for _, fault in ipairs(registry:add(extension, origin_of(file, code))) do
+    fault.message = fault.message .. "; it is skipped"
+    view:warn(fault)
+  end
+end
+
+---@param view mjchanged.View
+---@param registry mjchanged.Registry
+return function(view, registry)
+  local names ---@type string[]?
+  local directory, cause = internal.confine(view.repo, View.EXTENSIONS)
+  if directory then
+    names, cause = internal.list(view:absolute(directory))
+  end
+  if not names then
+    return view:warn { file = View.EXTENSIONS, line = 1, message = cause .. "; no extension is loaded" }
+  end
+  for _, name in ipairs(names) do
+    if name:find("^[^.].*%.lua$") then
+      load_file(view, registry, View.EXTENSIONS .. "/" .. name)
+    end
+  end
+end

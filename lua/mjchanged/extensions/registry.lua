@@ -1,0 +1,208 @@
+--- Sources, record kinds and checks by name. Built-ins, a host's extensions and a repository's all
+--- come in through `add`, in that order, and the first to take a name keeps it.
+local builtin = require("mjchanged.extensions.builtin")
+local failure = require("mjchanged.failure")
+local text = require("mjchanged.text")
+
+---@class mjchanged.SourceResult
+---@field files string[]|string|nil Literal paths.
+---@field paths string[]|string|nil Scope globs.
+---@field names string[]|string|nil Globs on the file name.
+---@field attribute string? "name=value", or a name that must be set or "true".
+
+---@alias mjchanged.Source fun(ctx: mjchanged.Context): mjchanged.SourceResult?
+---@alias mjchanged.Check fun(ctx: mjchanged.Context, report: mjchanged.Report)
+
+---@class mjchanged.Writer
+---@field store string A directory, relative to the root. For a built-in, a place of the layout.
+---@field validate? fun(body: string, ctx: mjchanged.Context): boolean, string?
+---@field fields? fun(ctx: mjchanged.Context): table<string, mjchanged.FieldValue>?
+---@field draft? fun(view: mjchanged.View): mjchanged.Draft For a built-in only.
+
+---@class mjchanged.Extension
+---@field sources table<string, mjchanged.Source>?
+---@field writers table<string, mjchanged.Writer>?
+---@field checks table<string, mjchanged.Check>?
+
+---Where an extension came from. A host's has none.
+---@class mjchanged.Origin
+---@field is_builtin boolean?
+---@field file string?
+---@field line_of? fun(name: any, value: any): integer
+---@field call? fun(keys: string[], ...: any): boolean, ...
+
+---@class mjchanged.Entry
+---@field name string
+---@field section "sources"|"writers"|"checks"
+---@field value any The source, writer or check.
+---@field origin mjchanged.Origin
+---@field file string?
+---@field line integer?
+
+---@class mjchanged.Registry
+---@field sources mjchanged.Entry[]
+---@field writers mjchanged.Entry[]
+---@field checks mjchanged.Entry[]
+---@field private taken table<string, boolean>
+local Registry = {}
+Registry.__index = Registry
+
+---@type table<any, string>
+local NOUNS = { sources = "source", writers = "kind", checks = "check" }
+
+---@type table<any, type>
+local WRITER_FIELDS = { store = "string", validate = "function", fields = "function" }
+
+---@param writer table<any, any>
+---@return string? fault
+local function check_writer(writer)
+  for key, value in pairs(writer) do
+    local expected = WRITER_FIELDS[key]
+    if not expected then
+      return ("has the unknown field '%s'"):format(key)
+    elseif type(value) ~= expected then
+      return ("has a '%s' that is no %s"):format(key, expected)
+    end
+  end
+  return not writer.store and "has no 'store'" or nil
+end
+
+---@private
+---@param section string
+---@param name string
+---@param value any
+---@return string? fault
+function Registry:check_entry(section, name, value)
+  if not name:find("^[a-z][a-z0-9-]*$") then
+    return "needs a name that matches [a-z][a-z0-9-]*"
+  elseif name == "excluded" or self.taken[section .. " " .. name] then
+    return "has a name that is taken"
+  end
+  local expected = section == "writers" and "table" or "function"
+  if type(value) ~= expected then
+    return ("is a %s, not a %s"):format(type(value), expected)
+  end
+  return section == "writers" and check_writer(value) or nil
+end
+
+---Adds all of an extension that is sound.
+---@param extension any
+---@param origin mjchanged.Origin?
+---@return mjchanged.Warning[] faults
+function Registry:add(extension, origin)
+  origin = origin or {}
+  local faults = {} ---@type mjchanged.Warning[]
+  ---@param name any
+  ---@param message string
+  local function fault(name, message)
+    local line = origin.line_of and origin.line_of(name)
+    faults[#faults + 1] = { file = origin.file, line = line, message = message }
+  end
+
+  if type(extension) ~= "table" then
+    fault(nil, ("an extension must be a table, not %s"):format(type(extension)))
+    return faults
+  end
+  ---@cast extension table<any, table<any, any>>
+  for _, section in ipairs(text.sorted_keys(extension)) do
+    local entries = extension[section]
+    if not NOUNS[section] or type(entries) ~= "table" then
+      fault(section, ("'%s' is not a table called sources, writers or checks"):format(section))
+      entries = {}
+    end
+    for _, name in ipairs(text.sorted_keys(entries)) do
+      local value = entries[name]
+      local wrong = not origin.is_builtin and self:check_entry(section, name, value)
+      if wrong then
+        fault(name, ("the %s '%s' %s"):format(NOUNS[section], name, wrong))
+      else
+        local line = origin.line_of and origin.line_of(name, value)
+        self.taken[section .. " " .. name] = true
+        table.insert(
+          self[section],
+          { name = name, section = section, value = value, origin = origin, file = origin.file, line = line }
+        )
+      end
+    end
+  end
+  return faults
+end
+
+---@param host_extensions mjchanged.Extension[]
+---@return mjchanged.Registry
+function Registry.new(host_extensions)
+  local registry = setmetatable({ sources = {}, writers = {}, checks = {}, taken = {} }, Registry)
+  for _, name in ipairs(builtin.sources) do
+    registry.taken["sources " .. name] = true
+  end
+  registry:add(builtin.extension, { is_builtin = true })
+  for _, extension in ipairs(host_extensions) do
+    registry:add(extension)
+  end
+  return registry
+end
+
+---@return string[]
+function Registry:kind_names()
+  local names = {} ---@type string[]
+  for i, kind in ipairs(self.writers) do
+    names[i] = kind.name
+  end
+  return names
+end
+
+---@param name string
+---@return mjchanged.Entry? kind
+---@return string? message
+---@return mjchanged.Code? code
+function Registry:kind(name)
+  for _, kind in ipairs(self.writers) do
+    if kind.name == name then
+      return kind
+    end
+  end
+  return nil, ("unknown kind '%s'; the kinds are %s"):format(name, table.concat(self:kind_names(), ", ")), "invalid"
+end
+
+---A warning about an entry, at its own line unless another is given.
+---@param entry mjchanged.Entry
+---@param message string
+---@param line integer?
+---@return mjchanged.Warning
+function Registry.fault(entry, message, line)
+  message = ("the %s '%s' %s"):format(NOUNS[entry.section], entry.name, message)
+  return { file = entry.file, line = line or entry.line, message = message }
+end
+
+---@param entry mjchanged.Entry
+---@param ok boolean
+---@param ... any
+---@return boolean ok
+---@return any ...
+local function settle(entry, ok, ...)
+  if ok then
+    return true, ...
+  end
+  local raised, line = ... ---@type any, integer?
+  local fault = Registry.fault(entry, "failed: " .. tostring(raised), line)
+  if not entry.file and not failure.is(raised) then
+    local file, at = tostring(raised):match("^(.-):(%d+): ") ---@type string?, string?
+    fault.file, fault.line = file, math.tointeger(at)
+  end
+  return false, fault
+end
+
+---Calls a source or a check, or with `method` that function of a writer.
+---@param entry mjchanged.Entry
+---@param method string?
+---@param ... any
+---@return boolean ok
+---@return any ... Its results, or else a warning.
+function Registry.call(entry, method, ...)
+  if entry.origin.call then
+    return settle(entry, entry.origin.call({ entry.section, entry.name, method }, ...))
+  end
+  return settle(entry, pcall(method and entry.value[method] or entry.value, ...))
+end
+
+return Registry

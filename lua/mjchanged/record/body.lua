@@ -1,0 +1,53 @@
+--- What every record's body must be, whatever its kind.
+local failure = require("mjchanged.failure")
+local internal = require("mjchanged")._internal
+
+local body = { LARGEST = 1 << 20 }
+
+---A line parser would take a line that starts with one of these for the record's own.
+---@type table<string, boolean>
+body.computed_keys = {
+  schema_version = true,
+  created_at = true,
+  task_id = true,
+  repository_id = true,
+  worktree = true,
+  branch = true,
+  head = true,
+  working_tree = true,
+  changed_files = true,
+}
+
+---Makes it UTF-8 with LF line ends, or raises the reason for rejecting it.
+---@param view mjchanged.View
+---@param bytes string
+---@return string
+function body.accept(view, bytes)
+  -- UTF-16 may halve, so only what is past twice the limit is hopeless before it is decoded.
+  local content = #bytes <= 2 * body.LARGEST + 2 and failure.about("the body", internal.decode(bytes))
+  if not content or #content > body.LARGEST then
+    failure.raise("limit", "the body is larger than the limit of 1 MiB")
+  end
+  ---@cast content string
+  local number = 0
+  for line in content:gmatch("([^\n]*)\n?") do
+    number = number + 1
+    local key = line:match("^([a-z_]+):") ---@type string?
+    if body.computed_keys[key] then
+      failure.raise(
+        "invalid",
+        "line %d of the body starts with the computed key '%s:'; indent or reword it",
+        number,
+        key
+      )
+    elseif line:find("\0", 1, true) then
+      failure.raise("invalid", "line %d of the body holds a NUL byte: it is binary data, not text", number)
+    end
+  end
+  if not utf8.len(content) then
+    view:warn { message = "the body is not UTF-8; its bytes are kept as they are" }
+  end
+  return (content == "" or content:sub(-1) == "\n") and content or content .. "\n"
+end
+
+return body

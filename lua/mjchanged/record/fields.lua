@@ -1,0 +1,75 @@
+--- The fields of a checkpoint, a handover, or a record of an extension's kind.
+local body = require("mjchanged.record.body")
+local text = require("mjchanged.text")
+
+local fields = {}
+
+---Besides the computed keys: the task's, and those that change how a record is read.
+---@type table<string, boolean>
+local RESERVED = { profile = true, owner = true, schema = true, changed_files_excluded = true }
+
+---@param view mjchanged.View
+---@param moment mjchanged.Moment
+---@return mjchanged.Field[]
+function fields.usual(view, moment)
+  return {
+    { "schema_version", 1 },
+    { "created_at", moment.time, style = "plain" },
+    { "task_id", moment.task.id or "none" },
+    { "profile", moment.task.profile or "none" },
+    { "owner", moment.task.owner or "" },
+    { "repository_id", moment.common_dir },
+    { "worktree", view.root },
+    { "branch", moment.branch },
+    { "head", moment.head },
+    { "working_tree", moment.working_tree },
+  }
+end
+
+---@param value any
+---@return boolean
+local function is_scalar(value)
+  return type(value) == "string" or type(value) == "boolean" or (type(value) == "number" and value - value == 0)
+end
+
+---@param value any
+---@return boolean
+local function is_field_value(value)
+  if type(value) ~= "table" then
+    return is_scalar(value)
+  end
+  local count = 0
+  for _, item in
+    pairs(value --[[@as table<any, any>]])
+  do
+    count = count + 1
+    if not is_scalar(item) or value[count] == nil then
+      return false
+    end
+  end
+  return true
+end
+
+---Checks what a kind's `fields` returned, and puts it in name order.
+---@param given any
+---@return mjchanged.Field[]? fields
+---@return string? fault
+function fields.of_extension(given)
+  if given ~= nil and type(given) ~= "table" then
+    return nil, ("gave a %s as its fields, not a table"):format(type(given))
+  end
+  local list = {} ---@type mjchanged.Field[]
+  for i, key in ipairs(text.sorted_keys(given or {})) do
+    if body.computed_keys[text.lower(key)] or RESERVED[text.lower(key)] then
+      return nil, ("cannot set the computed field '%s'"):format(key)
+    elseif not key:find("^[A-Za-z_][A-Za-z0-9_-]*$") then
+      return nil, ("gave the field '%s', but a name has only letters, digits, '_' and '-'"):format(key)
+    elseif not is_field_value(given[key]) then
+      return nil, ("gave a '%s' that is not a string, a number, a boolean or a list of those"):format(key)
+    end
+    list[i] = { key, given[key] }
+  end
+  return list
+end
+
+return fields

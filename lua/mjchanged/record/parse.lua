@@ -1,0 +1,221 @@
+--- Reads a record. Older ones pasted git's output into their lists unescaped, so the front matter is
+--- read a line at a time, and only what is nested goes to the YAML parser.
+local base64 = require("mjchanged.base64")
+local internal = require("mjchanged")._internal
+local quoting = require("mjchanged.quoting")
+local text = require("mjchanged.text")
+local time = require("mjchanged.time")
+
+local byte, find, match, sub = string.byte, string.find, string.match, string.sub
+
+---@class mjchanged.Record
+---@field path string Relative to the root.
+---@field kind string
+---@field created_at string In UTC.
+---@field seconds number The same, as seconds since 1970.
+---@field changed_files string[]
+---@field fields table<string, any> All of the front matter. Scalars are strings.
+---@field stamped boolean Whether a classifier has left its mark on it.
+---@field body string
+
+---The value of a quoted or binary scalar, which only a comment may follow.
+---@param written string
+---@return string?
+local function unquoted(written)
+  local value, rest = quoting.unquote(written)
+  if not value and find(written, "^'") then
+    local masked = sub(written, 2):gsub("''", "\0\0")
+    local close = find(masked, "'", 1, true)
+    value, rest = close and sub(written, 2, close):gsub("''", "'"), close and sub(written, close + 2)
+  elseif not value then
+    local encoded = match(written, '^!!binary +"?([^" ]*)"?$') ---@type string?
+    value, rest = encoded and base64.decode(encoded), ""
+  end
+  return value
+    and (
+      rest == "" or find(rest --[[@as string]], "^[ \t]+#")
+    ) and value or nil
+end
+
+---What follows a key on its line.
+---@param written string
+---@return string
+local function scalar(written)
+  if not find(written, "[ \t\"'#]") then
+    return written
+  end
+  written = text.trim(written)
+  return unquoted(written) or text.trim(sub(written, 1, (find(" " .. written, "[ \t]#") or 0) - 1))
+end
+
+---Reads the items under a key. Each is the rest of its line, unless that is quoted.
+---@param content string
+---@param at integer
+---@return string[]? items Nil where something else is nested there.
+---@return integer next
+local function read_items(content, at)
+  local items = {} ---@type string[]
+  while true do
+    at = internal.plain_lines(items, content, at, "  - ", "\n")
+    local item, next = match(content, "^[ \t]*%-[ \t]([^\n]*)\n()", at) ---@type string?, integer
+    if item then
+      item = text.trim(item)
+      items[#items + 1] = item ~= "" and (unquoted(item) or item) or nil
+    else
+      next = match(content, "^[ \t]*%-?\n()", at) or match(content, "^[ \t]+#[^\n]*\n()", at)
+    end
+    if not next then
+      -- A comment in the first column, such as the stamp, ends the list unless more items follow.
+      next = match(content, "^#[^\n]*\n()[ \t]*%-[ \t]", at)
+    end
+    if not next then
+      return not find(content, "^[ \t]", at) and items or nil, at
+    end
+    at = next
+  end
+end
+
+---Hands a key and all that is nested under it to the YAML parser.
+---@param content string
+---@param start integer Of the key.
+---@param at integer Of the line after it.
+---@param key string
+---@return any value
+---@return integer next
+local function read_nested(content, start, at, key)
+  while find(content, "^[ \t\n%]]", at) or find(content, "^%- ", at) do
+    at = (find(content, "\n", at, true) or #content) + 1
+  end
+  local document = internal.yaml(sub(content, start, at - 1), "")
+  return type(document) == "table" and document[key] or nil, at
+end
+
+---@type table<integer, boolean>
+local STARTS_NESTED = { [byte("[")] = true, [byte("{")] = true, [byte("|")] = true, [byte(">")] = true }
+
+---@param content string
+---@param start integer Of the key.
+---@param at integer Of the line after it.
+---@param key string
+---@param written string The rest of the key's line.
+---@return any value
+---@return integer next
+local function read_value(content, start, at, key, written)
+  local value = scalar(written)
+  if written == "[]" then
+    return {}, at
+  elseif value == "" and not find(written, "^[\"']") then
+    local items, next = read_items(content, at)
+    if items then
+      return (items[1] or key == "changed_files") and items or "", next
+    end
+  elseif not STARTS_NESTED[byte(written)] then
+    return value, at
+  end
+  local nested, next = read_nested(content, start, at, key)
+  return nested or (key ~= "changed_files" and value), next
+end
+
+---@param content string
+---@param at integer
+---@param cause string
+---@return nil
+---@return string
+local function fault_at(content, at, cause)
+  return nil, ("line %d: %s"):format(text.line_at(content, at), cause)
+end
+
+---@param content string With LF line ends, and one at its end.
+---@return table<string, any>? fields
+---@return string|integer body_at_or_cause
+local function read_front_matter(content)
+  local at = match(content, "^[ \t\n]*%-%-%-[ \t]*\n()") ---@type integer?
+  if not at then
+    return nil, find(content, "\0", 1, true) and "binary data, not text" or "it does not start with a '---' line"
+  end
+  local fields = {} ---@type table<string, any>
+  while at <= #content do
+    local line_end = find(content, "\n", at, true) --[[@as integer]]
+    local key, value_at = match(content, "^([A-Za-z0-9_.-]+) *:[ \t]*()", at) ---@type string?, integer
+    if key and fields[key] ~= nil then
+      return fault_at(content, at, ("duplicate key '%s'"):format(key))
+    elseif key then
+      fields[key], at = read_value(content, at, line_end + 1, key, sub(content, value_at, line_end - 1))
+    elseif find(content, "^%-%-%-[ \t]*\n", at) then
+      return fields, line_end + 1
+    elseif find(content, "^[<=>][<=>][<=>][<=>][<=>][<=>][<=>]", at) then
+      return fault_at(content, at, "an unresolved merge conflict marker")
+    elseif find(content, "^[ \t]*%-[ \t]", at) then
+      return fault_at(content, at, "a list item that belongs to no key")
+    else
+      at = line_end + 1
+    end
+  end
+  return nil, "its front matter has no closing '---' line"
+end
+
+---@param fields table<string, any>
+---@param wanted string
+---@return string
+local function why_absent(fields, wanted)
+  for _, key in ipairs(text.sorted_keys(fields)) do
+    if text.lower(key) == wanted then
+      return ("the key '%s' is in another letter case than '%s'"):format(key, wanted)
+    end
+  end
+  return ("it has no '%s'"):format(wanted)
+end
+
+---@param fields table<string, any>
+---@return string? fault
+local function check_required(fields)
+  for _, key in ipairs { "created_at", "changed_files" } do
+    if fields[key] == nil then
+      return why_absent(fields, key)
+    end
+  end
+  local files = fields.changed_files ---@type any
+  if type(files) == "string" then
+    fields.changed_files = (files == "null" or files == "~") and {} or { files }
+  elseif type(files) ~= "table" or (next(files) and not pcall(table.concat, files, "", 1, math.max(#files, 1))) then
+    return "its 'changed_files' is not a list of paths"
+  end
+  return nil
+end
+
+---@param bytes string
+---@return mjchanged.Record|false|nil record False for a file that says it is no record. It has no path and no kind yet.
+---@return string? cause
+return function(bytes)
+  local content, cause = internal.decode(bytes)
+  if not content then
+    return nil, cause
+  elseif byte(content, -1) ~= byte("\n") then
+    content = content .. "\n"
+  end
+  local fields, body_at = read_front_matter(content)
+  if not fields then
+    return nil, body_at --[[@as string]]
+  elseif fields.schema == "context/v1" then
+    return false
+  end
+  ---@cast body_at integer
+  cause = check_required(fields)
+  local seconds = not cause and type(fields.created_at) == "string" and time.parse(fields.created_at)
+  if not seconds then
+    return nil, cause or "its 'created_at' is not a time such as 2026-09-10T10:39:31Z"
+  end
+  local stamp_at = find(content, "# mjchanged/", 1, true)
+  while stamp_at and stamp_at < body_at and not find(content, "^\n# mjchanged/%d+ ", stamp_at - 1) do
+    stamp_at = find(content, "# mjchanged/", stamp_at + 1, true)
+  end
+  ---@diagnostic disable-next-line: missing-fields
+  return {
+    created_at = time.format(seconds),
+    seconds = seconds,
+    changed_files = fields.changed_files,
+    fields = fields,
+    stamped = (stamp_at or body_at) < body_at or fields.changed_files_excluded ~= nil,
+    body = sub(content, byte(content, body_at) == byte("\n") and body_at + 1 or body_at),
+  }
+end

@@ -1,0 +1,139 @@
+--- The directories that hold records, and the records in them.
+local failure = require("mjchanged.failure")
+local internal = require("mjchanged")._internal
+local quoting = require("mjchanged.quoting")
+
+local stores = {}
+
+local LARGEST_RECORD = 64 << 20
+
+---A file that should be a record.
+---@class mjchanged.Stored
+---@field path string
+---@field kind string
+---@field store string
+---@field seconds number?
+
+---@param view mjchanged.View
+---@param kind mjchanged.Entry
+---@return mjchanged.Place
+function stores.place_of(view, kind)
+  local store = kind.value.store ---@type string
+  if kind.origin.is_builtin then
+    return view:layout()[store]
+  end
+  local path, cause = internal.confine(view.repo, store, true)
+  local refusal = cause and ("the store %s of the kind '%s' %s"):format(quoting.path(store), kind.name, cause)
+  return { path = path, refusal = refusal }
+end
+
+---The path of a place that is about to be written to.
+---@param place mjchanged.Place
+---@return string
+function stores.writable(place)
+  return failure.check(place.path, place.refusal, "refused")
+end
+
+---The names of the records in a store, which need not exist.
+---@param view mjchanged.View
+---@param store string
+---@return string[]? names
+---@return string? cause
+function stores.names_in(view, store)
+  local all, cause, code = internal.list(view:absolute(store))
+  if not all then
+    return code == "missing" and {} or nil, cause
+  end
+  local names = {} ---@type string[]
+  for _, name in ipairs(all) do
+    if name:sub(-3) == ".md" and name ~= "README.md" and name:sub(1, 5) ~= ".tmp." then
+      names[#names + 1] = name
+    end
+  end
+  return names
+end
+
+---@param view mjchanged.View
+---@return mjchanged.Stored[] files
+---@return table<string, string> unlisted Why each store that could not be listed could not.
+function stores.files(view)
+  local files, unlisted, seen = {}, {}, {} ---@type mjchanged.Stored[], table<string, string>, table<string, boolean>
+  for _, kind in ipairs(view:registry().writers) do
+    local store = stores.place_of(view, kind).path
+    if store and not seen[store] then
+      seen[store] = true
+      local names, cause = stores.names_in(view, store)
+      unlisted[store] = not names and cause or nil
+      for _, name in ipairs(names or {}) do
+        files[#files + 1] = { path = store .. "/" .. name, kind = kind.name, store = store }
+      end
+    end
+  end
+  return files, unlisted
+end
+
+---@param view mjchanged.View
+---@param file mjchanged.Stored
+---@return mjchanged.Record|false|nil record False for a file that says it is no record.
+---@return string? cause
+function stores.read(view, file)
+  local bytes, cause = internal.read(view:absolute(file.path), LARGEST_RECORD)
+  if not bytes then
+    return nil, cause
+  end
+  local record
+  record, cause = require("mjchanged.record.parse")(bytes)
+  if record then
+    record.path, record.kind = file.path, file.kind
+  end
+  return record, cause
+end
+
+---@param a mjchanged.Stored
+---@param b mjchanged.Stored
+---@return boolean
+function stores.is_older(a, b)
+  if a.seconds ~= b.seconds then
+    return a.seconds < b.seconds
+  end
+  return internal.before(a.path, b.path)
+end
+
+---@param view mjchanged.View
+---@return mjchanged.Stored[]
+local function sort_by_age(view)
+  local files, unlisted = stores.files(view)
+  local store, cause = next(unlisted)
+  if store then
+    failure.raise("io", "%s: %s", quoting.path(store), cause)
+  end
+  local readable = {} ---@type mjchanged.Stored[]
+  for _, file in ipairs(files) do
+    local record = stores.read(view, file)
+    if record then
+      file.seconds = record.seconds
+      readable[#readable + 1] = file
+    end
+  end
+  table.sort(readable, stores.is_older)
+  return readable
+end
+
+---Each record is read twice, so that only one is held at a time.
+---@param view mjchanged.View
+---@return fun(): mjchanged.Record?
+function stores.oldest_first(view)
+  local files = view:once(sort_by_age)
+  local at = 0
+  ---@return mjchanged.Record?
+  return function()
+    local record ---@type mjchanged.Record|false|nil
+    while not record and at < #files do
+      at = at + 1
+      record = stores.read(view, files[at])
+    end
+    return record or nil
+  end
+end
+
+return stores

@@ -1,0 +1,89 @@
+--- Times as seconds since 1970 in UTC, worked out without the C library's time zone.
+local time = {}
+
+local DAY = 86400
+
+---@param year integer
+---@param month integer
+---@return integer days From 1970-01-01 to the first of that month.
+local function first_day(year, month)
+  -- Counted from March, a leap day is the last of its year.
+  local shifted = month <= 2 and year - 1 or year
+  local days = shifted * 365 + shifted // 4 - shifted // 100 + shifted // 400
+  return days + (153 * ((month + 9) % 12) + 2) // 5 - 719468
+end
+
+---@param zone string
+---@return integer? seconds East of UTC.
+local function offset_of(zone)
+  if zone == "Z" or zone == "z" or zone == "UTC" or zone == "" then
+    return 0
+  end
+  ---@type string?, string, string
+  local sign, hours, minutes = zone:match("^([+-])(%d%d?):?(%d?%d?)$")
+  if not sign or #minutes == 1 or tonumber(hours) > 23 or (tonumber(minutes) or 0) > 59 then
+    return nil
+  end
+  local seconds = (tonumber(hours) * 60 + (tonumber(minutes) or 0)) * 60 --[[@as integer]]
+  return sign == "+" and seconds or -seconds
+end
+
+---@param clock string What follows the date.
+---@return number? seconds From midnight UTC.
+local function read_clock(clock)
+  if clock == "" then
+    return 0
+  end
+  ---@type string?, string, string
+  local hour, minute, rest = clock:match("^[Tt ] *(%d%d?):(%d%d)(.*)$")
+  if not hour then
+    return nil
+  end
+  local second, fraction, zone = rest:match("^:(%d%d)[.,]?(%d*) *(.*)$") ---@type string?, string, string
+  if not second then
+    second, fraction, zone = "0", "", rest:match("^ *(.*)$")
+  end
+  local offset = offset_of(zone)
+  if not offset or tonumber(hour) > 23 or tonumber(minute) > 59 or tonumber(second) > 60 then
+    return nil
+  end
+  local micros = fraction == "" and 0 or tonumber((fraction .. "00000"):sub(1, 6)) / 1e6
+  return tonumber(hour) * 3600 + tonumber(minute) * 60 + tonumber(second) + micros - offset
+end
+
+---Reads "2026-09-10T10:39:31Z", also with an offset, a fraction or a space for the T. With no zone
+---it is UTC, and a date alone is its midnight.
+---@param written string
+---@return number? seconds
+function time.parse(written)
+  local y, m, d, clock = written:match("^(%d%d%d%d)%-(%d%d)%-(%d%d)(.*)$") ---@type string?, string, string, string
+  local seconds = y and read_clock(clock)
+  if not seconds then
+    return nil
+  end
+  local year, month, day = math.tointeger(y), math.tointeger(m), math.tointeger(d) ---@type integer, integer, integer
+  local start = first_day(year, month)
+  if month < 1 or month > 12 or day < 1 or start + day > first_day(year + month // 12, month % 12 + 1) then
+    return nil
+  end
+  return (start + day - 1) * DAY + seconds
+end
+
+---@param seconds number
+---@return string written Such as "2026-09-10T10:39:31Z".
+function time.format(seconds)
+  local whole = math.floor(seconds)
+  local days, clock = whole // DAY, whole % DAY
+  local year = 1971 + days * 400 // 146097
+  while first_day(year, 1) > days do
+    year = year - 1
+  end
+  local month = 12
+  while first_day(year, month) > days do
+    month = month - 1
+  end
+  local day = days - first_day(year, month) + 1
+  return ("%04d-%02d-%02dT%02d:%02d:%02dZ"):format(year, month, day, clock // 3600, clock // 60 % 60, clock % 60)
+end
+
+return time

@@ -1,0 +1,27 @@
+--- A checkpoint: a short note on work in progress.
+local settings = require("mjchanged.record.settings")
+local text = require("mjchanged.text")
+
+---@param value any
+---@return integer?
+local function as_count(value)
+  return type(value) == "string" and value:find("^%d+$") and math.tointeger(value) or nil
+end
+
+---@type mjchanged.Writer
+return {
+  store = "checkpoints",
+
+  ---@param body string
+  ---@param ctx mjchanged.Context
+  ---@return boolean, string?
+  validate = function(body, ctx)
+    local most = settings.policy(ctx.view, "checkpoint.max_body_lines", "a whole number", as_count)
+    local last = body:match("^.*()[^ \t\n]") ---@type integer?
+    local lines = last and text.line_at(body, last) or 0
+    if most and lines > most then
+      return false, ("the body has %d lines, but the policy's checkpoint.max_body_lines is %d"):format(lines, most)
+    end
+    return true
+  end,
+}
