@@ -1,0 +1,7 @@
+foreach(target attributes glob ignore index yaml)
+  add_executable(fuzz_${target} ${target}.c ../programs/plain_glob.c)
+  target_include_directories(fuzz_${target} PRIVATE ../programs)
+  target_link_libraries(fuzz_${target} PRIVATE mjchanged_core)
+  target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  install(TARGETS fuzz_${target} DESTINATION bin)
+endforeach()

@@ -1,0 +1,19 @@
+find_library(LUA_LIBRARY NAMES lua5.4 lua-5.4 lua54 lua REQUIRED)
+include_directories(SYSTEM ${LUA_INCDIR})
+
+add_library(plain_glob MODULE plain_glob.c plain_glob_module.c)
+set_target_properties(plain_glob PROPERTIES PREFIX "" SUFFIX ".so")
+install(TARGETS plain_glob LIBRARY DESTINATION "${LIBDIR}")
+
+foreach(host allocation_host interpreter threads_host)
+  add_executable(${host} ${host}.c)
+  target_link_libraries(${host} PRIVATE ${LUA_LIBRARY} Threads::Threads)
+endforeach()
+target_link_libraries(allocation_host PRIVATE mjchanged_bindings mjchanged_core)
+target_link_options(allocation_host PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+
+install(TARGETS allocation_host threads_host DESTINATION bin)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=")
+  install(PROGRAMS $<TARGET_FILE:interpreter> DESTINATION bin RENAME lua5.4)
+endif()
