@@ -9,7 +9,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 #define REQUIRE(condition) \
-  ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition), abort()))
+  ((condition) ? (void)0   \
+               : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition), abort()))
 
 /* An input is a file's text, then a form feed, then paths to ask about, one on each line. */
 static inline mj_str split_input(mj_paths *paths, const uint8_t *data, size_t size) {

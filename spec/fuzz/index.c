@@ -8,7 +8,8 @@ static size_t walk(const mj_index *index, mj_index_range range) {
     const mj_index_entry *entry = &index->entries.items[range.from];
     mj_index_range inner = mj_index_subdirectory(index, range);
     if (inner.from < inner.to) {
-      const mj_cached_tree *tree = mj_index_cached_tree(index, mj_str_first(entry->path, inner.skip));
+      const mj_cached_tree *tree =
+          mj_index_cached_tree(index, mj_str_first(entry->path, inner.skip));
       REQUIRE(!tree || tree->directory.len == inner.skip);
       met += walk(index, inner);
       range.from = inner.to;

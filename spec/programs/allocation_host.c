@@ -76,7 +76,7 @@ static int try_once(lua_State *L, long at, long how_many) {
   bool raised = lua_pcall(L, 0, 1, 0) != LUA_OK;
   bool failed = allocations > at;
   failures = 0;
-  const char *fault = raised && !failed                    ? luaL_tolstring(L, -1, NULL)
+  const char *fault = raised && !failed                  ? luaL_tolstring(L, -1, NULL)
                       : !raised && !lua_toboolean(L, -1) ? "a wrong answer"
                                                          : NULL;
   if (!fault) {
@@ -100,7 +100,8 @@ static long sweep(lua_State *L, long how_many) {
     if (WIFEXITED(state) && WEXITSTATUS(state) == NEVER_FAILED)
       return at;
     if (!WIFEXITED(state) || WEXITSTATUS(state) != SURVIVED) {
-      fprintf(stderr, "with %ld failures from allocation %ld (wait status %d)\n", how_many, at, state);
+      fprintf(stderr, "with %ld failures from allocation %ld (wait status %d)\n", how_many, at,
+              state);
       return -1;
     }
   }

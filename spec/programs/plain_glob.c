@@ -92,7 +92,8 @@ static bool match_here(attempt *a, const char *p, const char *t) {
 }
 
 static bool match(attempt *a, const char *p, const char *t) {
-  bool *failed = &a->failed[(size_t)(p - a->pattern) * (a->path_length + 1) + (size_t)(t - a->path)];
+  bool *failed =
+      &a->failed[(size_t)(p - a->pattern) * (a->path_length + 1) + (size_t)(t - a->path)];
   if (!*failed)
     *failed = !match_here(a, p, t);
   return !*failed;

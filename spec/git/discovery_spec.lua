@@ -1,0 +1,124 @@
+local Repo = require("spec.support.repo")
+local expect = require("spec.support.expect")
+local mj = require("mjchanged")
+local shell = require("spec.support.shell")
+
+for _, backend in ipairs { "native", "command" } do
+  describe("finding a repository, through the " .. backend .. " back end,", function()
+    local flag = "--backend " .. backend
+
+    it("starts from any directory, and through a link", function()
+      local repo = Repo.new({ "a/b/c" }):write { "top", "a/b/d" }
+      local link = shell.directory() .. "/link"
+      repo:sh("ln -s $PWD/a " .. link)
+      local opened = assert(mj.open(link .. "/b", { backend = backend }))
+      assert.equal(repo.root, opened:root())
+      assert.same({ "a/b/d", "top" }, opened:changed().files)
+    end)
+
+    it("gives a linked work tree its own changes and the common attributes", function()
+      local main, linked = Repo.new { "a" }, Repo.at(shell.directory())
+      main
+        :write({ "in-main", [".git/info/attributes"] = "*.gen merge=derived\n" })
+        :sh("git worktree add -q " .. linked.root)
+      local result = assert(linked:write({ "a", "b.gen" }):changed(nil, backend))
+      assert.same({ { "a" }, "b.gen" }, { result.files, result.excluded[1].path })
+    end)
+
+    it("stays in a linked work tree that has been copied", function()
+      local main, base = Repo.new { "a" }, shell.directory()
+      main:sh(("git worktree add -q %s/first; cp -a %s/first %s/copy"):format(base, base, base))
+      assert.same({ "a", "new" }, Repo.at(base .. "/copy"):write({ "a", "new" }):changed(nil, backend).files)
+    end)
+
+    it("follows core.worktree", function()
+      local repo, elsewhere = Repo.new { "a" }, Repo.at(shell.directory()):write { "b" }
+      repo:sh("git config core.worktree " .. elsewhere.root)
+      assert.same({ "a", "b" }, repo:changed(nil, backend).files)
+    end)
+
+    it("refuses what is no work tree", function()
+      local repo, bare = Repo.new { "a" }, shell.directory()
+      shell.must("git init -q --bare", { cwd = bare })
+      for _, directory in ipairs {
+        shell.directory(),
+        bare,
+        repo.root .. "/.git",
+        repo.root .. "/a",
+        repo.root .. "/none",
+      } do
+        expect.failure("not-a-repository", directory, mj.open(directory, { backend = backend }))
+      end
+    end)
+
+    it("honours a hook's GIT_INDEX_FILE and GIT_DIR for the current directory alone", function()
+      local repo, other = Repo.new { "a" }, Repo.new({ "b" }):write { "other-work" }
+      repo:sh("cp .git/index .git/next; GIT_INDEX_FILE=.git/next git update-index --chmod=+x a")
+      assert.equal("a\n", repo:mj(flag, { env = { GIT_INDEX_FILE = ".git/next" } }).out)
+      assert.equal("", repo:mj(flag).out)
+
+      local env = { GIT_DIR = repo.root .. "/.git", GIT_INDEX_FILE = repo.root .. "/.git/next" }
+      assert.equal("other-work\n", repo:mj(flag .. " -C " .. other.root, { env = env }).out)
+      assert.equal("a\nb\nother-work\n", other:mj(flag, { env = env }).out)
+      env.GIT_WORK_TREE = repo.root
+      assert.equal("a\n", other:mj(flag, { env = env }).out)
+    end)
+
+    it("follows status.showUntrackedFiles, but a record keeps its new files", function()
+      local repo = Repo.new({ "a" }):write { "new/file" }
+      repo:sh("git config status.showUntrackedFiles all")
+      assert.same({ "new/file" }, repo:changed(nil, backend).files)
+      repo:sh("git config status.showUntrackedFiles no")
+      assert.same({}, repo:changed(nil, backend).files)
+      assert.same({ "new/" }, repo:workspace({ backend = backend }):write("checkpoint").changed.files)
+    end)
+  end)
+end
+
+describe("the user's own settings", function()
+  it("ignore files, but declare nothing", function()
+    local repo, home = Repo.new({ "a" }):write { "b.o", "c.gen" }, shell.directory()
+    shell.write(home .. "/.config/git/ignore", "*.o\n")
+    shell.write(home .. "/.config/git/attributes", "*.gen merge=derived\n")
+    local result = repo:json("", { env = { HOME = home } })
+    assert.same({ { "c.gen" }, "native" }, { result.files, result.backend })
+  end)
+
+  it("are left to git where libgit2 would miss them", function()
+    local repo, home = Repo.new({ "a" }):write { "new" }, shell.directory()
+    local quiet = "[status]\nshowUntrackedFiles = no\n"
+    shell.write(home .. "/.config/git/config", quiet)
+    shell.write(home .. "/a:b/.gitconfig", quiet)
+    assert.same({}, repo:json("", { env = { HOME = home, XDG_CONFIG_HOME = "" } }).files)
+    assert.same({}, repo:json("", { env = { HOME = home .. "/a:b" } }).files)
+    repo:sh(
+      ("ln -s $PWD %s/link; git config 'includeIf.gitdir:%s/link/.path' %s/a:b/.gitconfig"):format(home, home, home)
+    )
+    assert.equal("command", repo:json("", { cwd = home .. "/link" }).backend)
+  end)
+
+  it("are left to git when they come from the environment", function()
+    local env = { GIT_CONFIG_COUNT = "1", GIT_CONFIG_KEY_0 = "status.showUntrackedFiles", GIT_CONFIG_VALUE_0 = "no" }
+    local result = Repo.new({ "a" }):write({ "b" }):json("", { env = env })
+    assert.same({ {}, "command" }, { result.files, result.backend })
+    expect.contains(result.backend_reason, "GIT_CONFIG_")
+  end)
+end)
+
+describe("with no git on the PATH", function()
+  local no_git = { env = { PATH = shell.path_with("mjchanged", "lua5.4", "bash") } }
+
+  it("an ordinary repository can be listed, recorded and examined", function()
+    local repo = Repo.new({ "a" }):write { "a" }
+    assert.equal("a\n", repo:mj("list --since HEAD", no_git).out)
+    for _, command in ipairs { "session start", "checkpoint -m note", "session close", "doctor --strict" } do
+      assert.equal(0, repo:mj(command, no_git).code, command)
+    end
+  end)
+
+  it("a state that needs git says so, and why", function()
+    local repo = Repo.new { "a" }
+    repo:sh("git config core.ignoreCase true")
+    expect.exit(12, "git is needed (core.ignoreCase is set), but git is not on the PATH", repo:mj("list", no_git))
+  end)
+end)

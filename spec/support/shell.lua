@@ -1,0 +1,90 @@
+-- Running programs, and reading and writing files, for the specs.
+local lfs = require("lfs")
+
+local shell = {}
+
+function shell.quote(word)
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
+function shell.join(words)
+  local quoted = {}
+  for i, word in ipairs(words) do
+    quoted[i] = shell.quote(word)
+  end
+  return table.concat(quoted, " ")
+end
+
+function shell.read(path)
+  local file <close> = assert(io.open(path, "rb"))
+  return file:read("a")
+end
+
+function shell.write(path, content)
+  for slash in path:gmatch(".()/") do
+    lfs.mkdir(path:sub(1, slash - 1))
+  end
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(content))
+end
+
+local scratch = assert(os.getenv("TMPDIR"), "no TMPDIR: run the specs with scripts/test")
+local made = 0
+
+-- A new, empty directory. The script that runs the specs removes them all.
+function shell.directory()
+  repeat
+    made = made + 1
+  until lfs.mkdir(scratch .. "/" .. made)
+  return scratch .. "/" .. made
+end
+
+local streams = shell.directory()
+
+-- Runs a line of bash. Options: cwd, stdin (its text) and env. Gives { out, err, code }.
+function shell.run(script, options)
+  options = options or {}
+  local words = { "env" }
+  for name, value in pairs(options.env or {}) do
+    words[#words + 1] = name .. "=" .. value
+  end
+  shell.write(streams .. "/in", options.stdin or "")
+  local _, how, code = os.execute(
+    ("cd %s && exec %s bash -c %s <%s/in >%s/out 2>%s/err"):format(
+      shell.quote(options.cwd or "."),
+      shell.join(words),
+      shell.quote(script),
+      streams,
+      streams,
+      streams
+    )
+  )
+  code = how == "signal" and 128 + code or code
+  return { out = shell.read(streams .. "/out"), err = shell.read(streams .. "/err"), code = code }
+end
+
+-- The same, but every command must succeed. Gives the output.
+function shell.must(script, options)
+  local result = shell.run("set -e; " .. script, options)
+  assert(result.code == 0, ("%s\nexit %d: %s"):format(script, result.code, result.err))
+  return result.out
+end
+
+function shell.split(text, terminator)
+  local parts = {}
+  for part in text:gmatch("([^" .. terminator .. "]*)" .. terminator) do
+    parts[#parts + 1] = part
+  end
+  return parts
+end
+
+-- A directory for PATH that holds only the programs named.
+function shell.path_with(...)
+  local directory = shell.directory()
+  for _, program in ipairs { ... } do
+    shell.must(('ln -s "$(command -v %s)" %s'):format(program, directory))
+  end
+  return directory
+end
+
+return shell
