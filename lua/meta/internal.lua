@@ -23,6 +23,7 @@
 ---@field checkpoints mjchanged.Place
 ---@field handovers mjchanged.Place
 ---@field state mjchanged.Place
+---@field warnings mjchanged.Warning[]
 ---@field manifest string
 ---@field open_session string A name in `state`.
 ---@field active_task string A name in `state`.

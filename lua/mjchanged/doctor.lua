@@ -28,6 +28,9 @@ local verdicts = require("mjchanged.doctor.verdicts")
 ---@field records mjchanged.Summary
 ---@field findings mjchanged.Finding[]
 
+---@type mjchanged.Level[]
+local LEVELS = { "ok", "info", "warn", "fail" }
+
 -- Findings live in the host's memory, where an extension's own cap does not reach.
 local MOST_BYTES = 32 << 20
 local BYTES_FOR_A_FINDING = 256
@@ -62,7 +65,7 @@ end
 local function report_for(check, findings)
   local report = {} ---@type mjchanged.Report
   local bytes = 0
-  for _, level in ipairs { "ok", "info", "warn", "fail" } do
+  for _, level in ipairs(LEVELS) do
     ---@param remark mjchanged.Remark
     report[level] = function(remark)
       local finding = finding_of(check.name, level, remark)

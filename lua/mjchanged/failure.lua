@@ -5,6 +5,7 @@ local failure = {}
 ---@class mjchanged.Failure
 ---@field message string
 ---@field code mjchanged.Code|"usage"
+---@field rejects_body boolean? It is the body that is at fault.
 ---@field advice string? What the command line adds, on lines of its own.
 local Failure = {}
 
@@ -15,10 +16,9 @@ end
 
 ---@param code mjchanged.Code|"usage"
 ---@param message string
----@param advice string?
 ---@return mjchanged.Failure
-function failure.new(code, message, advice)
-  return setmetatable({ code = code, message = message, advice = advice }, Failure)
+function failure.new(code, message)
+  return setmetatable({ code = code, message = message }, Failure)
 end
 
 ---@param code mjchanged.Code|"usage"
@@ -39,7 +39,7 @@ end
 ---@generic T
 ---@param value T?
 ---@param message string?
----@param code mjchanged.Code?
+---@param code mjchanged.Code|"usage"|nil
 ---@return T
 function failure.check(value, message, code)
   if value == nil then
@@ -61,7 +61,7 @@ end
 
 ---@param ok boolean
 ---@param ... any
----@return any ...
+---@return any, any, any
 local function settle(ok, ...)
   if ok then
     return ...

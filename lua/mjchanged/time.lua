@@ -61,7 +61,7 @@ function time.parse(written)
   if not seconds then
     return nil
   end
-  local year, month, day = math.tointeger(y), math.tointeger(m), math.tointeger(d) ---@type integer, integer, integer
+  local year, month, day = tonumber(y, 10), tonumber(m, 10), tonumber(d, 10)
   local start = first_day(year, month)
   if month < 1 or month > 12 or day < 1 or start + day > first_day(year + month // 12, month % 12 + 1) then
     return nil

@@ -120,7 +120,9 @@ end
 ---@param view mjchanged.View
 ---@return mjchanged.Layout
 local function find_layout(view)
-  return failure.check(internal.layout(view.repo))
+  local layout = failure.check(internal.layout(view.repo))
+  view:warn_all(layout.warnings)
+  return layout
 end
 
 ---@return mjchanged.Layout
@@ -166,7 +168,7 @@ function View:changed(options)
 end
 
 ---A classifier that is closed with the view.
----@param options { frozen: boolean?, sources_only: boolean? }
+---@param options { at: string?, frozen: boolean?, sources_only: boolean? }
 ---@param sources mjchanged.SourceRules[]? In place of the extensions'.
 ---@return mjchanged.Classifier
 function View:new_classifier(options, sources)

@@ -35,7 +35,7 @@ function workspace.open(directory, options)
   if not repo then
     return nil, message, code
   end
-  return setmetatable({ repo = repo, extensions = extensions ~= false, host_extensions = {} }, Workspace)
+  return (setmetatable({ repo = repo, extensions = extensions ~= false, host_extensions = {} }, Workspace))
 end
 
 ---What one call sees. For the rock's own modules.

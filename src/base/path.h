@@ -21,7 +21,7 @@ static inline bool mj_path_is_directory(mj_str path) {
 /* Whether one of the path's segments is "..". */
 bool mj_path_climbs(mj_str path);
 
-/* Whether `path` is `top` or lies beneath it. Both are absolute and free of links. */
+/* Whether `path` is `top` or lies beneath it. It compares text, and follows no link. */
 bool mj_path_within(mj_str path, mj_str top);
 
 /* Drops empty and "." segments and applies "..". MJ_REFUSED where the path is absolute or climbs

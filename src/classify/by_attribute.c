@@ -19,6 +19,11 @@ static mj_verdict verdict_of(const mj_attribute_rule *rule, const mj_attr_line *
   return (mj_verdict){rule->rule, line->file->name, line->pattern, line->number};
 }
 
+/* Whether `path` is, or holds, a file that the line just found depends on. */
+static bool is_spared(const mj_attrs *attrs, const mj_attr_line *line, mj_str path) {
+  return mj_path_holds(path, line->file->name) || mj_attrs_used_macro_of(attrs, path);
+}
+
 /* Whether a line that wins over `giver` may undo it somewhere beneath the directory just sought. */
 static mj_status may_be_undone(bool *out, const mj_attribute_rule *rule, mj_attrs *attrs,
                                const mj_attr_line *giver) {
@@ -42,7 +47,7 @@ static mj_status find_giver(const mj_attr_line **out, const mj_attribute_rule *r
   mj_match_mode mode = mj_path_is_directory(path) ? MJ_MATCH_BENEATH : MJ_MATCH_PATH;
   MJ_TRY(mj_attrs_seek(&files->attrs, path, mode));
   MJ_TRY(mj_attrs_first(out, &value, &files->attrs, rule->name));
-  if (*out && (!gives(rule, value) || mj_path_holds(path, (*out)->file->name) ||
+  if (*out && (!gives(rule, value) || is_spared(&files->attrs, *out, path) ||
                !mj_attr_files_know(files, path)))
     *out = NULL;
   return MJ_OK;
@@ -70,7 +75,7 @@ mj_status mj_attribute_rule_match(mj_verdicts *out, const mj_attribute_rule *rul
   if (line && mj_path_is_directory(path))
     MJ_TRY(find_giver_for_all(&line, rule, files, path));
   for (mj_attr_value value = rule->value; line && gives(rule, value);) {
-    if (!mj_path_holds(path, line->file->name))
+    if (!is_spared(&files->attrs, line, path))
       MJ_TRY(MJ_PUSH(out, verdict_of(rule, line)));
     if (!all)
       break;

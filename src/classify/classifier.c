@@ -9,13 +9,21 @@ void mj_classifier_init(mj_classifier *classifier) {
   *classifier = (mj_classifier){.rules.warnings = &classifier->warnings};
 }
 
+/* One that a file has taken the place of is a directory no more. */
+static mj_status note_submodule(mj_classifier *c, const mj_repo *repo, mj_file *file,
+                                bool in_work_tree) {
+  struct stat info;
+  MJ_TRY(MJ_BUF_SET(&c->directory, mj_buf_str(&repo->root), MJ_STR("/"), file->path));
+  bool is_replaced =
+      in_work_tree && lstat(c->directory.items, &info) == 0 && !S_ISDIR(info.st_mode);
+  return is_replaced ? MJ_OK : mj_map_put(&c->submodules, file->path, file);
+}
+
 mj_status mj_classifier_compile(mj_classifier *c, mj_repo *repo, const mj_id *commit) {
   MJ_TRY(mj_repo_files(&c->landmarks, repo, commit, MJ_FILES_LANDMARKS));
-  for (size_t i = 0; i < c->landmarks.list.count; i++) {
-    mj_file *file = &c->landmarks.list.items[i];
-    if (file->is_submodule)
-      MJ_TRY(mj_map_put(&c->submodules, file->path, file));
-  }
+  for (size_t i = 0; i < c->landmarks.list.count; i++)
+    if (c->landmarks.list.items[i].is_submodule)
+      MJ_TRY(note_submodule(c, repo, &c->landmarks.list.items[i], !commit));
   mj_attr_files_options options = {commit, &c->landmarks, MJ_MOST_RULES - c->rules.counted};
   MJ_TRY(mj_attr_files_open(&c->attribute_files, repo, options, &c->warnings));
 
@@ -57,7 +65,7 @@ static void merge(mj_verdicts *verdicts, size_t from) {
 static mj_status find(mj_verdicts *out, mj_classifier *c, mj_str path, bool all) {
   out->count = 0;
   while (mj_str_take(&path, MJ_STR("./")))
-    continue;
+    path = mj_str_skip(path, mj_str_span(path, "/"));
   if (!path.len || path.len > LONGEST_PATH || path.ptr[0] == '/')
     return MJ_OK;
 

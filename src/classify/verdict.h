@@ -14,9 +14,9 @@ typedef struct {
 
 typedef MJ_VEC(mj_verdict) mj_verdicts;
 
-/* Whether `path` is `file`, or a directory that holds it. */
+/* Whether `path` is `file` or is on the way to it, as a directory, a link or a submodule. */
 static inline bool mj_path_holds(mj_str path, mj_str file) {
-  return mj_path_is_directory(path) ? mj_str_starts(file, path) : mj_str_equal(file, path);
+  return mj_path_within(file, path);
 }
 
 #endif

@@ -5,11 +5,14 @@
 #include "declare/lookup.h"
 #include "glob/pattern.h"
 
+#define STORE_SOURCE "record-store"
+
 static mj_status source_in(const mj_source **out, mj_rules *rules, const char *name,
                            const mj_declaration *declaration) {
   mj_str real_file = mj_buf_str(&declaration->real_file);
-  return mj_rules_source(out, rules,
-                         (mj_source){mj_str_of(name), declaration->yaml.file, &real_file, 1});
+  mj_source source = {mj_str_of(name), declaration->yaml.file, &real_file, 1,
+                      .is_counted = strcmp(name, STORE_SOURCE) != 0};
+  return mj_rules_source(out, rules, source);
 }
 
 static mj_status warn_of_item(mj_yaml *yaml, const mj_yaml_node *item, const char *expected) {
@@ -40,7 +43,10 @@ static mj_status read_globs(mj_rules *rules, mj_declaration *scope, const char *
     mj_str text = item->text;
     if (item->is_block_pair && item != list)
       MJ_TRY(text_of_pair(&text, yaml, item));
-    if (item->kind == MJ_YAML_TEXT || text.len)
+    if (item->runs_on)
+      MJ_TRY(mj_warn(yaml->warnings, yaml->file, item->line,
+                     "an item runs over several lines: check their indent; it gives no rule"));
+    else if (item->kind == MJ_YAML_TEXT || text.len)
       MJ_TRY(mj_rules_add(rules, source, form, text, item->line));
     else
       MJ_TRY(warn_of_item(yaml, item, "a glob"));
@@ -119,7 +125,7 @@ static mj_status add_state_files(mj_rules *rules, const mj_source *source, mj_pl
 
 static mj_status read_stores(mj_rules *rules, const mj_layout *layout) {
   const mj_source *declared, *by_default;
-  MJ_TRY(source_in(&declared, rules, MJ_STORE_SOURCE, &layout->manifest));
+  MJ_TRY(source_in(&declared, rules, STORE_SOURCE, &layout->manifest));
   MJ_TRY(mj_rules_source(&by_default, rules, (mj_source){.name = declared->name}));
   for (mj_place_name name = MJ_PLACE_SESSIONS; name < MJ_PLACES; name++) {
     mj_place place = layout->places[name];

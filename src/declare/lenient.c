@@ -7,7 +7,7 @@ typedef struct {
   mj_str line;         /* what is left of it */
   size_t flow_depth;   /* brackets still open */
   char quote;          /* of a string that is still open */
-  size_t block_indent; /* in a `|` or `>` scalar, the least indent of its lines; else 0 */
+  size_t block_indent; /* in a scalar of several lines, their least indent; else 0 */
 } rewriter;
 
 static mj_status copy(rewriter *r, size_t count) {
@@ -70,18 +70,70 @@ static bool could_be_alias(mj_str value) {
 static bool starts_illegally(mj_str value) {
   if (mj_str_starts(value, MJ_STR("*")))
     return !could_be_alias(value);
+  if (mj_str_starts(value, MJ_STR("?")))
+    return !is_indicator(value, 0, '?');
   return value.len && mj_is_one_of(value.ptr[0], "@`%!") && !mj_str_starts(value, MJ_STR("!!"));
 }
 
-/* Copies to the end of the open string, or of the line. A doubled ' closes it and opens another. */
+/* Where `quote` closes a string that `text` is the rest of, or its length. Within ' a doubled one
+ * is no end, and within " an escaped one. */
+static size_t find_close(mj_str text, char quote) {
+  for (size_t at = 0; at < text.len; at++) {
+    bool is_doubled = at + 1 < text.len && text.ptr[at + 1] == text.ptr[at];
+    if (quote == '"' ? text.ptr[at] == '\\' : text.ptr[at] == quote && is_doubled)
+      at++;
+    else if (text.ptr[at] == quote)
+      return at;
+  }
+  return text.len;
+}
+
 static mj_status copy_string(rewriter *r) {
-  size_t end = 0;
-  while (end < r->line.len && r->line.ptr[end] != r->quote)
-    end += r->quote == '"' && r->line.ptr[end] == '\\' ? 2 : 1;
-  if (end >= r->line.len)
-    return copy(r, r->line.len);
+  size_t close = find_close(r->line, r->quote);
+  if (close == r->line.len)
+    return copy(r, close);
   r->quote = '\0';
-  return copy(r, end + 1);
+  return copy(r, close + 1);
+}
+
+static bool has_unknown_escape(mj_str text) {
+  for (size_t at = 0; at + 1 < text.len; at++)
+    if (text.ptr[at] == '\\' && !mj_is_one_of(text.ptr[++at], "0abtnvfre \t\"/\\N_LPxuU"))
+      return true;
+  return false;
+}
+
+/* In "src\out" the backslash was meant as itself, which single quotes allow. */
+static mj_status open_string(rewriter *r) {
+  mj_str rest = mj_str_skip(r->line, 1);
+  size_t close = find_close(rest, r->line.ptr[0]);
+  if (!starts_with(r, "\"") || close == rest.len ||
+      !has_unknown_escape(mj_str_first(rest, close))) {
+    r->quote = r->line.ptr[0];
+    return copy(r, 1);
+  }
+  r->line = rest;
+  MJ_TRY(copy_in_quotes(r, close));
+  r->line = mj_str_skip(r->line, 1);
+  return MJ_OK;
+}
+
+/* What follows the string that the line starts with, up to a comment. */
+static mj_str after_string(mj_str line) {
+  mj_str rest = mj_str_skip(line, 1);
+  size_t close = find_close(rest, line.ptr[0]);
+  return before_comment(mj_str_skip(rest, close + (close < rest.len)));
+}
+
+/* Whether the opening bracket closes before the value ends. */
+static bool only_starts_like_a_list(mj_str value) {
+  size_t depth = 0;
+  for (size_t at = 0; at < value.len && !mj_is_one_of(value.ptr[at], "'\""); at++) {
+    depth += mj_is_one_of(value.ptr[at], "[{");
+    if (mj_is_one_of(value.ptr[at], "]}") && !--depth)
+      return at + 1 < value.len;
+  }
+  return false;
 }
 
 /* The length of a plain item in brackets. Brackets of its own, as in "*.[ch]", belong to it. */
@@ -112,10 +164,15 @@ static mj_status rewrite_flow_token(rewriter *r) {
   if (starts_with(r, "&"))
     return copy_anchor(r);
   if (starts_with(r, "'\""))
-    r->quote = r->line.ptr[0];
+    return open_string(r);
+  if (r->flow_depth == 1 && starts_with(r, "[{")) {
+    mj_str item = mj_str_first(r->line, flow_item_length(r->line));
+    if (only_starts_like_a_list(item))
+      return copy_in_quotes(r, item.len);
+  }
   r->flow_depth += starts_with(r, "[{");
   r->flow_depth -= r->flow_depth && starts_with(r, "]}");
-  if (starts_with(r, "'\"[]{},:" SPACE))
+  if (starts_with(r, "[]{},:" SPACE))
     return copy(r, 1);
   mj_str item = mj_str_first(r->line, flow_item_length(r->line));
   bool is_text = starts_illegally(item) || mj_str_until(item, "[{") < item.len;
@@ -130,15 +187,9 @@ static mj_status rewrite_flow(rewriter *r) {
   return MJ_OK;
 }
 
-/* Whether the opening bracket closes before the value ends. */
-static bool only_starts_like_a_list(mj_str value) {
-  size_t depth = 0;
-  for (size_t at = 0; at < value.len && !mj_is_one_of(value.ptr[at], "'\""); at++) {
-    depth += mj_is_one_of(value.ptr[at], "[{");
-    if (mj_is_one_of(value.ptr[at], "]}") && !--depth)
-      return at + 1 < value.len;
-  }
-  return false;
+static bool is_block_header(mj_str value) {
+  return value.len && mj_is_one_of(value.ptr[0], "|>") &&
+         mj_str_span(mj_str_skip(value, 1), "+-0123456789") == value.len - 1;
 }
 
 /* `column` is that of the key or the dash that the value belongs to. */
@@ -146,40 +197,38 @@ static mj_status rewrite_value(rewriter *r, size_t column) {
   if (starts_with(r, "&"))
     MJ_TRY(copy_anchor(r));
   mj_str value = before_comment(r->line);
-  if (starts_with(r, "|>")) {
-    r->block_indent = column + 1;
-    return MJ_OK;
-  }
-  if (starts_with(r, "'\"") || (starts_with(r, "[{") && !only_starts_like_a_list(value)))
+  if (starts_with(r, "'\"") ? !after_string(r->line).len
+                            : starts_with(r, "[{") && !only_starts_like_a_list(value))
     return rewrite_flow(r);
-  bool is_text = starts_with(r, "[{") || starts_illegally(value) || find_colon(value) < value.len;
+  if (value.len && !mj_str_starts(value, MJ_STR("!!")))
+    r->block_indent = column + 1;
+  bool is_text = (starts_with(r, "'\"[{|>") && !is_block_header(value)) ||
+                 starts_illegally(value) || find_colon(value) < value.len;
   return is_text ? copy_in_quotes(r, value.len) : MJ_OK;
 }
 
 static mj_status rewrite_block_line(rewriter *r) {
   const char *start = r->line.ptr;
-  size_t column = 0;
   MJ_TRY(copy_space(r));
+  size_t column = (size_t)(r->line.ptr - start);
   while (is_indicator(r->line, 0, '-')) {
     column = (size_t)(r->line.ptr - start);
     MJ_TRY(copy(r, 1));
     MJ_TRY(copy_space(r));
   }
-  if (r->line.ptr == start && starts_with(r, "%")) /* a directive */
+  /* A directive, or the start of a document. */
+  if (r->line.ptr == start && (starts_with(r, "%") || mj_str_starts(r->line, MJ_STR("---"))))
     return MJ_OK;
 
   size_t key_column = (size_t)(r->line.ptr - start);
   bool is_quoted = starts_with(r, "'\"");
-  if (is_quoted)
-    MJ_TRY(rewrite_flow(r));
-  mj_str rest = before_comment(r->line);
+  mj_str rest = is_quoted ? after_string(r->line) : before_comment(r->line);
   size_t colon = is_quoted ? 0 : find_colon(rest);
-  if (!starts_with(r, "*@`%![{") && is_indicator(rest, colon, ':')) {
-    MJ_TRY(copy(r, colon + 1));
-    MJ_TRY(copy_space(r));
-    return rewrite_value(r, key_column);
-  }
-  return is_quoted ? MJ_OK : rewrite_value(r, column);
+  if (starts_with(r, "*@`%![{") || !is_indicator(rest, colon, ':'))
+    return rewrite_value(r, column);
+  MJ_TRY(copy(r, (size_t)(rest.ptr - r->line.ptr) + colon + 1));
+  MJ_TRY(copy_space(r));
+  return rewrite_value(r, key_column);
 }
 
 static mj_status rewrite_line(rewriter *r) {

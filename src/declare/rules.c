@@ -14,6 +14,7 @@ mj_status mj_rules_source(const mj_source **out, mj_rules *rules, mj_source sour
   for (size_t i = 0; i < source.read_from_count; i++)
     MJ_TRY(mj_arena_copy(&read_from[i], &rules->arena, source.read_from[i]));
   read_from[source.read_from_count] = kept->file;
+  kept->is_counted = source.is_counted;
   kept->read_from = read_from;
   kept->read_from_count = source.read_from_count + 1;
   *out = kept;
@@ -48,6 +49,9 @@ static mj_status check_path(mj_rule_form form, mj_str text) {
     fault = "starts with '!', but there is no negation here";
   else if (mj_path_climbs(body))
     fault = "has a '..' segment";
+  else if (mj_str_contains(body, MJ_STR("//")) || mj_str_contains(body, MJ_STR("/./")) ||
+           mj_str_ends(body, MJ_STR("/.")))
+    fault = "has an empty or '.' segment, which no path has";
   else if (mj_str_has(body, '\0'))
     fault = "holds a NUL byte";
   else if (form == MJ_RULE_NAME && mj_str_has(body, '/'))
@@ -67,7 +71,7 @@ static mj_status check(mj_rule_form form, mj_str text) {
 
 mj_status mj_rules_add(mj_rules *rules, const mj_source *source, mj_rule_form form, mj_str text,
                        size_t line) {
-  bool counts = form != MJ_RULE_ATTRIBUTE && !mj_str_equal(source->name, MJ_STR(MJ_STORE_SOURCE));
+  bool counts = source->is_counted;
   if (counts && rules->counted == MJ_MOST_RULES) {
     bool told = rules->cut_off == source;
     rules->cut_off = source;

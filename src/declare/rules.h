@@ -6,9 +6,6 @@
 
 enum { MJ_MOST_RULES = 100000, MJ_LONGEST_RULE = 4096 };
 
-/* Its rules are not subject to MJ_MOST_RULES: a record must never name its siblings. */
-#define MJ_STORE_SOURCE "record-store"
-
 typedef enum {
   MJ_RULE_GLOB,      /* a scope glob */
   MJ_RULE_NAME,      /* a glob on the file name */
@@ -23,6 +20,9 @@ typedef struct {
   /* Its rules never cover these, so the edit that hides something is never hidden. */
   const mj_str *read_from;
   size_t read_from_count;
+  /* Toward MJ_MOST_RULES. Stores are not, so a record never names its siblings; nor are
+   * extensions, which have a limit of their own, so that they cannot crowd a declaration out. */
+  bool is_counted;
 } mj_source;
 
 typedef struct {

@@ -72,6 +72,10 @@ static mj_status add_scalar(builder *b, const yaml_event_t *event) {
   node->is_null =
       !tag.len && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
       (!value.len || mj_str_equal(value, MJ_STR("~")) || mj_str_equal_fold(value, MJ_STR("null")));
+  yaml_scalar_style_t style = event->data.scalar.style;
+  node->runs_on = style == YAML_PLAIN_SCALAR_STYLE
+                      ? value.len && event->end_mark.line > event->start_mark.line
+                      : style >= YAML_LITERAL_SCALAR_STYLE && mj_str_has(value, '\n');
   if (!mj_str_starts(tag, MJ_STR("!")))
     tag.len = 0;
   mj_str gap = tag.len && value.len ? MJ_STR(" ") : MJ_STR("");

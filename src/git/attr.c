@@ -6,7 +6,7 @@
 
 struct mj_attr_name {
   mj_attr_settings macro; /* empty unless it is one */
-  uint32_t macro_rank;
+  const mj_attr_file *defined_in;
   uint64_t round;
 };
 
@@ -43,9 +43,9 @@ static mj_status add_macro(mj_attrs *attrs, const mj_attr_file *file,
     return MJ_FAIL(MJ_INVALID, "a macro can be defined only at the root of the repository");
   mj_attr_name *name;
   MJ_TRY(mj_attrs_name(&name, attrs, syntax->subject));
-  if (file->rank < name->macro_rank)
+  if (name->defined_in && file->rank < name->defined_in->rank)
     return MJ_OK;
-  name->macro_rank = file->rank;
+  name->defined_in = file;
   return keep_settings(&name->macro, attrs, syntax);
 }
 
@@ -172,6 +172,13 @@ mj_status mj_attrs_next(const mj_attr_line **line, mj_attr_value *value, mj_attr
   if (!setting)
     *line = NULL;
   return MJ_OK;
+}
+
+bool mj_attrs_used_macro_of(const mj_attrs *attrs, mj_str file) {
+  for (size_t i = 0; i < attrs->decided.count; i++)
+    if (mj_str_equal(attrs->decided.items[i].name->defined_in->name, file))
+      return true;
+  return false;
 }
 
 mj_status mj_attrs_effect(mj_attr_effect *out, mj_attrs *attrs, const mj_attr_line *line,

@@ -72,6 +72,9 @@ mj_status mj_attrs_first(const mj_attr_line **line, mj_attr_value *value, mj_att
 mj_status mj_attrs_next(const mj_attr_line **line, mj_attr_value *value, mj_attrs *attrs,
                         const mj_attr_name *name);
 
+/* Whether the line just found went through a macro that `file` defines. */
+bool mj_attrs_used_macro_of(const mj_attrs *attrs, mj_str file);
+
 /* What one line does to `name` by itself. It ends the look-up in progress. */
 typedef struct {
   bool decides;

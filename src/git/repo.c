@@ -123,7 +123,9 @@ mj_status mj_repo_head(mj_head *out, mj_repo *repo) {
 }
 
 mj_status mj_repo_resolve(mj_id *out, mj_repo *repo, const char *revision) {
-  if (!*revision || *revision == '-' || *revision == '^')
+  /* An option, or a range. */
+  if (!*revision || mj_is_one_of(*revision, "-^") || strstr(revision, "^@") ||
+      strstr(revision, "^!") || strstr(revision, "^-"))
     return MJ_FAIL_BAD_REVISION(revision);
   attempt at = {.repo = repo};
   while (next(&at))

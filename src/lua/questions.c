@@ -129,6 +129,9 @@ static int layout(lua_State *L) {
     mj_lua_set_str(L, "refusal", found->layout.places[i].refusal);
     lua_setfield(L, -2, names[i]);
   }
+  lua_newtable(L);
+  mj_lua_add_warnings(L, &found->warnings);
+  lua_setfield(L, -2, "warnings");
   mj_lua_set_str(L, "manifest", MJ_STR(MJ_MANIFEST));
   mj_lua_set_str(L, "open_session", MJ_STR(MJ_OPEN_SESSION));
   mj_lua_set_str(L, "active_task", MJ_STR(MJ_ACTIVE_TASK));

@@ -39,8 +39,6 @@ local function check_rule(view, rule)
     return "has braces, which match only themselves", "write one rule for each alternative"
   elseif pattern:find("[^\\/]\\[A-Za-z0-9_.]") or pattern:find("[^\\/]\\%*") or pattern:find("\\$") then
     return "has a backslash, which does not separate directories", "write '/' in its place"
-  elseif pattern:find("\n") then
-    return "runs over several lines, and is one rule", "make it a list, with one item for each rule"
   elseif rule.source == "policy-projection" and pattern:find("*", 1, true) then
     return "is a literal path, so its '*' is no wildcard", "declare the glob under the scope's out.generated.paths"
   elseif rule.file and rule.file:find("attributes$") then

@@ -27,7 +27,10 @@ end
 ---@return boolean
 local function belongs_in_store(path, rule)
   local name = path:sub(#rule.pattern + 2)
-  return not name:find("/") and (name == "" or name:find("%.md$") or name:find("^%.")) and true or false
+  return not name:find("/")
+      and ((name == "" and path:find("%.yaml$")) or name:find("%.md$") or name:find("^%."))
+      and true
+    or false
 end
 
 ---A file that a precise rule covers is accounted for, whatever else covers it too.

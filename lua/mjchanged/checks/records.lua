@@ -10,9 +10,10 @@ local function report_summary(summary, report)
   local worst, newest = summary.worst, summary.newest
   if not (worst and newest) then
     local readable = summary.total - summary.unreadable
-    return report.ok {
+    report.ok {
       message = readable == 0 and "none to read" or ("%d read, and none names a derived path"):format(readable),
     }
+    return
   end
   local lines = {
     ("derived paths are named in %d of %s: %d legacy, %d declared later, %d undetermined, %s"):format(
@@ -70,6 +71,10 @@ return function(ctx, report)
     }
   end
   for _, store in ipairs(text.sorted_keys(survey.unlisted)) do
-    report.warn { subject = store, message = "the store " .. survey.unlisted[store], remedy = "make it readable" }
+    report.warn {
+      subject = store,
+      message = "the store " .. survey.unlisted[store],
+      remedy = "make it a directory that can be read",
+    }
   end
 end

@@ -60,12 +60,11 @@ end
 ---Says where the text of a record that was not written can be found, having saved it if need be.
 ---@param args mjchanged.Arguments
 ---@param content string
----@param code string
 ---@return string? advice Whole lines.
-function body.rescue(args, content, code)
+function body.rescue(args, content)
   local path = named_file(args)
-  if content == "" or code == "invalid" or code == "limit" then
-    return nil -- a rejected body leaves nothing behind, anywhere
+  if content == "" then
+    return nil
   elseif path and internal.kind(path) == "file" then
     return ("no record was written; your body text is still in %s\n"):format(quoting.path(path))
   end

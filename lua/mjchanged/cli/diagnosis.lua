@@ -59,7 +59,7 @@ end
 ---@param more string[]
 local function add_details(lines, indent, more)
   for _, line in ipairs(text.cut(more, MOST_LINES)) do
-    lines[#lines + 1] = indent .. line:gsub("^( *):", "%1\\072")
+    lines[#lines + 1] = indent .. line:gsub("^([^!-~]*):", "%1\\072")
   end
 end
 

@@ -13,8 +13,8 @@ local function path_of(line, nul)
     line = rest == "" and unquoted or line:find("[^ \t]") and line or ""
   end
   local at = 1
-  while line:find("^%./.", at) do
-    at = at + 2
+  while line:find("^%./+[^/]", at) do
+    at = line:match("^%./+()", at) ---@type integer
   end
   return line ~= "" and line:sub(at) or nil
 end

@@ -190,9 +190,7 @@ end
 ---@type table<string, boolean>
 local TAKES_A_VALUE = {}
 for option in
-  ("-C -m -F --backend --since --untracked --message --file --set --worker --outcome --deployed --format"):gmatch(
-    "[^ ]+"
-  )
+  ("--backend --since --untracked --message --file --set --worker --outcome --deployed --format"):gmatch("[^ ]+")
 do
   TAKES_A_VALUE[option] = true
 end
@@ -206,9 +204,10 @@ local function normalize(argv)
   local words, command = {}, nil ---@type string[], string?
   local at = 1
   while argv[at] and argv[at] ~= "--" do
-    local word, value = argv[at], TAKES_A_VALUE[argv[at]] and argv[at + 1]
+    local word = argv[at]
+    local value = (TAKES_A_VALUE[word] or word:find("^%-[qz]*[CmF]$")) and argv[at + 1]
     if value and value:find("^%-") then
-      words[#words + 1] = word .. (#word > 2 and "=" or "") .. value
+      words[#words + 1] = word .. (word:find("^%-%-") and "=" or "") .. value
     elseif value then
       table.move(argv, at, at + 1, #words + 1, words)
     elseif not command and not word:find("^%-") then

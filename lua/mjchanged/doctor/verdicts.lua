@@ -20,7 +20,7 @@ local tree = require("mjchanged.doctor.tree")
 ---@field newest { path: string, count: integer, created_at: string }?
 
 ---@class mjchanged.Verdicts
----@field summary mjchanged.Summary
+---@field summary mjchanged.Summary?
 ---@field regressions { path: string, count: integer, paths: string[] }[] With the first few of the paths.
 ---@field undetermined { path: string, reason: string }[]
 

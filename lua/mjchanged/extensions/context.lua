@@ -1,13 +1,16 @@
 --- The `ctx` that sources, writers and checks are given.
 local failure = require("mjchanged.failure")
+local lists = require("mjchanged.lists")
 local mjchanged = require("mjchanged")
 
 local internal = mjchanged._internal
 local context = {}
 
 -- A globset lives in the host's memory, where an extension's own cap does not reach.
-local MOST_PATTERN_BYTES = 4 << 20
-local BYTES_FOR_A_SET = 1024
+local MOST_PATTERN_BYTES = 1 << 20
+local BYTES_FOR_A_SET = 256
+local MOST_SECONDS_TO_SPLIT = 2
+local LONGEST_PATH = 4096
 
 ---@class mjchanged.Context
 ---@field options table<string, any>
@@ -48,15 +51,49 @@ local function plain_options(options)
   return plain
 end
 
+---@param name string
+---@param path any
+---@return string
+local function check_path(name, path)
+  if type(path) ~= "string" or #path > LONGEST_PATH then
+    error(("%s takes a path: a string of at most %d bytes"):format(name, LONGEST_PATH), 0)
+  end
+  return path
+end
+
+---The host's time counts toward an extension's deadline, but cannot be cut short from outside. So
+---a long list is matched a path at a time.
+---@param set mjchanged.Globset
+---@param paths string[]
+---@return string[] matched
+---@return string[] rest
+local function split_in_time(set, paths)
+  local matched, rest, give_up_at = {}, {}, os.clock() + MOST_SECONDS_TO_SPLIT ---@type string[], string[], number
+  for _, path in ipairs(paths) do
+    table.insert(set:match(check_path("split", path)) and matched or rest, path)
+    if os.clock() > give_up_at then
+      error("split ran past its time limit", 0)
+    end
+  end
+  return matched, rest
+end
+
+---@param patterns any
+---@return string[]
+local function check_patterns(patterns)
+  return lists.is_list(patterns, lists.is_string) and patterns or error("ctx.globset takes a list of strings", 0)
+end
+
+---A repository's extension cannot be given the set itself, so it gets functions that stand for it.
 ---@return fun(patterns: string[]): mjchanged.Globset
-local function globset_maker()
+local function lent_globsets()
   local spent = 0
   ---@param patterns string[]
   ---@return mjchanged.Globset
   return function(patterns)
-    spent = spent + BYTES_FOR_A_SET + #table.concat(patterns, "\n")
+    spent = spent + BYTES_FOR_A_SET + #table.concat(check_patterns(patterns), "\n")
     if spent > MOST_PATTERN_BYTES then
-      error("past the limit of 4 MiB of patterns in one call", 0)
+      error("past the limit of 1 MiB of patterns in one call", 0)
     end
     local set = assert(mjchanged.globset(patterns))
     return {
@@ -64,13 +101,13 @@ local function globset_maker()
       ---@param path string
       ---@return integer?
       match = function(_, path)
-        return set:match(path)
+        return set:match(check_path("match", path))
       end,
       ---@param _ table
       ---@param paths string[]
       ---@return string[], string[]
       split = function(_, paths)
-        return set:split(paths)
+        return split_in_time(set, paths)
       end,
     }
   end
@@ -80,22 +117,23 @@ end
 ---@param view mjchanged.View
 ---@param entry mjchanged.Entry
 ---@return mjchanged.Context ctx
----@return table<string, boolean> files Those that are read through it.
+---@return { files: table<string, boolean>, failure: string? } reads What was read through it, and the last that could not be.
 function context.basic(view, entry)
-  local files = {} ---@type table<string, boolean>
+  local reads = { files = {} } ---@type { files: table<string, boolean>, failure: string? }
 
   ---@param path string
   ---@return string?, string?, mjchanged.Code?
   local function read(path)
-    local content, detail, code = view:read_inside(path)
+    local content, detail, code = view:read_inside(check_path("ctx.read", path))
     if not content then
-      return nil, path .. ": " .. detail, code
+      reads.failure = path .. ": " .. detail
+      return nil, reads.failure, code
     end
-    files[
+    reads.files[
       detail --[[@as string]]
     ] = true
     if not ("/" .. path):find("/%.*/") then -- a link's own name, if it is spelt as git would
-      files[path] = true
+      reads.files[path] = true
     end
     return content
   end
@@ -115,8 +153,11 @@ function context.basic(view, entry)
     return value or {}
   end
 
-  local options = entry.file and plain_options(view.options) or view.options
-  return { options = options, read = read, yaml = yaml, globset = globset_maker() }, files
+  local ctx = { options = view.options, read = read, yaml = yaml, globset = mjchanged.globset }
+  if entry.file then
+    ctx.options, ctx.globset = plain_options(view.options), lent_globsets()
+  end
+  return ctx, reads
 end
 
 ---For a writer or a check.
@@ -138,7 +179,7 @@ function context.full(view, entry, find_changed)
   ---@param path string
   ---@return mjchanged.Rule?
   function ctx.match(path)
-    return assert(failure.catch(view.classifier, view)):match(path)
+    return assert(failure.catch(view.classifier, view)):match(check_path("ctx.match", path))
   end
 
   ---@return fun(): mjchanged.Record?

@@ -10,8 +10,7 @@ local SECONDS = { load = 2, sources = 2, writers = 30, checks = 30 }
 ---@param copied boolean False where the results could not be copied out of the sandbox.
 ---@param ok any
 ---@param ... any
----@return boolean ok
----@return any ...
+---@return boolean, any, any
 local function settle(copied, ok, ...)
   if not copied then
     return false, "its result cannot be used: " .. tostring(ok):gsub("^.-:%d+: ", "")
@@ -75,12 +74,14 @@ local function load_file(view, registry, file)
     code, cause = internal.decode(code)
   end
   if not code then
-    return view:warn { file = file, line = 1, message = cause .. "; the extension is skipped" }
+    view:warn { file = file, line = 1, message = cause .. "; the extension is skipped" }
+    return
   end
   code = code:gsub("^#[^\n]*", "") -- as Lua's own loader does
   local ok, extension, line = run(code, SECONDS.load, nil)
   if not ok then
-    return view:warn { file = file, line = line or 1, message = extension .. "; the extension is skipped" }
+    view:warn { file = file, line = line or 1, message = extension .. "; the extension is skipped" }
+    return
   end
   for _, fault in ipairs(registry:add(extension, origin_of(file, code))) do
     fault.message = fault.message .. "; it is skipped"
@@ -97,7 +98,8 @@ return function(view, registry)
     names, cause = internal.list(view:absolute(directory))
   end
   if not names then
-    return view:warn { file = View.EXTENSIONS, line = 1, message = cause .. "; no extension is loaded" }
+    view:warn { file = View.EXTENSIONS, line = 1, message = cause .. "; no extension is loaded" }
+    return
   end
   for _, name in ipairs(names) do
     if name:find("^[^.].*%.lua$") then

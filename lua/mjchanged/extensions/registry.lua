@@ -2,6 +2,7 @@
 --- come in through `add`, in that order, and the first to take a name keeps it.
 local builtin = require("mjchanged.extensions.builtin")
 local failure = require("mjchanged.failure")
+local lists = require("mjchanged.lists")
 local text = require("mjchanged.text")
 
 ---@class mjchanged.SourceResult
@@ -53,6 +54,18 @@ local NOUNS = { sources = "source", writers = "kind", checks = "check" }
 ---@type table<any, type>
 local WRITER_FIELDS = { store = "string", validate = "function", fields = "function" }
 
+local MOST_ENTRIES = 100
+
+---@param extension table<any, any>
+---@return integer
+local function count_entries(extension)
+  local count = 0
+  for _, entries in pairs(extension) do
+    count = count + (type(entries) == "table" and math.max(1, lists.count_keys(entries)) or 1)
+  end
+  return count
+end
+
 ---@param writer table<any, any>
 ---@return string? fault
 local function check_writer(writer)
@@ -101,6 +114,9 @@ function Registry:add(extension, origin)
 
   if type(extension) ~= "table" then
     fault(nil, ("an extension must be a table, not %s"):format(type(extension)))
+    return faults
+  elseif count_entries(extension) > MOST_ENTRIES then
+    fault(nil, ("an extension can have at most %d entries"):format(MOST_ENTRIES))
     return faults
   end
   ---@cast extension table<any, table<any, any>>

@@ -1,11 +1,15 @@
 --- Runs the extensions' sources, and gathers their rules and their kinds' stores for the classifier.
 local Registry = require("mjchanged.extensions.registry")
 local context = require("mjchanged.extensions.context")
+local lists = require("mjchanged.lists")
 local text = require("mjchanged.text")
 
 ---The fields of a source's result, and the lists that the classifier takes them in.
 ---@type table<string, string>
 local LISTS = { files = "files", paths = "paths", names = "names", attribute = "attributes" }
+
+-- For all extensions together. The five declarations have as many again.
+local MOST_RULES = 100000
 
 ---@param view mjchanged.View
 ---@param entry mjchanged.Entry
@@ -27,49 +31,48 @@ local function strings_of(view, entry, key, value)
   return strings
 end
 
----@param value any
----@return boolean
-local function is_list(value)
-  local count = 0
-  for _ in
-    pairs(value --[[@as table<any, any>]])
-  do
-    count = count + 1
-  end
-  return count == #value
-end
-
+---Checks a source's result, and takes its rules from `room`.
 ---@param result any
+---@param room { rules: integer }
 ---@return string? fault
-local function check_shape(result)
+local function admit(result, room)
   if type(result) ~= "table" then
     return ("returned a %s, not a table"):format(type(result))
   end
-  for _, key in ipairs(text.sorted_keys(result)) do
-    local value = result[key] ---@type any
+  local count = 0
+  for key, value in
+    pairs(result --[[@as table<any, any>]])
+  do
     if not LISTS[key] then
       return ("returned the field '%s', which is none of files, paths, names and attribute"):format(key)
-    elseif type(value) ~= "string" and not (type(value) == "table" and is_list(value)) then
+    elseif type(value) ~= "string" and not lists.is_list(value) then
       return ("returned a '%s' that is neither a string nor a list"):format(key)
     end
+    count = count + (type(value) == "string" and 1 or #value)
   end
+  if count > room.rules then
+    return ("goes past the limit of %d rules"):format(MOST_RULES)
+  end
+  room.rules = room.rules - count
   return nil
 end
 
 ---@param view mjchanged.View
 ---@param entry mjchanged.Entry
+---@param room { rules: integer }
 ---@return mjchanged.SourceRules?
-local function rules_of_source(view, entry)
-  local ctx, files = context.basic(view, entry)
+local function rules_of_source(view, entry, room)
+  local ctx, reads = context.basic(view, entry)
   local ok, result = Registry.call(entry, nil, ctx)
-  local wrong = ok and result ~= nil and check_shape(result)
+  local wrong = ok and result ~= nil and admit(result, room)
   if not ok or wrong then
     local fault = wrong and Registry.fault(entry, wrong) or result ---@type mjchanged.Warning
-    fault.message = fault.message .. "; it is skipped"
+    local hint = not ok and reads.failure and (" (after %s)"):format(reads.failure) or ""
+    fault.message = fault.message .. hint .. "; it is skipped"
     view:warn(fault)
     return nil
   end
-  local rules = { name = entry.name, file = entry.file, line = entry.line, read_from = text.sorted_keys(files) }
+  local rules = { name = entry.name, file = entry.file, line = entry.line, read_from = text.sorted_keys(reads.files) }
   for _, key in ipairs(text.sorted_keys(result or {})) do
     rules[LISTS[key]] = strings_of(view, entry, key, result[key]) ---@type string[]
   end
@@ -98,8 +101,9 @@ return function(view)
       sources[#sources + 1] = rules_of_store(view, entry)
     end
   end
+  local room = { rules = MOST_RULES }
   for _, entry in ipairs(registry.sources) do
-    sources[#sources + 1] = rules_of_source(view, entry)
+    sources[#sources + 1] = rules_of_source(view, entry, room)
   end
   return sources
 end

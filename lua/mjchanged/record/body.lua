@@ -18,6 +18,15 @@ body.computed_keys = {
   changed_files = true,
 }
 
+---@param code mjchanged.Code
+---@param format string
+---@param ... any
+function body.reject(code, format, ...)
+  local rejection = failure.new(code, format:format(...))
+  rejection.rejects_body = true
+  error(rejection)
+end
+
 ---Makes it UTF-8 with LF line ends, or raises the reason for rejecting it.
 ---@param view mjchanged.View
 ---@param bytes string
@@ -26,7 +35,7 @@ function body.accept(view, bytes)
   -- UTF-16 may halve, so only what is past twice the limit is hopeless before it is decoded.
   local content = #bytes <= 2 * body.LARGEST + 2 and failure.about("the body", internal.decode(bytes))
   if not content or #content > body.LARGEST then
-    failure.raise("limit", "the body is larger than the limit of 1 MiB")
+    body.reject("limit", "the body is larger than the limit of 1 MiB")
   end
   ---@cast content string
   local number = 0
@@ -34,14 +43,9 @@ function body.accept(view, bytes)
     number = number + 1
     local key = line:match("^([a-z_]+):") ---@type string?
     if body.computed_keys[key] then
-      failure.raise(
-        "invalid",
-        "line %d of the body starts with the computed key '%s:'; indent or reword it",
-        number,
-        key
-      )
+      body.reject("invalid", "line %d of the body starts with the computed key '%s:'; indent or reword it", number, key)
     elseif line:find("\0", 1, true) then
-      failure.raise("invalid", "line %d of the body holds a NUL byte: it is binary data, not text", number)
+      body.reject("invalid", "line %d of the body holds a NUL byte: it is binary data, not text", number)
     end
   end
   if not utf8.len(content) then

@@ -35,7 +35,7 @@ local UNPRINTABLE = { "[\0-\31\127]", "\xc2[\x80-\x9f]", "\xe2\x80[\xa8\xa9]", "
 
 ---@param value string
 ---@return boolean
-local function reads_back_plain(value)
+function emit.reads_back_plain(value)
   return value:find("^[^-?:,%[%]{}#&*!|>'\"%%@` ]") ~= nil
     and not value:find("[: ]$")
     and not value:find(": ", 1, true)
@@ -59,14 +59,14 @@ local function scalar(value, style)
     return (tostring(value):gsub(",", ".")) -- a float follows the host's locale
   elseif not utf8.len(value) then
     return "!!binary " .. base64.encode(value)
-  elseif style == "plain" or (style ~= "quoted" and reads_back_plain(value)) then
+  elseif style == "plain" or (style ~= "quoted" and emit.reads_back_plain(value)) then
     return value
   end
-  value = value:gsub('["\\]', escape)
+  local escaped = value:gsub('["\\]', escape) ---@type string
   for _, pattern in ipairs(UNPRINTABLE) do
-    value = value:gsub(pattern, escape)
+    escaped = escaped:gsub(pattern, escape) ---@type string
   end
-  return '"' .. value .. '"'
+  return '"' .. escaped .. '"'
 end
 
 ---@param fields mjchanged.Field[]

@@ -1,5 +1,7 @@
 --- The fields of a checkpoint, a handover, or a record of an extension's kind.
 local body = require("mjchanged.record.body")
+local emit = require("mjchanged.record.emit")
+local lists = require("mjchanged.lists")
 local text = require("mjchanged.text")
 
 local fields = {}
@@ -32,24 +34,6 @@ local function is_scalar(value)
   return type(value) == "string" or type(value) == "boolean" or (type(value) == "number" and value - value == 0)
 end
 
----@param value any
----@return boolean
-local function is_field_value(value)
-  if type(value) ~= "table" then
-    return is_scalar(value)
-  end
-  local count = 0
-  for _, item in
-    pairs(value --[[@as table<any, any>]])
-  do
-    count = count + 1
-    if not is_scalar(item) or value[count] == nil then
-      return false
-    end
-  end
-  return true
-end
-
 ---Checks what a kind's `fields` returned, and puts it in name order.
 ---@param given any
 ---@return mjchanged.Field[]? fields
@@ -62,9 +46,10 @@ function fields.of_extension(given)
   for i, key in ipairs(text.sorted_keys(given or {})) do
     if body.computed_keys[text.lower(key)] or RESERVED[text.lower(key)] then
       return nil, ("cannot set the computed field '%s'"):format(key)
-    elseif not key:find("^[A-Za-z_][A-Za-z0-9_-]*$") then
-      return nil, ("gave the field '%s', but a name has only letters, digits, '_' and '-'"):format(key)
-    elseif not is_field_value(given[key]) then
+    elseif not key:find("^[A-Za-z_][A-Za-z0-9_-]*$") or not emit.reads_back_plain(key) then
+      return nil,
+        ("gave the field '%s', but a name is a word of letters, digits, '_' and '-', and no YAML keyword"):format(key)
+    elseif not is_scalar(given[key]) and not lists.is_list(given[key], is_scalar) then
       return nil, ("gave a '%s' that is not a string, a number, a boolean or a list of those"):format(key)
     end
     list[i] = { key, given[key] }

@@ -16,10 +16,10 @@ local function public_url(scheme, rest)
   if scheme:find("^[Ff][Ii][Ll][Ee]$") then
     return nil
   end
-  -- A password may hold an unescaped "/". It then shows as a port that is no number.
+  -- A password may hold an unescaped "/". So an "@" after one is the path's only beyond doubt.
   local authority = rest:match("^[^/]*") ---@type string
-  local is_cut = not authority:find("@") and authority:find(":") and not authority:find("[:%]]%d*$")
-  local user_info = (is_cut and rest or authority):match("^(.*)@") ---@type string?
+  local is_host = authority:find("[^@:]*%.[^@:]*$") and not authority:find(":[^@]*$")
+  local user_info = (is_host and authority or rest):match("^(.*)@") ---@type string?
   local place = rest:sub(user_info and #user_info + 2 or 1):gsub("[?#].*", "")
   local user = user_info and scheme:find("ssh") and user_info:match("^[^:]+") ---@type string?
   return scheme .. "://" .. (user and user .. "@" or "") .. place
@@ -41,7 +41,7 @@ local function public_remote(url)
   if not url:find("^[^/]+:") or url:find("^[A-Za-z]:[/\\]") then
     return nil
   end
-  return (url:gsub("^([^:/@]+):[^/]*@([^/@]+:)", "%1@%2"))
+  return (url:gsub("^([^:/@]+):.*@([^/@]+:)", "%1@%2"))
 end
 
 ---@param origin string?

@@ -101,8 +101,15 @@ end
 ---@param view mjchanged.View
 ---@param path string
 local function refuse_if_open(view, path)
-  if internal.kind(view:absolute(path)) then
-    local open = failure.catch(open_session.read, view) ---@type mjchanged.OpenSession?
+  local kind = internal.kind(view:absolute(path))
+  local open = kind and failure.catch(open_session.read, view) ---@type mjchanged.OpenSession?
+  if kind == "link" and (not open or open_session.record_of(view, open.session_id)) then
+    failure.raise(
+      "refused",
+      "%s is a link that Majordomus owns; start the session there, or remove the link",
+      quoting.path(path)
+    )
+  elseif kind then
     local which = open and "session " .. open.session_id or "a session"
     failure.raise(
       "refused",

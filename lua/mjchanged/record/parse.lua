@@ -2,11 +2,13 @@
 --- read a line at a time, and only what is nested goes to the YAML parser.
 local base64 = require("mjchanged.base64")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.lists")
 local quoting = require("mjchanged.quoting")
 local text = require("mjchanged.text")
 local time = require("mjchanged.time")
 
 local byte, find, match, sub = string.byte, string.find, string.match, string.sub
+local SPACE = byte(" ")
 
 ---@class mjchanged.Record
 ---@field path string Relative to the root.
@@ -57,16 +59,12 @@ local function read_items(content, at)
   local items = {} ---@type string[]
   while true do
     at = internal.plain_lines(items, content, at, "  - ", "\n")
-    local item, next = match(content, "^[ \t]*%-[ \t]([^\n]*)\n()", at) ---@type string?, integer
+    local item, next = match(content, "^[ \t]*%-[ \t]([^\n]*)\n()", at) ---@type string?, integer?
     if item then
       item = text.trim(item)
       items[#items + 1] = item ~= "" and (unquoted(item) or item) or nil
     else
-      next = match(content, "^[ \t]*%-?\n()", at) or match(content, "^[ \t]+#[^\n]*\n()", at)
-    end
-    if not next then
-      -- A comment in the first column, such as the stamp, ends the list unless more items follow.
-      next = match(content, "^#[^\n]*\n()[ \t]*%-[ \t]", at)
+      next = match(content, "^[ \t]*%-?\n()", at) or match(content, "^[ \t]*#[^\n]*\n()", at)
     end
     if not next then
       return not find(content, "^[ \t]", at) and items or nil, at
@@ -113,7 +111,10 @@ local function read_value(content, start, at, key, written)
     return value, at
   end
   local nested, next = read_nested(content, start, at, key)
-  return nested or (key ~= "changed_files" and value), next
+  if key == "changed_files" then
+    return lists.is_list(nested, lists.is_string) and nested, next
+  end
+  return nested or value, next
 end
 
 ---@param content string
@@ -136,7 +137,8 @@ local function read_front_matter(content)
   local fields = {} ---@type table<string, any>
   while at <= #content do
     local line_end = find(content, "\n", at, true) --[[@as integer]]
-    local key, value_at = match(content, "^([A-Za-z0-9_.-]+) *:[ \t]*()", at) ---@type string?, integer
+    local key, value_at = match(content, "^([A-Za-z0-9_][^:\n]*):[ \t]*()", at) ---@type string?, integer
+    key = key and byte(key, -1) == SPACE and text.trim(key) or key
     if key and fields[key] ~= nil then
       return fault_at(content, at, ("duplicate key '%s'"):format(key))
     elseif key then
@@ -145,8 +147,8 @@ local function read_front_matter(content)
       return fields, line_end + 1
     elseif find(content, "^[<=>][<=>][<=>][<=>][<=>][<=>][<=>]", at) then
       return fault_at(content, at, "an unresolved merge conflict marker")
-    elseif find(content, "^[ \t]*%-[ \t]", at) then
-      return fault_at(content, at, "a list item that belongs to no key")
+    elseif not find(content, "^[ \t]*[#\n]", at) and not find(content, "^[ \t]+[^ \t-]", at) then
+      return fault_at(content, at, "neither a key nor an item of one")
     else
       at = line_end + 1
     end
@@ -177,7 +179,7 @@ local function check_required(fields)
   local files = fields.changed_files ---@type any
   if type(files) == "string" then
     fields.changed_files = (files == "null" or files == "~") and {} or { files }
-  elseif type(files) ~= "table" or (next(files) and not pcall(table.concat, files, "", 1, math.max(#files, 1))) then
+  elseif not files then
     return "its 'changed_files' is not a list of paths"
   end
   return nil

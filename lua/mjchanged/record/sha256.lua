@@ -38,17 +38,18 @@ local function compress(state, block)
   local w = { (">" .. ("I4"):rep(16)):unpack(block) } ---@type integer[]
   for t = 17, 64 do
     local early, late = w[t - 15], w[t - 2]
-    local s0 = rotate(early, 7) ~ rotate(early, 18) ~ early >> 3
-    local s1 = rotate(late, 17) ~ rotate(late, 19) ~ late >> 10
+    local s0 = rotate(early, 7) ~ rotate(early, 18) ~ early >> 3 ---@type integer
+    local s1 = rotate(late, 17) ~ rotate(late, 19) ~ late >> 10 ---@type integer
     w[t] = (w[t - 16] + s0 + w[t - 7] + s1) & WORD
   end
-  local a, b, c, d, e, f, g, h = table.unpack(state)
+  local v = table.move(state, 1, 8, 1, {}) ---@type integer[]
   for t = 1, 64 do
-    local t1 = h + (rotate(e, 6) ~ rotate(e, 11) ~ rotate(e, 25)) + (e & f ~ ~e & g) + ROUND_CONSTANTS[t] + w[t]
-    local t2 = (rotate(a, 2) ~ rotate(a, 13) ~ rotate(a, 22)) + (a & b ~ a & c ~ b & c)
-    a, b, c, d, e, f, g, h = (t1 + t2) & WORD, a, b, c, (d + t1) & WORD, e, f, g
+    local a, b, c, d, e, f, g, h = v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8]
+    local t1 = h + (rotate(e, 6) ~ rotate(e, 11) ~ rotate(e, 25)) + (e & f ~ ~e & g) + ROUND_CONSTANTS[t] + w[t] ---@type integer
+    local t2 = (rotate(a, 2) ~ rotate(a, 13) ~ rotate(a, 22)) + (a & b ~ a & c ~ b & c) ---@type integer
+    v = { (t1 + t2) & WORD, a, b, c, (d + t1) & WORD, e, f, g }
   end
-  for i, word in ipairs { a, b, c, d, e, f, g, h } do
+  for i, word in ipairs(v) do
     state[i] = (state[i] + word) & WORD
   end
 end

@@ -3,9 +3,7 @@ local failure = require("mjchanged.failure")
 local internal = require("mjchanged")._internal
 local quoting = require("mjchanged.quoting")
 
-local stores = {}
-
-local LARGEST_RECORD = 64 << 20
+local stores = { LARGEST_RECORD = 64 << 20 }
 
 ---A file that should be a record.
 ---@class mjchanged.Stored
@@ -41,7 +39,9 @@ end
 ---@return string? cause
 function stores.names_in(view, store)
   local all, cause, code = internal.list(view:absolute(store))
-  if not all then
+  if code == "missing" and internal.kind(view:absolute(store)) then
+    return nil, "is not a directory"
+  elseif not all then
     return code == "missing" and {} or nil, cause
   end
   local names = {} ---@type string[]
@@ -77,7 +77,7 @@ end
 ---@return mjchanged.Record|false|nil record False for a file that says it is no record.
 ---@return string? cause
 function stores.read(view, file)
-  local bytes, cause = internal.read(view:absolute(file.path), LARGEST_RECORD)
+  local bytes, cause = internal.read(view:absolute(file.path), stores.LARGEST_RECORD)
   if not bytes then
     return nil, cause
   end

@@ -64,7 +64,11 @@ local function validate(kind, content, ctx)
   if kind.value.validate then
     local valid, cause = ask(kind, "validate", content, ctx)
     if not valid then
-      reject { message = type(cause) == "string" and cause or ("the kind '%s' rejects the body"):format(kind.name) }
+      body.reject(
+        "invalid",
+        "%s",
+        type(cause) == "string" and cause or ("the kind '%s' rejects the body"):format(kind.name)
+      )
     end
   end
 end
@@ -105,6 +109,9 @@ return function(view, name)
     end
     local file = name_of(moment, draft.label)
     local record = emit.record(before, changed, after, content)
+    if #record > stores.LARGEST_RECORD then
+      failure.raise("limit", "the record would be larger than the limit of 64 MiB, and could not be read")
+    end
     failure.about(quoting.path(store), internal.publish(view:absolute(store), file, record))
     path = store .. "/" .. file
   end

@@ -1,18 +1,14 @@
 --- A handover: what the next worker needs, under the headings that the policy asks for.
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.lists")
 local settings = require("mjchanged.record.settings")
 local text = require("mjchanged.text")
 
 ---@param value any
 ---@return string[]?
 local function as_titles(value)
-  local titles = type(value) == "string" and { value } or value ---@type any[]
-  for i = 1, math.max(#titles, next(titles) and 1 or 0) do
-    if type(titles[i]) ~= "string" then
-      return nil
-    end
-  end
-  return titles
+  local titles = type(value) == "string" and { value } or value ---@type any
+  return lists.is_list(titles, lists.is_string) and titles or nil
 end
 
 ---@param title string

@@ -32,13 +32,11 @@ static mj_status assign(vector *environment, mj_arena *arena, mj_str name, const
 static mj_status make_environment(vector *environment, mj_arena *arena, const mj_repo *repo) {
   for (size_t i = 0; i < MJ_COUNT(settings); i++)
     MJ_TRY(MJ_PUSH(environment, settings[i]));
-  /* Once the repository is found git runs in its root, where a relative GIT_DIR would be wrong. */
-  if (repo->follows_environment && repo->index_file.count) {
+  /* Once the repository is found it is named: a search from its root may find another, or none. */
+  if (repo->index_file.count) {
+    MJ_TRY(assign(environment, arena, MJ_STR("GIT_DIR"), &repo->git_dir));
+    MJ_TRY(assign(environment, arena, MJ_STR("GIT_WORK_TREE"), &repo->root));
     MJ_TRY(assign(environment, arena, MJ_STR("GIT_INDEX_FILE"), &repo->index_file));
-    if (getenv("GIT_DIR") || getenv("GIT_WORK_TREE")) {
-      MJ_TRY(assign(environment, arena, MJ_STR("GIT_DIR"), &repo->git_dir));
-      MJ_TRY(assign(environment, arena, MJ_STR("GIT_WORK_TREE"), &repo->root));
-    }
   }
   size_t ours = environment->count;
   for (char *const *variable = mj_environment(); *variable; variable++) {

@@ -1,9 +1,12 @@
 /* The native back end: opening a repository with libgit2, and the questions that need no more. */
 #include "git/backend.h"
 
+#include <sys/stat.h>
+
 #include "base/path.h"
 #include "git/native/handover.h"
 #include "git/native/history.h"
+#include "git/native/revision.h"
 #include "git/native/status.h"
 #include "git/native/trees.h"
 
@@ -68,6 +71,36 @@ static const char *variable(const mj_repo *repo, const char *name) {
   return value && *value ? value : NULL;
 }
 
+/* libgit2 would follow the link back from the git directory, which is wrong once a linked work
+ * tree has been copied or moved. git takes the directory where it found the ".git" file. */
+static mj_status find_linked_root(mj_buf *root, const char *directory) {
+  for (mj_str above = mj_str_of(directory); above.len; above.len--) {
+    struct stat info;
+    MJ_TRY(MJ_BUF_SET(root, above, MJ_STR("/.git")));
+    if (stat(root->items, &info) == 0 && S_ISREG(info.st_mode)) {
+      mj_buf_cut(root, above.len);
+      return MJ_OK;
+    }
+    above = mj_path_directory(above);
+  }
+  return MJ_FAIL_NO_REPOSITORY(directory);
+}
+
+static mj_status find_root(mj_repo *repo, const char *directory, bool git_dir_is_named) {
+  git_repository *git = repo->native->git;
+  const char *root = variable(repo, "GIT_WORK_TREE");
+  bool is_linked = git_repository_is_worktree(git);
+  if (!root && git_repository_is_bare(git))
+    return MJ_FAIL_NO_REPOSITORY(directory);
+  /* Given GIT_DIR alone, git takes the current directory for the top of the work tree. */
+  if (!root && git_dir_is_named &&
+      (is_linked || !mj_config_get(&repo->native->config, "core.worktree")))
+    root = directory;
+  if (!root && is_linked)
+    return find_linked_root(&repo->root, directory);
+  return mj_path_resolve(&repo->root, root ? root : git_repository_workdir(git));
+}
+
 static mj_status locate(mj_repo *repo, const char *directory) {
   const char *named = variable(repo, "GIT_DIR");
   const char *across = getenv("GIT_DISCOVERY_ACROSS_FILESYSTEM");
@@ -82,14 +115,7 @@ static mj_status locate(mj_repo *repo, const char *directory) {
   if (doubt && (doubt != MJ_UNSUPPORTED || repo->choice == MJ_BACKEND_AUTO))
     return doubt;
 
-  /* Given GIT_DIR alone, git takes the current directory for the top of the work tree. */
-  const char *root = variable(repo, "GIT_WORK_TREE");
-  bool is_current = named && !mj_config_get(&repo->native->config, "core.worktree");
-  if (!root && !git_repository_is_bare(git))
-    root = is_current ? directory : git_repository_workdir(git);
-  if (!root)
-    return MJ_FAIL_NO_REPOSITORY(directory);
-  MJ_TRY(mj_path_resolve(&repo->root, root));
+  MJ_TRY(find_root(repo, directory, named));
   bool in_git_dir = mj_path_within(mj_str_of(directory), mj_buf_str(&repo->git_dir)) &&
                     !mj_path_within(mj_buf_str(&repo->root), mj_buf_str(&repo->git_dir));
   return in_git_dir && !named ? MJ_FAIL_NO_REPOSITORY(directory) : MJ_OK;
@@ -115,27 +141,6 @@ static mj_status prepare(mj_repo *repo) {
   return status;
 }
 
-static mj_status resolve(mj_id *out, mj_repo *repo, const char *revision) {
-  git_object *object = NULL;
-  git_object *commit = NULL;
-  int error = git_revparse_single(&object, repo->native->git, revision);
-  if (!error)
-    error = git_object_peel(&commit, object, GIT_OBJECT_COMMIT);
-  if (!error)
-    *out = mj_id_of_oid(git_object_id(commit));
-  git_object_free(commit);
-  git_object_free(object);
-  /* libgit2 knows fewer forms of "@{...}" and of searches than git does. */
-  if (error && (strstr(revision, "@{") || strstr(revision, "/!")))
-    return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot resolve '%s'", revision);
-  bool names_nothing = error == GIT_ENOTFOUND || error == GIT_EAMBIGUOUS || error == GIT_EPEEL ||
-                       error == GIT_EINVALIDSPEC || error == GIT_EUNBORNBRANCH;
-  const git_error *last = git_error_last();
-  if (names_nothing || (error && last && last->klass == GIT_ERROR_INVALID))
-    return MJ_FAIL_BAD_REVISION(revision);
-  return error ? mj_native_failure(repo, error) : MJ_OK;
-}
-
 static mj_status files(mj_files *out, mj_repo *repo, const mj_id *commit, mj_files_wanted wanted) {
   if (commit)
     return mj_native_commit_files(out, repo, commit, wanted);
@@ -159,7 +164,7 @@ const mj_backend mj_native_backend = {
     .prepare = prepare,
     .config = read_config,
     .head = mj_native_head,
-    .resolve = resolve,
+    .resolve = mj_native_resolve,
     .merge_base = mj_native_merge_base,
     .commits = mj_native_commits,
     .status = mj_native_status,

@@ -1,5 +1,8 @@
 #include "git/native/handover.h"
 
+#include <errno.h>
+#include <limits.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/process.h"
@@ -23,6 +26,24 @@ static mj_status check_environment(const mj_repo *repo) {
   return MJ_OK;
 }
 
+/* git also matches "includeIf.gitdir" against the path by which the shell came here. */
+static bool entered_through_link(const mj_repo *repo) {
+  const char *logical = repo->follows_environment ? getenv("PWD") : NULL;
+  char real[PATH_MAX];
+  return logical && realpath(logical, real) && strcmp(logical, real) != 0;
+}
+
+static mj_status check_config_files(const mj_repo *repo, mj_buf *path) {
+  const char *home = getenv("HOME");
+  const char *xdg = getenv("XDG_CONFIG_HOME");
+  if ((home && strchr(home, ':')) || (xdg && (!*xdg || strchr(xdg, ':'))))
+    return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 would misread HOME or XDG_CONFIG_HOME");
+  MJ_TRY(MJ_BUF_SET(path, mj_buf_str(&repo->common_dir), MJ_STR("/config")));
+  if (access(path->items, R_OK) != 0 && errno != ENOENT)
+    return MJ_FAIL(MJ_UNSUPPORTED, "the repository's config cannot be read");
+  return MJ_OK;
+}
+
 static bool is_harmless_extension(const mj_config *config, const char *key) {
   const char *name = key + strlen("extensions.");
   return strcmp(name, "noop") == 0 || strcmp(name, "preciousobjects") == 0 ||
@@ -30,11 +51,16 @@ static bool is_harmless_extension(const mj_config *config, const char *key) {
          mj_config_is(config, key, "sha1") || mj_config_is(config, key, "files");
 }
 
-static mj_status check_config(const mj_config *config) {
+static mj_status check_config(const mj_repo *repo) {
+  const mj_config *config = &repo->native->config;
   for (size_t i = 0; i < config->keys.count; i++) {
     mj_str key = config->keys.items[i];
     if (mj_str_starts(key, MJ_STR("includeif.hasconfig:")))
       return MJ_FAIL(MJ_UNSUPPORTED, "the config uses includeIf.hasconfig");
+    if (mj_str_starts(key, MJ_STR("includeif.gitdir")) && entered_through_link(repo))
+      return MJ_FAIL(MJ_UNSUPPORTED, "the config uses includeIf.gitdir, and PWD has a link");
+    if (mj_str_starts(key, MJ_STR("include")) && *mj_config_get(config, key.ptr) == '%')
+      return MJ_FAIL(MJ_UNSUPPORTED, "%s has a prefix that only git expands", key.ptr);
     if (mj_str_starts(key, MJ_STR("extensions.")) && !is_harmless_extension(config, key.ptr))
       return MJ_FAIL(MJ_UNSUPPORTED, "the repository uses %s", key.ptr);
   }
@@ -47,25 +73,32 @@ static int stop_at_first(const char *name, void *context) {
   return GIT_EUSER;
 }
 
-static mj_status check_history(mj_repo *repo) {
+static mj_status check_history(mj_repo *repo, mj_buf *path) {
   int error = git_reference_foreach_glob(repo->native->git, "refs/replace/*", stop_at_first, NULL);
   if (error == GIT_EUSER)
     return MJ_FAIL(MJ_UNSUPPORTED, "refs/replace/ rewrites history");
   if (error)
     return mj_native_failure(repo, error);
 
-  mj_buf grafts = {0};
-  mj_status status = MJ_BUF_SET(&grafts, mj_buf_str(&repo->common_dir), MJ_STR("/info/grafts"));
-  if (!status && access(grafts.items, F_OK) == 0)
-    status = MJ_FAIL(MJ_UNSUPPORTED, "info/grafts rewrites history");
-  mj_buf_free(&grafts);
-  return status;
+  MJ_TRY(MJ_BUF_SET(path, mj_buf_str(&repo->common_dir), MJ_STR("/info/grafts")));
+  if (access(path->items, F_OK) == 0)
+    return MJ_FAIL(MJ_UNSUPPORTED, "info/grafts rewrites history");
+  struct stat info;
+  MJ_TRY(MJ_BUF_SET(path, mj_buf_str(&repo->git_dir), MJ_STR("/HEAD")));
+  if (lstat(path->items, &info) == 0 && S_ISLNK(info.st_mode))
+    return MJ_FAIL(MJ_UNSUPPORTED, "HEAD is a symbolic link");
+  return MJ_OK;
 }
 
 mj_status mj_handover_check_repository(mj_repo *repo) {
   MJ_TRY(check_environment(repo));
-  MJ_TRY(check_config(&repo->native->config));
-  return check_history(repo);
+  MJ_TRY(check_config(repo));
+  mj_buf path = {0};
+  mj_status status = check_config_files(repo, &path);
+  if (!status)
+    status = check_history(repo, &path);
+  mj_buf_free(&path);
+  return status;
 }
 
 mj_status mj_handover_submodule(mj_str path) {

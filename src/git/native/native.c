@@ -34,7 +34,7 @@ mj_status mj_native_failure(mj_repo *repo, int error) {
   mj_error_set(0, "cannot read the repository: %s", last ? last->message : "no reason was given");
   if (error == GIT_ENOTFOUND && may_lack_objects(repo))
     return MJ_FAIL(MJ_UNSUPPORTED, "an object is missing from a partial or shallow clone");
-  return MJ_IO;
+  return repo->choice == MJ_BACKEND_AUTO ? MJ_UNSUPPORTED : MJ_IO;
 }
 
 mj_status mj_native_index(const mj_index **out, mj_repo *repo) {

@@ -14,8 +14,8 @@ typedef struct mj_native {
   bool has_index;
 } mj_native;
 
-/* The failure for a libgit2 error code. An object that a partial or shallow clone lacks is
- * MJ_UNSUPPORTED, since git may fetch it or do without. */
+/* The failure for a libgit2 error code. git reads some things that libgit2 cannot, and fetches what
+ * a partial clone lacks, so where git may be asked it has the last word on what is corrupt. */
 mj_status mj_native_failure(mj_repo *repo, int error);
 
 #define MJ_TRY_GIT(repo, call)                  \

@@ -7,8 +7,13 @@
 /* The arguments of `sandbox`, on the host's stack. Those for the extension's function follow. */
 enum { CODE = 1, SECONDS, KEYS, ARGUMENTS };
 
-/* Few enough that a run of slow instructions, such as comparing long strings, ends soon. */
-enum { INSTRUCTIONS_BETWEEN_CHECKS = 100 };
+/* One instruction can be slow, as when it compares two long strings. So once the guest has a large
+ * block, the clock is read more often. */
+enum {
+  INSTRUCTIONS_BETWEEN_CHECKS = 100,
+  INSTRUCTIONS_WITH_LARGE_BLOCK = 4,
+  LARGE_BLOCK = 1 << 21
+};
 
 static double now(void) {
   struct timespec time;
@@ -42,6 +47,8 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
   void *resized = new_size <= MJ_SANDBOX_MEMORY - others ? realloc(block, new_size) : NULL;
   if (resized)
     sandbox->used = others + new_size;
+  if (new_size >= LARGE_BLOCK && !sandbox->expired)
+    lua_sethook(sandbox->guest, on_count, LUA_MASKCOUNT, INSTRUCTIONS_WITH_LARGE_BLOCK);
   return resized;
 }
 
@@ -62,9 +69,9 @@ static int run_extension(lua_State *guest) {
   size_t length;
   const char *code = lua_tolstring(host, CODE, &length);
   mj_sandbox_open_library(guest);
+  lua_sethook(guest, on_count, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
   if (luaL_loadbufferx(guest, code, length, "=extension", "t") != LUA_OK)
     return lua_error(guest);
-  lua_sethook(guest, on_count, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
   lua_call(guest, 0, 1);
   if (lua_isnil(host, KEYS))
     return 1;

@@ -6,7 +6,8 @@ local output = require("mjchanged.cli.output")
 ---@param args mjchanged.Arguments
 return function(ws, args)
   if args.action == "close" then
-    return require("mjchanged.cli.commands.write")(ws, args)
+    require("mjchanged.cli.commands.write")(ws, args)
+    return
   end
   local session = failure.check(ws:start_session { worker = args.worker })
   if args.json then

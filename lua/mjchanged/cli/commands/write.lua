@@ -23,17 +23,6 @@ local function options_of(args)
   return options
 end
 
----Before a body is asked for.
----@param view mjchanged.View
----@param kind string
-local function check_kind(view, kind)
-  local known, message = view:registry():kind(kind)
-  if not known then
-    output.warnings(view.warnings) -- a faulty extension may be why
-    failure.raise("usage", "%s", message)
-  end
-end
-
 ---@param written mjchanged.Written
 ---@param args mjchanged.Arguments
 local function report(written, args)
@@ -45,22 +34,32 @@ local function report(written, args)
   output.epilogue { warnings = written.warnings, counts = written.existing and {} or written.changed.counts }
 end
 
+---@param view mjchanged.View
+---@param kind string
+---@param args mjchanged.Arguments
+---@return mjchanged.Written
+local function read_and_write(view, kind, args)
+  local known, message = view:registry():kind(kind)
+  failure.check(known, message, "usage") -- before a body is asked for
+  view.options.body = body.read(args, kind == "session")
+  return write(view, kind)
+end
+
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
 return function(ws, args)
-  local kind, options = args.kind or args.command, options_of(args)
-  local written, message, code ---@type mjchanged.Written?, string, mjchanged.Code
-  do
-    local view <close> = ws:_view(options)
-    check_kind(view, kind)
-    options.body = body.read(args, kind == "session")
-    written, message, code = failure.catch(write, view, kind)
+  local view <close> = ws:_view(options_of(args))
+  local ok, written = pcall(read_and_write, view, args.kind or args.command, args)
+  if not ok then
+    local failed = written --[[@as mjchanged.Failure]]
+    output.warnings(view.warnings) -- they may be why
+    if failure.is(failed) and not failed.rejects_body then -- a rejected body leaves nothing behind
+      failed.advice = body.rescue(args, view.options.body or "")
+    end
+    error(failed, 0)
   end
-  if not written then
-    error(failure.new(code, message, body.rescue(args, options.body, code)))
-  end
-  message, code = select(2, failure.catch(report, written, args))
+  local _, message = failure.catch(report, written, args)
   if message then
-    failure.raise(code, "%s; the record is written, as %s", message, quoting.path(written.path))
+    failure.raise("io", "%s; the record is written, as %s", message, quoting.path(written.path))
   end
 end
