@@ -17,5 +17,5 @@ function(require_library prefix header name)
   endif()
 endfunction()
 
-require_library(YAML yaml.h yaml)
-require_library(GIT2 git2.h git2)
+require_library(LIBYAML yaml.h yaml)
+require_library(LIBGIT2 git2.h git2)
