@@ -28,6 +28,7 @@ provided() {
     lua-check) has luacheck ;;
     bsdutils) has script ;;
     util-linux) has setpriv ;;
+    locales) [[ -e /usr/share/i18n/locales/tr_TR ]] ;;
     time) [[ -x /usr/bin/time ]] ;;
     *) has "$1" ;;
   esac

@@ -178,8 +178,11 @@ static mj_status syntax_error(size_t *line, const yaml_parser_t *parser, mj_str 
   if (!parser->context)
     return MJ_FAIL(MJ_INVALID, "not valid YAML: %s", parser->problem);
   /* A bracket or quote that is never closed shows only at the end, far from its cause. */
+  size_t last_line = mj_text_line_at(text, text.len - 1);
   size_t context_line = parser->context_mark.line + 1;
-  if (*line >= mj_text_line_at(text, text.len))
+  if (context_line > last_line)
+    context_line = last_line;
+  if (*line > last_line)
     *line = context_line;
   return MJ_FAIL(MJ_INVALID, "not valid YAML: %s %s from line %zu", parser->problem,
                  parser->context, context_line);

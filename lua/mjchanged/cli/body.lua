@@ -1,13 +1,12 @@
 --- A record's body on the command line: where it comes from, and how it is kept if the write fails.
-local LARGEST = require("mjchanged.record.body").LARGEST
 local failure = require("mjchanged.failure")
 local internal = require("mjchanged")._internal
 local quoting = require("mjchanged.quoting")
 
 local body = {}
 
--- Enough to be rejected as too large, even in UTF-16.
-local MOST_READ = 2 * LARGEST + 3
+-- Enough to be rejected as too large.
+local MOST_READ = require("mjchanged.record.body").LARGEST_ENCODED + 1
 
 ---@param file file*
 ---@param name string

@@ -4,6 +4,9 @@ local internal = require("mjchanged")._internal
 
 local body = { LARGEST = 1 << 20 }
 
+-- As UTF-16 with its mark, a body of ASCII is twice as long.
+body.LARGEST_ENCODED = 2 * body.LARGEST + 2
+
 ---A line parser would take a line that starts with one of these for the record's own.
 ---@type table<string, boolean>
 body.computed_keys = {
@@ -32,9 +35,13 @@ end
 ---@param bytes string
 ---@return string
 function body.accept(view, bytes)
-  -- UTF-16 may halve, so only what is past twice the limit is hopeless before it is decoded.
-  local content = #bytes <= 2 * body.LARGEST + 2 and failure.about("the body", internal.decode(bytes))
-  if not content or #content > body.LARGEST then
+  local content, cause = bytes, nil ---@type string?, string?
+  if #bytes <= body.LARGEST_ENCODED then
+    content, cause = internal.decode(bytes)
+  end
+  if not content then
+    body.reject("invalid", "the body cannot be decoded: %s", cause)
+  elseif #content > body.LARGEST then
     body.reject("limit", "the body is larger than the limit of 1 MiB")
   end
   ---@cast content string

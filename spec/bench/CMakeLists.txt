@@ -1,0 +1,10 @@
+find_path(HYPERSCAN_INCDIR hs.h PATH_SUFFIXES hs REQUIRED)
+find_library(HYPERSCAN_LIBRARY hs REQUIRED)
+
+foreach(module hyperscan stopwatch)
+  add_library(${module} MODULE ${module}.c)
+  target_include_directories(${module} SYSTEM PRIVATE ${LUA_INCDIR} ${HYPERSCAN_INCDIR})
+  set_target_properties(${module} PROPERTIES PREFIX "" SUFFIX ".so")
+  install(TARGETS ${module} LIBRARY DESTINATION "${LIBDIR}")
+endforeach()
+target_link_libraries(hyperscan PRIVATE ${HYPERSCAN_LIBRARY})

@@ -1,0 +1,94 @@
+-- The doctor against cat, on records of 100 paths each.
+local dkjson = require("dkjson")
+local emit = require("mjchanged.record.emit")
+local measure = require("spec.bench.measure")
+local random = require("spec.support.random")
+local shell = require("spec.support.shell")
+local time = require("mjchanged.time")
+local workload = require("spec.bench.workload")
+
+local STORE = "/.ai/repo/sessions"
+
+-- The older half are legacy records, with 60 derived paths each. The newer half are stamped, and
+-- name derived paths only if `are_late`: then each has to be judged at its head.
+local function fill_store(root, files, count, are_late)
+  local head = shell.must("git rev-parse HEAD", { cwd = root }):sub(1, -2)
+  local cat = { "cat" }
+  shell.must("rm -rf " .. root .. STORE)
+  for n = 1, count do
+    local is_legacy = n <= count // 2
+    local paths = random.list(100, 100, files)
+    for i = 1, (is_legacy or are_late) and 60 or 0 do
+      paths[i] = "late/" .. paths[i]
+    end
+    table.sort(paths)
+    local fields = {
+      { "schema_version", 1 },
+      { "created_at", time.format(1.7e9 + n), style = "plain" },
+      { "task_id", "none" },
+      { "profile", "none" },
+      { "owner", "" },
+    }
+    table.move(
+      {
+        { "repository_id", root },
+        { "worktree", root },
+        { "branch", "main" },
+        { "head", head },
+        { "working_tree", "dirty" },
+      },
+      1,
+      5,
+      6,
+      fields
+    )
+    local text = emit.record(fields, { files = paths, counts = {} }, {}, "A note.\n")
+    cat[n + 1] = ("%s%s/%06d.md"):format(root, STORE, n)
+    shell.write(cat[n + 1], is_legacy and text:gsub("\n#[^\n]*", "") or text)
+  end
+  local doctor = { "mjchanged", "-C", root, "doctor" }
+  local summary = dkjson.decode(measure.output { "mjchanged", "-C", root, "doctor", "--json" }).records
+  measure.agree(
+    "the records",
+    ("%d %d %d"):format(summary.total, summary.legacy, summary.declared_later),
+    ("%d %d %d"):format(count, count // 2, are_late and count // 2 or 0)
+  )
+  return doctor, cat
+end
+
+local function repository()
+  local root, files = workload.repository(3000)
+  shell.write(root .. "/.git/info/attributes", "late/** merge=derived\n")
+  local classifier <close> = require("mjchanged").open(root):classifier()
+  return root, classifier:classify(files).files
+end
+
+return function(size)
+  measure.progress(("writing %d records"):format(size.records))
+  local root, files = repository()
+  local small_root, small_files = repository()
+  local tenth = fill_store(small_root, small_files, size.records // 10)
+  local doctor, cat = fill_store(root, files, size.records)
+  local name = ("`doctor`, %d records"):format(size.records)
+  local goal = size.records >= 10000 and { 10, 3 } or nil
+  measure.compare(name .. " : `cat`", measure.process(doctor), measure.process(cat), { goal = goal, rounds = 7 })
+  measure.compare(
+    "`doctor`, ten times the records",
+    measure.process(doctor),
+    measure.process(tenth),
+    { goal = { 12 }, rounds = 7 }
+  )
+  measure.compare_memory(
+    "`doctor`, ten times the records, memory",
+    measure.peak_mib(doctor),
+    measure.peak_mib(tenth),
+    { 12 }
+  )
+  doctor, cat = fill_store(root, files, size.records, true)
+  measure.compare(
+    name .. ", half judged at their head : `cat`",
+    measure.process(doctor),
+    measure.process(cat),
+    { goal = goal, rounds = 7 }
+  )
+end

@@ -1,0 +1,16 @@
+-- main.lua [quick] [matching] [listing] [doctor]: prints a table in Markdown.
+local measure = require("spec.bench.measure")
+local shell = require("spec.support.shell")
+
+local size = { paths = 200000, rules = 10000, files = 100000, records = 10000 }
+if arg[1] == "quick" then
+  table.remove(arg, 1)
+  size, measure.rounds = { paths = 20000, rules = 2000, files = 10000, records = 1000 }, 5
+end
+
+local machine = [[echo "$(sed -n 's/^model name.*: //p' /proc/cpuinfo | head -n 1), $(nproc) cores, $(git version)"]]
+print(shell.must(machine))
+measure.heading()
+for _, part in ipairs(arg[1] and arg or { "matching", "listing", "doctor" }) do
+  require("spec.bench." .. part)(size)
+end

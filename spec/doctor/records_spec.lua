@@ -1,0 +1,116 @@
+local Repo = require("spec.support.repo")
+local expect = require("spec.support.expect")
+local records = require("spec.support.records")
+
+describe("the doctor's records check", function()
+  local repo, before, declared
+  before_each(function()
+    repo = Repo.new { "work" }
+    before = repo:head()
+    declared = repo:write({ [".gitattributes"] = "gen/** merge=derived\n" }):commit():head()
+  end)
+
+  local function store(name, day, fields, directory)
+    fields.at = ("2026-01-%02dT00:00:00Z"):format(day)
+    local path = (directory or records.SESSIONS) .. "/" .. name .. ".md"
+    repo:write { [path] = records.text(fields) }
+    return path
+  end
+
+  for _, backend in ipairs { "native", "command" } do
+    it("tells legacy, declared later, undetermined and a regression apart, through " .. backend, function()
+      local worst = store("legacy", 1, { head = declared, files = { "gen/a", "gen/b", "gen/", "work" } })
+      store("clean", 2, { head = before, files = { "work" }, stamped = true })
+      store("later", 3, { head = before, files = { "gen/a" }, stamped = true })
+      local regression = store("regression", 4, { head = declared, files = { "work", "gen/a", "gen/b" } })
+      store("absent", 5, { head = ("a"):rep(40), files = { "gen/a" } })
+      store("unborn", 6, { files = { "gen/a" } })
+      local newest = store("other-store", 7, { head = declared, files = { "gen/a" } }, records.CHECKPOINTS)
+      repo:write { [records.SESSIONS .. "/torn.md"] = "---\ncreated_at: 2026" }
+
+      local diagnosis = assert(repo:workspace({ backend = backend }):doctor())
+      assert.same({
+        total = 8,
+        unreadable = 1,
+        naming_derived = 6,
+        legacy = 2,
+        declared_later = 1,
+        regressions = 1,
+        undetermined = 2,
+        worst = { path = worst, count = 3 },
+        newest = { path = newest, count = 1, created_at = "2026-01-07T00:00:00Z" },
+      }, diagnosis.records)
+      local findings, levels = records.findings(diagnosis, "records"), {}
+      for i, finding in ipairs(findings) do
+        levels[i] = finding.level
+        assert.is_true(#finding.remedy > 10)
+      end
+      assert.same({ "info", "fail", "warn", "warn", "warn" }, levels)
+      assert.equal(regression, findings[2].subject)
+      assert.matches("\ngen/a\ngen/b$", findings[2].message)
+    end)
+  end
+
+  it("has no proof from a record that lists a declaration, or a directory that holds one", function()
+    repo:write { ["web/.gitattributes"] = "" }
+    for _, listed in ipairs {
+      ".gitattributes",
+      "gone/.gitattributes",
+      "web/",
+      ".ai/",
+      Repo.SCOPE,
+      Repo.POLICY,
+      Repo.MANIFEST,
+    } do
+      store("record", 1, { head = declared, files = { listed, "gen/a" }, stamped = true })
+      assert.equal(1, repo:workspace():doctor().records.undetermined, listed)
+    end
+  end)
+
+  it("takes no proof from an extension or an uncommitted declaration", function()
+    repo:write {
+      [".mjchanged/x.lua"] = "return { sources = { x = function() return { files = 'x' } end } }",
+      [".git/info/attributes"] = "y merge=derived\n",
+    }
+    store("record", 1, { head = repo:commit():head(), files = { "x", "y" }, stamped = true })
+    assert.equal(1, repo:workspace():doctor().records.declared_later)
+  end)
+
+  it("goes by --deployed where that is given, and fails only under --strict", function()
+    store("record", 5, { head = declared, files = { "gen/a" } })
+    assert.equal(0, repo:mj("doctor --strict").code)
+    assert.equal(0, repo:mj("doctor --strict --deployed '2026-01-05 00:00:01'").code)
+    assert.equal(0, repo:mj("doctor --deployed 2026-01-05").code)
+    assert.equal(10, repo:mj("doctor --strict --deployed 2026-01-05").code)
+    expect.exit(2, "takes a time", repo:mj("doctor --deployed soon"))
+    expect.failure("invalid", "not a time", repo:workspace():doctor { deployed = "soon" })
+  end)
+
+  it("reports what it cannot read, reads the rest, and changes nothing", function()
+    store("record", 1, { files = { "gen/a" } })
+    repo
+      :write({ records.CHECKPOINTS })
+      :sh(("cd %s; mkfifo fifo.md; ln -s record.md link.md; truncate -s 65M huge.md"):format(records.SESSIONS))
+    local function fingerprint()
+      return repo:sh("find . -printf '%p %s %T@\\n' | sort")
+    end
+    local unchanged = fingerprint()
+    local result = repo:mj("doctor")
+    for _, cause in ipairs { "FIFO", "symbolic link", "64 MiB", "is not a directory", "named in 1 of 4 records" } do
+      expect.contains(result.out, cause)
+    end
+    assert.equal(unchanged, fingerprint())
+  end)
+
+  it("tells a host how far it has come", function()
+    store("one", 1, {})
+    store("two", 2, {})
+    local steps = {}
+    repo:workspace():doctor {
+      progress = function(done, total)
+        steps[#steps + 1] = done .. "/" .. total
+      end,
+    }
+    assert.same({ "1/2", "2/2" }, steps)
+  end)
+end)

@@ -1,0 +1,42 @@
+local Repo = require("spec.support.repo")
+local records = require("spec.support.records")
+local shell = require("spec.support.shell")
+
+local function busy_repository()
+  local repo = Repo.new {
+    "old",
+    "dos",
+    [".gitignore"] = ".ai/local/\n",
+    [".gitattributes"] = "[attr]gen merge=derived\ngen/** gen\ndos text=auto\n!dropped\n",
+    [Repo.MANIFEST] = "sections:\n  sessions: repo/sessions\n",
+    [Repo.SCOPE] = "base: &b [**/*.map, é]\nout:\n  paths: *b\n",
+    [Repo.POLICY] = "projections:\n  - target: AGENTS.md\ncheckpoint:\n  max_body_lines: 9\n",
+    [".mjchanged/x.lua"] = "return { sources = { x = function(c) return { files = c.read('dos'):match('%d') } end } }",
+  }
+  repo
+    :write({ [records.SESSIONS .. "/a.md"] = records.text { head = repo:head(), files = { "gen/a" }, stamped = true } })
+    :commit()
+  repo:sh("git mv old moved; touch dos; git init -q new/nested")
+  return repo:write { "new/work", "new/a.map", "gen/a" }
+end
+
+describe("with each allocation failed in turn, there is no crash, leak or hidden work in", function()
+  for scenario, tag in pairs {
+    matching = "",
+    native = "",
+    command = " #unsanitized",
+    write = " #unsanitized",
+    doctor = " #unsanitized",
+  } do
+    it(scenario .. tag, function()
+      local repo = busy_repository()
+      local result = shell.run(("allocation_host spec/faults/scenarios.lua %s %s"):format(scenario, repo.root))
+      assert.equal(0, result.code, result.err)
+      assert.is_true(tonumber(result.out) > 100, result.out)
+      io.stderr:write(os.getenv("MJ_SPEC_FIGURES") and ("\n%s: %d allocations\n"):format(scenario, result.out) or "")
+      for _, record in ipairs(repo:files_in(records.CHECKPOINTS)) do
+        assert.matches("\n  %- moved\n.*\n%-%-%-\n\na\n$", repo:read(record))
+      end
+    end)
+  end
+end)
