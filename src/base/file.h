@@ -1,9 +1,8 @@
-/* Reading files and directories without blocking on, or being flooded by, what is found there.
+/* Reading files without blocking on, or being flooded by, what is found there.
  * Messages give the cause alone: the caller knows the name that its user would recognise. */
 #ifndef MJ_BASE_FILE_H
 #define MJ_BASE_FILE_H
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -31,18 +30,5 @@ mj_status mj_file_read_some(bool *ended, mj_buf *out, int fd, size_t most);
 
 /* The failure for a file past its limit, wherever the file came from. */
 mj_status mj_file_too_large(size_t limit);
-
-typedef enum { MJ_KIND_OTHER, MJ_KIND_FILE, MJ_KIND_LINK, MJ_KIND_DIRECTORY } mj_file_kind;
-
-mj_file_kind mj_file_kind_of(mode_t mode);
-
-/* Gets each name but "." and "..". A NUL follows the name. */
-typedef mj_status (*mj_entry_visitor)(void *context, mj_str name, mj_file_kind kind);
-
-/* Opens a directory, never through a final symbolic link. MJ_MISSING where there is none. */
-mj_status mj_directory_open(int *out, int parent, const char *path);
-
-/* Visits the entries of a newly opened directory, which stays open. */
-mj_status mj_directory_each(int fd, mj_entry_visitor visit, void *context);
 
 #endif

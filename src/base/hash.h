@@ -22,6 +22,8 @@ static inline uint32_t mj_load32(const char *bytes) {
 
 /* Up to eight bytes as one word, different for any two runs of the same length. */
 static inline uint64_t mj_load_short(const char *bytes, size_t len) {
+  if (len == 8)
+    return mj_load64(bytes);
   if (len >= 4)
     return (uint64_t)mj_load32(bytes) << 32 | mj_load32(bytes + len - 4);
   if (!len)

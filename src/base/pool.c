@@ -1,3 +1,7 @@
+#if defined(MJ_HAVE_AFFINITY)
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#endif
+
 #include "base/pool.h"
 
 #include <pthread.h>
@@ -53,23 +57,40 @@ static void *helper_main(void *argument) {
   return NULL;
 }
 
+/* Returns how many processors there are for helpers. Linux often starts a thread beside its
+ * creator, and takes longer to move it than a scan lasts: so helpers are kept off that one. */
+static size_t place_helpers(pthread_attr_t *attributes) {
+#if defined(MJ_HAVE_AFFINITY)
+  cpu_set_t others;
+  int own = sched_getcpu();
+  if (own >= 0 && sched_getaffinity(0, sizeof others, &others) == 0) {
+    CPU_CLR((size_t)own, &others);
+    if (CPU_COUNT(&others))
+      pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+    return (size_t)CPU_COUNT(&others);
+  }
+#endif
+  (void)attributes;
+  long processors = sysconf(_SC_NPROCESSORS_ONLN);
+  return processors > 1 ? (size_t)processors - 1 : 0;
+}
+
 /* Helpers start with every signal blocked, so the host's handlers never run on them. */
-static size_t start_helpers(pthread_t *threads, size_t wanted, mj_pool *pool) {
+static size_t start_helpers(pthread_t *threads, size_t workers, mj_pool *pool) {
+  pthread_attr_t attributes;
+  if (workers < 2 || pthread_attr_init(&attributes) != 0)
+    return 0;
+  size_t processors = place_helpers(&attributes);
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   size_t started = 0;
-  while (started < wanted && pthread_create(&threads[started], NULL, helper_main, pool) == 0)
+  while (started < processors && started + 1 < workers && started + 1 < MJ_POOL_MOST_WORKERS &&
+         pthread_create(&threads[started], &attributes, helper_main, pool) == 0)
     started++;
   pthread_sigmask(SIG_SETMASK, &before, NULL);
+  pthread_attr_destroy(&attributes);
   return started;
-}
-
-static size_t helpers_for(size_t workers) {
-  long processors = workers > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
-  if (processors > MJ_POOL_MOST_WORKERS)
-    processors = MJ_POOL_MOST_WORKERS;
-  return processors <= 1 ? 0 : (workers < (size_t)processors ? workers : (size_t)processors) - 1;
 }
 
 mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *first_task) {
@@ -80,7 +101,7 @@ mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *f
   MJ_TRY(MJ_PUSH(&pool.tasks, first_task));
   pthread_t threads[MJ_POOL_MOST_WORKERS];
   pthread_mutex_lock(&pool.lock);
-  size_t started = start_helpers(threads, helpers_for(workers), &pool);
+  size_t started = start_helpers(threads, workers, &pool);
   work(&pool, 0);
   pthread_mutex_unlock(&pool.lock);
   for (size_t i = 0; i < started; i++)

@@ -1,5 +1,5 @@
-#if defined(MJ_HAVE_PIPE2) && !defined(_GNU_SOURCE)
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#if defined(MJ_HAVE_PIPE2)
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #endif
 
 #include "base/process.h"

@@ -59,22 +59,26 @@ static inline mj_status try_anchor(const step *s, uint32_t parent, mj_glob_key_k
   return head ? try_wilds(s, parent, head) : MJ_OK;
 }
 
+/* Inlined for each constant length, its loop is a load, a multiplication and a test of one bit. */
+static inline mj_status try_length(const step *s, uint32_t parent, mj_glob_keys keys,
+                                   size_t length) {
+  unsigned bit = length <= s->name.len ? 1U << (length - 1) : 0;
+  if (keys.suffix & bit)
+    MJ_TRY(try_anchor(s, parent, MJ_KEY_SUFFIX, s->name.len - length, length));
+  if (keys.prefix & bit)
+    MJ_TRY(try_anchor(s, parent, MJ_KEY_PREFIX, 0, length));
+  if (keys.inner & bit)
+    for (size_t offset = 0; offset + length <= s->name.len; offset++)
+      MJ_TRY(try_anchor(s, parent, MJ_KEY_INNER, offset, length));
+  return MJ_OK;
+}
+
 static mj_status try_anchors(const step *s, uint32_t parent, mj_glob_keys keys) {
   s->cursor->search++;
-  size_t len = s->name.len;
-  unsigned lengths = (unsigned)keys.suffix | keys.prefix | keys.inner;
-  for (size_t length = 1; lengths && length <= len; length++, lengths >>= 1) {
-    if (!(lengths & 1))
-      continue;
-    unsigned bit = 1U << (length - 1);
-    if (keys.suffix & bit)
-      MJ_TRY(try_anchor(s, parent, MJ_KEY_SUFFIX, len - length, length));
-    if (keys.prefix & bit)
-      MJ_TRY(try_anchor(s, parent, MJ_KEY_PREFIX, 0, length));
-    if (keys.inner & bit)
-      for (size_t offset = 0; offset + length <= len; offset++)
-        MJ_TRY(try_anchor(s, parent, MJ_KEY_INNER, offset, length));
-  }
+  MJ_TRY(try_length(s, parent, keys, 8));
+  MJ_TRY(try_length(s, parent, keys, 4));
+  for (size_t length = 3; length && (keys.suffix | keys.prefix | keys.inner) & 7; length--)
+    MJ_TRY(try_length(s, parent, keys, length));
   return keys.bare ? try_anchor(s, parent, MJ_KEY_BARE, 0, 0) : MJ_OK;
 }
 
@@ -124,14 +128,33 @@ static mj_status start_at_root(mj_glob_cursor *cursor, const mj_globset *set) {
   return MJ_OK;
 }
 
+/* The offset of the first byte in which two words that differ do so. */
+static size_t first_difference(const char *a, const char *b) {
+#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !defined(MJ_PORTABLE)
+  return (size_t)__builtin_ctzll(mj_load64(a) ^ mj_load64(b)) / 8;
+#else
+  size_t at = 0;
+  while (a[at] == b[at])
+    at++;
+  return at;
+#endif
+}
+
 static size_t shared_length(mj_str a, mj_str b) {
   size_t limit = a.len < b.len ? a.len : b.len;
   size_t at = 0;
-  while (at + 8 <= limit && mj_load64(a.ptr + at) == mj_load64(b.ptr + at))
-    at += 8;
-  while (at < limit && a.ptr[at] == b.ptr[at])
-    at++;
-  return at;
+  if (limit < 8) {
+    while (at < limit && a.ptr[at] == b.ptr[at])
+      at++;
+    return at;
+  }
+  for (;; at += 8) {
+    size_t word = at + 8 < limit ? at : limit - 8; /* the last one overlaps */
+    if (mj_load64(a.ptr + word) != mj_load64(b.ptr + word))
+      return word + first_difference(a.ptr + word, b.ptr + word);
+    if (word + 8 == limit)
+      return limit;
+  }
 }
 
 static mj_status fold(mj_str *path, mj_buf *folded) {

@@ -1,6 +1,6 @@
 #include "glob/set.h"
 
-enum { LONGEST_END_ANCHOR = 8, LONGEST_INNER_ANCHOR = 4 };
+enum { LONGEST_ANCHOR = 8, INNER_COST = 3 };
 
 typedef struct {
   mj_glob_key_kind kind;
@@ -72,20 +72,20 @@ static mj_status enter_literal(position *at, const mj_tokens *tokens) {
  * try, a short anchor turns up in more names, and an inner one is sought at every offset. */
 static void consider(anchor *best, const position *at, mj_glob_key_kind kind, const mj_token *run,
                      size_t length) {
-  char bytes[LONGEST_END_ANCHOR];
+  char bytes[LONGEST_ANCHOR];
   for (size_t i = 0; i < length; i++)
     bytes[i] = (char)run[i];
   uint64_t key = mj_glob_key(at->node, at->role, kind, length, mj_load_short(bytes, length));
   size_t rivals = mj_glob_table_slot(&at->set->table, key)->length;
-  size_t commonness = length >= 4 ? 1 : (size_t)1 << 2 * (4 - length);
-  size_t cost = (rivals + 1) * commonness + (kind == MJ_KEY_INNER ? 2 : 0);
+  size_t commonness = length == LONGEST_ANCHOR ? 1 : (size_t)4 << 2 * (4 - length);
+  size_t cost = (rivals + 1) * commonness + (kind == MJ_KEY_INNER ? INNER_COST : 0);
   if (cost < best->cost)
     *best = (anchor){kind, length, key, cost};
 }
 
-/* An end anchor has 1, 2, 3, 4 or 8 bytes: each length in use is one more look-up for each name. */
-static size_t end_anchor_length(size_t run_length) {
-  return run_length >= LONGEST_END_ANCHOR ? LONGEST_END_ANCHOR : run_length >= 4 ? 4 : run_length;
+/* An anchor has 1, 2, 3, 4 or 8 bytes: each length in use means more look-ups for each name. */
+static size_t anchor_length(size_t run_length) {
+  return run_length >= LONGEST_ANCHOR ? LONGEST_ANCHOR : run_length >= 4 ? 4 : run_length;
 }
 
 static anchor choose_anchor(const position *at, const mj_tokens *tokens) {
@@ -99,14 +99,13 @@ static anchor choose_anchor(const position *at, const mj_tokens *tokens) {
       run += mj_token_width(*run);
       continue;
     }
-    size_t outer = end_anchor_length(length);
+    size_t taken = anchor_length(length);
     if (run + length == end)
-      consider(&best, at, MJ_KEY_SUFFIX, end - outer, outer);
+      consider(&best, at, MJ_KEY_SUFFIX, end - taken, taken);
     if (run == tokens->items)
-      consider(&best, at, MJ_KEY_PREFIX, run, outer);
-    size_t inner = length < LONGEST_INNER_ANCHOR ? length : LONGEST_INNER_ANCHOR;
-    for (size_t offset = 0; offset + inner <= length && best.cost > 3; offset++)
-      consider(&best, at, MJ_KEY_INNER, run + offset, inner);
+      consider(&best, at, MJ_KEY_PREFIX, run, taken);
+    for (size_t offset = 0; offset + taken <= length && best.cost > 1 + INNER_COST; offset++)
+      consider(&best, at, MJ_KEY_INNER, run + offset, taken);
     run += length;
   }
   return best;

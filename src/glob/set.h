@@ -18,7 +18,7 @@ typedef enum {
   MJ_KEY_LITERAL, /* the whole name */
   MJ_KEY_SUFFIX,  /* its last 1 to 8 bytes */
   MJ_KEY_PREFIX,  /* its first 1 to 8 bytes */
-  MJ_KEY_INNER,   /* 1 to 4 bytes anywhere in it */
+  MJ_KEY_INNER,   /* 1 to 8 bytes anywhere in it */
   MJ_KEY_BARE,    /* nothing: the segment has no literal byte */
   MJ_KEY_TOKENS,  /* the segment itself, to share the nodes of equal segments */
 } mj_glob_key_kind;

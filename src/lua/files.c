@@ -1,7 +1,7 @@
 /* What Lua's io library cannot do with files: bounded reads, listing, publishing and locking. */
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/directory.h"
 #include "base/path.h"
 #include "base/publish.h"
 #include "lua/functions.h"

@@ -43,8 +43,9 @@ static int split(lua_State *L) {
   globset *self = mj_lua_check(L, SELF, &globset_class);
   lua_Integer count = mj_lua_check_list(L, PATHS);
   lua_settop(L, PATHS);
-  lua_newtable(L);
-  lua_newtable(L);
+  int half = count < INT32_MAX ? (int)count / 2 : 0; /* so that each list grows at most once */
+  lua_createtable(L, half, 0);
+  lua_createtable(L, half, 0);
   lua_Integer matches = 0;
   for (lua_Integer n = 1; n <= count; n++) {
     bool matched;

@@ -8,7 +8,6 @@ local text = require("mjchanged.text")
 local time = require("mjchanged.time")
 
 local byte, find, match, sub = string.byte, string.find, string.match, string.sub
-local SPACE = byte(" ")
 
 ---@class mjchanged.Record
 ---@field path string Relative to the root.
@@ -43,9 +42,6 @@ end
 ---@param written string
 ---@return string
 local function scalar(written)
-  if not find(written, "[ \t\"'#]") then
-    return written
-  end
   written = text.trim(written)
   return unquoted(written) or text.trim(sub(written, 1, (find(" " .. written, "[ \t]#") or 0) - 1))
 end
@@ -126,34 +122,49 @@ local function fault_at(content, at, cause)
   return nil, ("line %d: %s"):format(text.line_at(content, at), cause)
 end
 
+---Reads the line at `at`, and what is nested under it, into `fields`.
+---@param fields table<string, any>
+---@param content string
+---@param at integer
+---@return integer? next
+---@return string? fault
+local function read_entry(fields, content, at)
+  local next = find(content, "\n", at, true) + 1
+  local key, value_at = match(content, "^([A-Za-z0-9_][^:\n]*):[ \t]*()", at) ---@type string?, integer
+  key = key and text.trim(key)
+  if key and fields[key] ~= nil then
+    return fault_at(content, at, ("duplicate key '%s'"):format(key))
+  elseif key then
+    fields[key], next = read_value(content, at, next, key, sub(content, value_at, next - 2))
+  elseif find(content, "^[<=>][<=>][<=>][<=>][<=>][<=>][<=>]", at) then
+    return fault_at(content, at, "an unresolved merge conflict marker")
+  elseif not find(content, "^[ \t]*[#\n]", at) and not find(content, "^[ \t]+[^ \t-]", at) then
+    return fault_at(content, at, "neither a key nor an item of one")
+  end
+  return next
+end
+
 ---@param content string With LF line ends, and one at its end.
 ---@return table<string, any>? fields
----@return string|integer body_at_or_cause
+---@return string|integer|nil body_at_or_cause
 local function read_front_matter(content)
   local at = match(content, "^[ \t\n]*%-%-%-[ \t]*\n()") ---@type integer?
   if not at then
     return nil, find(content, "\0", 1, true) and "binary data, not text" or "it does not start with a '---' line"
   end
-  local fields = {} ---@type table<string, any>
-  while at <= #content do
-    local line_end = find(content, "\n", at, true) --[[@as integer]]
-    local key, value_at = match(content, "^([A-Za-z0-9_][^:\n]*):[ \t]*()", at) ---@type string?, integer
-    key = key and byte(key, -1) == SPACE and text.trim(key) or key
-    if key and fields[key] ~= nil then
-      return fault_at(content, at, ("duplicate key '%s'"):format(key))
-    elseif key then
-      fields[key], at = read_value(content, at, line_end + 1, key, sub(content, value_at, line_end - 1))
+  local fields, fault = {}, nil ---@type table<string, any>, string?
+  while at and at <= #content do
+    -- Most lines are one plain word under a key, and one match takes those.
+    local key, word, next = match(content, "^([a-z_]+): ([.-Z_a-z-]+)\n()", at) ---@type string?, string, integer
+    if key and fields[key] == nil and not STARTS_NESTED[byte(word)] then
+      fields[key], at = word, next
     elseif find(content, "^%-%-%-[ \t]*\n", at) then
-      return fields, line_end + 1
-    elseif find(content, "^[<=>][<=>][<=>][<=>][<=>][<=>][<=>]", at) then
-      return fault_at(content, at, "an unresolved merge conflict marker")
-    elseif not find(content, "^[ \t]*[#\n]", at) and not find(content, "^[ \t]+[^ \t-]", at) then
-      return fault_at(content, at, "neither a key nor an item of one")
+      return fields, find(content, "\n", at, true) + 1
     else
-      at = line_end + 1
+      at, fault = read_entry(fields, content, at)
     end
   end
-  return nil, "its front matter has no closing '---' line"
+  return nil, fault or "its front matter has no closing '---' line"
 end
 
 ---@param fields table<string, any>
