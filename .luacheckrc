@@ -1,6 +1,6 @@
 std = "lua54"
-max_line_length = 120
-include_files = { "lua", "spec", "fixtures", "rockspec", ".busted", ".luacheckrc" }
+max_line_length = false -- StyLua wraps the code
 
 files["lua/meta"] = { unused_args = false, ignore = { "241" } }
 files["spec"] = { std = "+busted" }
+files["rockspec/debian-config.lua"] = { globals = { "rocks_provided" } }

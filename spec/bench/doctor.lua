@@ -29,19 +29,13 @@ local function fill_store(root, files, count, are_late)
       { "profile", "none" },
       { "owner", "" },
     }
-    table.move(
-      {
-        { "repository_id", root },
-        { "worktree", root },
-        { "branch", "main" },
-        { "head", head },
-        { "working_tree", "dirty" },
-      },
-      1,
-      5,
-      6,
-      fields
-    )
+    table.move({
+      { "repository_id", root },
+      { "worktree", root },
+      { "branch", "main" },
+      { "head", head },
+      { "working_tree", "dirty" },
+    }, 1, 5, 6, fields)
     local text = emit.record(fields, { files = paths, counts = {} }, {}, "A note.\n")
     cat[n + 1] = ("%s%s/%06d.md"):format(root, STORE, n)
     shell.write(cat[n + 1], is_legacy and text:gsub("\n#[^\n]*", "") or text)

@@ -54,18 +54,15 @@ describe("the examples:", function()
     local long = { records.SESSIONS .. "/long.md", records.text { files = shell.split(("a\n"):rep(51), "\n") } }
     local repo =
       with_example("small-records.lua", { [long[1]] = long[2], [records.SESSIONS .. "/short.md"] = records.text {} })
-    assert.same(
+    assert.same({
       {
-        {
-          check = "small-records",
-          level = "warn",
-          subject = long[1],
-          message = "too long to read",
-          remedy = "split the work",
-        },
+        check = "small-records",
+        level = "warn",
+        subject = long[1],
+        message = "too long to read",
+        remedy = "split the work",
       },
-      records.findings(repo:workspace():doctor(), "small-records")
-    )
+    }, records.findings(repo:workspace():doctor(), "small-records"))
   end)
 
   it("a hook writes a record of what is being committed", function()

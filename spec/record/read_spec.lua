@@ -175,14 +175,11 @@ describe("the reader", function()
     for i, record in ipairs(records.all(repo:workspace())) do
       seen[i] = ("%s %s %s"):format(record.path:sub(-4), record.kind, record.created_at)
     end
-    assert.same(
-      {
-        "z.md checkpoint 2026-01-01T10:00:00Z",
-        "a.md session 2026-01-01T10:00:00Z",
-        "y.md checkpoint 2026-01-01T11:00:00Z",
-      },
-      seen
-    )
+    assert.same({
+      "z.md checkpoint 2026-01-01T10:00:00Z",
+      "a.md session 2026-01-01T10:00:00Z",
+      "y.md checkpoint 2026-01-01T11:00:00Z",
+    }, seen)
   end)
 
   -- These files are the second promise: no change may stop them from being read so.

@@ -155,8 +155,8 @@ local function read_front_matter(content)
   local fields, fault = {}, nil ---@type table<string, any>, string?
   while at and at <= #content do
     -- Most lines are one plain word under a key, and one match takes those.
-    local key, word, next = match(content, "^([a-z_]+): ([.-Z_a-z-]+)\n()", at) ---@type string?, string, integer
-    if key and fields[key] == nil and not STARTS_NESTED[byte(word)] then
+    local key, word, next = match(content, "^([a-z_]+): ([a-z0-9A-Z_./:-]+)\n()", at) ---@type string?, string, integer
+    if key and fields[key] == nil then
       fields[key], at = word, next
     elseif find(content, "^%-%-%-[ \t]*\n", at) then
       return fields, find(content, "\n", at, true) + 1
