@@ -48,6 +48,7 @@ local function finding_of(check, level, remark)
       error(("the '%s' of a finding must be a string"):format(key), 0)
     end
   end
+  ---@cast remark mjchanged.Remark
   return {
     check = check,
     level = level,

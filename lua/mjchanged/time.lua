@@ -58,7 +58,7 @@ end
 function time.parse(written)
   local y, m, d, clock = written:match("^(%d%d%d%d)%-(%d%d)%-(%d%d)(.*)$") ---@type string?, string, string, string
   local seconds = y and read_clock(clock)
-  if not seconds then
+  if not (y and seconds) then
     return nil
   end
   local year, month, day = tonumber(y, 10), tonumber(m, 10), tonumber(d, 10)

@@ -21,7 +21,8 @@ static void compare(mj_glob_cursor *cursor, const mj_globset *set, const mj_strs
 
   REQUIRE(!mj_glob_all(cursor, set, path, MJ_MATCH_BENEATH));
   for (size_t i = 0; i < cursor->found.count; i++)
-    REQUIRE(plain_glob_match(patterns->items[cursor->found.items[i]].ptr, path.ptr));
+    REQUIRE(cursor->found.items[i] < patterns->count &&
+            plain_glob_match(patterns->items[cursor->found.items[i]].ptr, path.ptr));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -98,24 +98,22 @@ describe("an object", function()
   end)
 
   it("outlives a finalizer that closes it in the middle of a call", function()
-    local classifier, paths = mj.open(root):classifier(), {}
+    local paths = {}
     for i = 1, 100000 do
       paths[i] = ".ai/repo/sessions/" .. i
     end
-    local closed_midway = false
-    local function close_if_midway()
-      if debug.getinfo(2, "f").func == classifier.classify then
-        closed_midway = true
-        classifier:close()
-      end
-    end
-    repeat
-      setmetatable({}, { __gc = close_if_midway })
-      assert.equal(#paths, #classifier:classify(paths).excluded)
-    until closed_midway
-    assert.has_error(function()
-      classifier:rules()
-    end)
+    local ok, result, closed
+    repeat -- until the collector happens to run after the call has begun and before it ends
+      local classifier = mj.open(root):classifier()
+      setmetatable({}, {
+        __gc = function()
+          classifier:close()
+        end,
+      })
+      ok, result = pcall(classifier.classify, classifier, paths)
+      closed = not pcall(classifier.rules, classifier)
+    until ok and closed
+    assert.equal(".ai/repo/sessions", result.excluded[#paths].pattern)
   end)
 
   it("raises for a wrong argument", function()

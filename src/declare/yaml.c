@@ -159,7 +159,7 @@ static mj_status take_event(builder *b, const yaml_event_t *event) {
 }
 
 static bool is_indented_with_tab(mj_str text, size_t line) {
-  mj_str row = {0};
+  mj_str row = MJ_STR("");
   while (line && mj_str_next(&row, &text, '\n'))
     line--;
   return !line && mj_str_has(mj_str_first(row, mj_str_span(row, " \t")), '\t');

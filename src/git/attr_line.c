@@ -29,7 +29,7 @@ static int take_escape(mj_str *text) {
   if (mj_str_span(*text, "01234567") < 3 || at[0] > '3')
     return -1;
   *text = mj_str_skip(*text, 3);
-  return (at[0] - '0') << 6 | (at[1] - '0') << 3 | (at[2] - '0');
+  return (at[0] - '0') * 64 + (at[1] - '0') * 8 + (at[2] - '0');
 }
 
 /* Takes a leading C string. Like git, it leaves a broken one to be read as a plain word. */

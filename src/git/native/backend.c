@@ -92,13 +92,13 @@ static mj_status find_root(mj_repo *repo, const char *directory, bool git_dir_is
   bool is_linked = git_repository_is_worktree(git);
   if (!root && git_repository_is_bare(git))
     return MJ_FAIL_NO_REPOSITORY(directory);
+  if (root)
+    return mj_path_resolve(&repo->root, root);
   /* Given GIT_DIR alone, git takes the current directory for the top of the work tree. */
-  if (!root && git_dir_is_named &&
-      (is_linked || !mj_config_get(&repo->native->config, "core.worktree")))
-    root = directory;
-  if (!root && is_linked)
-    return find_linked_root(&repo->root, directory);
-  return mj_path_resolve(&repo->root, root ? root : git_repository_workdir(git));
+  if (git_dir_is_named && (is_linked || !mj_config_get(&repo->native->config, "core.worktree")))
+    return mj_path_resolve(&repo->root, directory);
+  return is_linked ? find_linked_root(&repo->root, directory)
+                   : mj_path_resolve(&repo->root, git_repository_workdir(git));
 }
 
 static mj_status locate(mj_repo *repo, const char *directory) {
