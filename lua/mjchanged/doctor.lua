@@ -41,7 +41,7 @@ local BYTES_FOR_A_FINDING = 256
 ---@return mjchanged.Finding
 local function finding_of(check, level, remark)
   if type(remark) ~= "table" or type(remark.message) ~= "string" then
-    error(("report.%s takes a table with a 'message'"):format(level), 0)
+    error(("report.%s is called with a dot, and takes a table with a 'message'"):format(level), 0)
   end
   for _, key in ipairs { "subject", "remedy", "file" } do
     if remark[key] ~= nil and type(remark[key]) ~= "string" then

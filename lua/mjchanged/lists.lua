@@ -1,4 +1,4 @@
---- Questions about tables that come from outside: an extension's results, and YAML.
+--- Checks that a table from an extension, or from YAML, is the list that it should be.
 local lists = {}
 
 ---@param map table<any, any>

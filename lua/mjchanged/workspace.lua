@@ -80,7 +80,9 @@ end
 ---@return string? message
 ---@return mjchanged.Code? code
 function Workspace:write(kind, options)
-  check_type("kind", kind or false, "string")
+  if type(kind) ~= "string" then
+    error("bad argument: 'kind' must be a string, such as \"checkpoint\"", 2)
+  end
   check_type("options", options, "table")
   for _, name in ipairs { "body", "since", "untracked", "worker" } do
     check_type(name, options and options[name], "string")
@@ -109,7 +111,8 @@ end
 ---The names of the record kinds, extensions' included.
 ---@return string[]
 function Workspace:kinds()
-  return self:_view():registry():kind_names()
+  local view <close> = self:_view()
+  return view:registry():kind_names()
 end
 
 ---@param options { deployed: string?, progress: fun(done: integer, total: integer)? }?

@@ -107,7 +107,7 @@ describe("the declarations", function()
   end
 
   it("guard a target likewise", function()
-    for _, target in ipairs { "", "''", ".", "/", "../a", "!a", "[a]" } do
+    for _, target in ipairs { "", "''", ".", "/", "../a", "!a", "[a]", "~\n    path: a" } do
       local repo = Repo.new():write { [Repo.POLICY] = "projections:\n  - target: " .. target .. "\n  - target: ok\n" }
       expect.verdicts(repo, { a = "work", ok = "policy-projection" })
       expect.warning(repo:changed().warnings, Repo.POLICY, 2, "")

@@ -62,6 +62,7 @@ describe("a YAML declaration", function()
     { "OUT:\n  paths: [a]\n", 1, "another letter case" },
     { "out:\n  generated:\n    path: [a]\n", 3, "did you mean 'paths'" },
     { "out:\n  genreated:\n    paths: [a]\n", 2, "did you mean 'generated'" },
+    { "generated:\n  paths: [a]\n", 1, "belongs under 'out'" },
     { "out.paths: [a]\n", 1, "nested under it" },
     { "out:\n  paths: [a]\n  paths: [b]\n", 3, "duplicate key 'paths'" },
     { "out:\n  paths:\n<<<<<<< HEAD\n  - a\n=======\n  - b\n>>>>>>> other\n", 3, "merge conflict" },

@@ -26,6 +26,8 @@ describe("the doctor's declarations check", function()
   for _, case in ipairs {
     { ".gitattributes", "docs/ merge=derived", "write 'docs/**'" },
     { ".gitattributes", "/docs merge=derived", "write '/docs/**'" },
+    { ".gitattributes", "dist merge=derived", "'**/dist/**' for any depth" },
+    { Repo.SCOPE, "out: {generated: {paths: ['*.js']}}", "out.generated.names" },
     { ".gitattributes", "./docs/a merge=derived", "write '/docs/a'" },
     { ".gitattributes", "*.{js,css} merge=derived", "one rule for each" },
     { ".gitattributes", "a merge=derived # why", "mend it" },
@@ -34,11 +36,16 @@ describe("the doctor's declarations check", function()
     { Repo.POLICY, "projections: [{target: 'docs/*.txt'}]", "out.generated.paths" },
   } do
     it("finds that this cannot do what was meant: " .. case[2], function()
-      local found = findings(Repo.new { "docs/a", [case[1]] = case[2] }, "declarations")
+      local found = findings(Repo.new { "docs/a", "web/dist/a.js", [case[1]] = case[2] }, "declarations")
       assert.same({ 1, "warn", case[1] .. ":1" }, { #found, found[1].level, found[1].subject })
       expect.contains(found[1].remedy, case[3])
     end)
   end
+
+  it("finds a file that is not read for its name", function()
+    local found = findings(Repo.new { [".ai/repo/scope.yml"] = "out: {paths: [a]}" }, "declarations")
+    assert.equal("rename it to " .. Repo.SCOPE, found[1].remedy)
+  end)
 
   it("lets an escape pass", function()
     assert.same({}, findings(Repo.new { [Repo.SCOPE] = "out: {paths: ['app/\\[id].js', 'a\\ b']}" }, "declarations"))

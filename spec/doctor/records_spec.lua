@@ -102,6 +102,12 @@ describe("the doctor's records check", function()
     assert.equal(unchanged, fingerprint())
   end)
 
+  it("says when local records have been committed", function()
+    repo:mj("checkpoint -m note")
+    assert.same({}, records.findings(repo:workspace():doctor(), "records"))
+    assert.equal(records.CHECKPOINTS, records.findings(repo:commit():workspace():doctor(), "records")[1].subject)
+  end)
+
   it("tells a host how far it has come", function()
     store("one", 1, {})
     store("two", 2, {})

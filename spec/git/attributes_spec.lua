@@ -89,6 +89,7 @@ describe("merge=derived", function()
     ["negated"] = "!keep merge=derived",
     ["a comment cannot follow"] = "keep merge=derived # why",
     ["not a valid attribute name"] = "keep merge=derived a/b",
+    ["with no spaces"] = "keep merge = derived",
     ["longer than git's limit"] = "keep merge=derived" .. (" "):rep(2030),
   } do
     it("warns of a line that git drops: " .. words, function()

@@ -84,6 +84,22 @@ describe("the user's own settings", function()
     assert.same({ { "c.gen" }, "native" }, { result.files, result.backend })
   end)
 
+  it("give way to the repository's, and an earlier line to a later", function()
+    local repo, home = Repo.new({ "a" }):write { "new/file" }, shell.directory()
+    local function setting(value)
+      return "[status]\nshowUntrackedFiles = " .. value .. "\n"
+    end
+    local function listed()
+      return repo:mj("--backend native", { env = { HOME = home } }).out
+    end
+    shell.write(home .. "/.config/git/config", setting("no"))
+    shell.write(home .. "/.gitconfig", setting("all"))
+    assert.equal("new/file\n", listed())
+    repo:write { [".git/more"] = setting("normal") }
+    repo:write { [".git/config"] = repo:read(".git/config") .. setting("no") .. "[include]\npath = more\n" }
+    assert.equal("new/\n", listed())
+  end)
+
   it("are left to git where libgit2 would miss them", function()
     local repo, home = Repo.new({ "a" }):write { "new" }, shell.directory()
     local quiet = "[status]\nshowUntrackedFiles = no\n"

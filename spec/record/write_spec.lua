@@ -119,6 +119,7 @@ describe("a body", function()
     { "handover", "# Objective\nA cart.\n", "'# Další krok'" },
     { "handover", "# Objective\n## Only a heading\n# Další krok\nShip.\n", "text under '# Objective'" },
     { "handover", "# Objective\n```\n# Další krok\nShip.\n```\n", "needs '# Další krok'" },
+    { "handover", "## Objective\nA cart.\n# Další krok\nShip.\n", "with one '#'" },
     { "handover", "# objective\nA cart.\n# Další krok\nShip.\n", "another letter case" },
   } do
     it("is rejected, and nothing is written, for: " .. case[3], function()

@@ -165,7 +165,7 @@ states.list = {
     [[c=$(git cat-file commit HEAD | sed 's/^author .*/author x/' | git hash-object -wt commit --stdin --literally); git update-ref HEAD $c; put new]],
     "cannot read",
   },
-  { "SHA-256", "rm -rf .git; git init -q --object-format=sha256; commit; echo x >>edit", "objectformat" },
+  { "SHA-256", "rm -rf .git; git init -q --object-format=sha256; commit; echo x >>edit", "format" },
 }
 
 return states

@@ -54,17 +54,36 @@ static mj_status read_globs(mj_rules *rules, mj_declaration *scope, const char *
   return MJ_OK;
 }
 
+static const mj_yaml_node *find_key(const mj_yaml_node *map, mj_str key) {
+  for (size_t i = 0; map && map->kind == MJ_YAML_MAP && i < map->count; i += 2)
+    if (mj_str_equal(map->items[i]->text, key))
+      return map->items[i];
+  return NULL;
+}
+
 static mj_status read_scope(mj_rules *rules, mj_declaration *scope) {
+  const mj_yaml_node *misplaced = find_key(scope->yaml.root, MJ_STR("generated"));
+  if (misplaced)
+    MJ_TRY(mj_warn(rules->warnings, scope->yaml.file, misplaced->line,
+                   "the key 'generated' is not read here: it belongs under 'out'"));
   MJ_TRY(read_globs(rules, scope, "scope-generated", "out.generated.paths", MJ_RULE_GLOB));
   MJ_TRY(read_globs(rules, scope, "scope-generated-name", "out.generated.names", MJ_RULE_NAME));
   return read_globs(rules, scope, "scope-never-read", "out.paths", MJ_RULE_GLOB);
 }
 
-static bool has_null_target(const mj_yaml_node *projection) {
-  for (size_t i = 0; i < projection->count; i += 2)
-    if (mj_str_equal(projection->items[i]->text, MJ_STR("target")))
-      return projection->items[i + 1]->is_null;
-  return false;
+static mj_status read_projection(mj_rules *rules, const mj_source *source, mj_yaml *yaml,
+                                 const mj_yaml_node *projection) {
+  if (projection->kind != MJ_YAML_MAP)
+    return warn_of_item(yaml, projection, "a mapping with a target");
+  const mj_yaml_node *target;
+  size_t warned = yaml->warnings->list.count;
+  MJ_TRY(mj_yaml_get_text(&target, yaml, projection, "target"));
+  if (target)
+    return mj_rules_add(rules, source, MJ_RULE_FILE, target->text, target->line);
+  if (yaml->warnings->list.count > warned) /* the look-up has said why */
+    return MJ_OK;
+  return mj_warn(yaml->warnings, yaml->file, projection->line,
+                 "a projection's target is empty or absent; it gives no rule");
 }
 
 static mj_status read_policy(mj_rules *rules, mj_declaration *policy) {
@@ -73,18 +92,8 @@ static mj_status read_policy(mj_rules *rules, mj_declaration *policy) {
   const mj_yaml_node *list;
   MJ_TRY(source_in(&source, rules, "policy-projection", policy));
   MJ_TRY(mj_yaml_get(&list, yaml, yaml->root, "projections"));
-  for (size_t i = 0; i < mj_yaml_length(list); i++) {
-    const mj_yaml_node *projection = mj_yaml_item(list, i);
-    const mj_yaml_node *target = NULL;
-    if (projection->kind != MJ_YAML_MAP)
-      MJ_TRY(warn_of_item(yaml, projection, "a mapping with a target"));
-    else if (has_null_target(projection))
-      MJ_TRY(mj_rules_add(rules, source, MJ_RULE_FILE, MJ_STR(""), projection->line));
-    else
-      MJ_TRY(mj_yaml_get_text(&target, yaml, projection, "target"));
-    if (target)
-      MJ_TRY(mj_rules_add(rules, source, MJ_RULE_FILE, target->text, target->line));
-  }
+  for (size_t i = 0; i < mj_yaml_length(list); i++)
+    MJ_TRY(read_projection(rules, source, yaml, mj_yaml_item(list, i)));
   return MJ_OK;
 }
 

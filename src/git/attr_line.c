@@ -62,6 +62,8 @@ static mj_status check_name(mj_str name) {
   }
   if (valid)
     return MJ_OK;
+  if (!name.len)
+    return MJ_FAIL(MJ_INVALID, "an attribute has no name: write name=value with no spaces");
   if (mj_str_starts(name, MJ_STR("#")))
     return MJ_FAIL(MJ_INVALID, "a comment cannot follow attributes: give it a line of its own");
   return MJ_FAIL(MJ_INVALID, "'%.*s' is not a valid attribute name", MJ_SHOW(name));

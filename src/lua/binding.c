@@ -21,8 +21,9 @@ static int object_gc(lua_State *L) {
   return 0;
 }
 
-/* A finalizer can run in the middle of one of the object's own methods, and lua_gc then answers -1.
- * The memory has to outlast that method, so it is left to the object's own finalizer. */
+/* A finalizer can run in the middle of one of the object's own methods, and from Lua 5.4.4 lua_gc
+ * then answers -1. The memory has to outlast that method, so it is left to the object's own
+ * finalizer. */
 static int object_close(lua_State *L) {
   object *self = to_object(L);
   self->closed = true;
@@ -139,10 +140,15 @@ int mj_lua_choice(lua_State *L, int index, const char *name, const char *const *
   const char *value = mj_lua_option(L, index, name);
   if (!value)
     return -1;
-  for (int i = 0; choices[i]; i++)
-    if (strcmp(value, choices[i]) == 0)
-      return i;
-  return luaL_argerror(L, index, lua_pushfstring(L, "invalid %s '%s'", name, value));
+  int count = 0;
+  for (; choices[count]; count++)
+    if (strcmp(value, choices[count]) == 0)
+      return count;
+  lua_pushfstring(L, "'%s' is '%s', but must be one of:", name, value);
+  for (int i = 0; i < count; i++)
+    lua_pushfstring(L, " %s", choices[i]);
+  lua_concat(L, count + 1);
+  return luaL_argerror(L, index, lua_tostring(L, -1));
 }
 
 void mj_lua_set_str(lua_State *L, const char *name, mj_str value) {

@@ -5,13 +5,17 @@ local quoting = require("mjchanged.quoting")
 local text = require("mjchanged.text")
 local tree = require("mjchanged.doctor.tree")
 
+---The names that only directories have, at any depth.
 ---@param view mjchanged.View
----@param rule mjchanged.Rule
----@return boolean
-local function names_a_directory(view, rule)
-  local base = rule.file:match("^%.git/") and "" or tree.parent(rule.file) or ""
-  local path = base .. rule.pattern:gsub("^/", "")
-  return view:once(tree.present)[path .. "/"] and internal.kind(view:absolute(path)) == "directory"
+---@return table<string, boolean>
+local function directory_names(view)
+  local names = {} ---@type table<string, boolean>
+  for path in pairs(view:once(tree.present)) do
+    local is_directory = path:sub(-1) == "/"
+    local name = path:sub(#(tree.parent(path) or "") + 1, is_directory and -2 or -1)
+    names[name] = is_directory and names[name] ~= false
+  end
+  return names
 end
 
 ---@param view mjchanged.View
@@ -19,14 +23,37 @@ end
 ---@return string? fault
 ---@return string? remedy
 local function check_attribute_line(view, rule)
-  local pattern = rule.pattern
-  if pattern:sub(-1) == "/" or names_a_directory(view, rule) then
-    local remedy = ("write '%s/**'"):format((pattern:gsub("/$", "")))
-    return "names a directory, and an attribute does not reach the files in one", remedy
-  elseif text.starts(pattern, "./") then
-    return "starts with './', which git never matches", ("write '%s'"):format(pattern:sub(2))
+  local body = rule.pattern:gsub("/$", "")
+  local base = rule.file:find("^%.git/") and "" or tree.parent(rule.file) or ""
+  local floats = not body:find("/")
+  local is_directory = body ~= rule.pattern
+    or floats and view:once(directory_names)[body]
+    or not floats and view:once(tree.present)[base .. body:gsub("^/", "") .. "/"]
+  if is_directory then
+    local at_any_depth = floats and (", or '**/%s/**' for any depth"):format(body) or ""
+    return "names a directory, and an attribute does not reach the files in one",
+      ("write '%s/**' for the one beside this file%s"):format(body, at_any_depth)
+  elseif text.starts(body, "./") then
+    return "starts with './', which git never matches", ("write '%s'"):format(body:sub(2))
   end
   return nil
+end
+
+---A scope glob with no slash is for the root alone, unlike a line of .gitignore.
+---@param view mjchanged.View
+---@param pattern string
+---@return boolean
+local function was_meant_for_any_depth(view, pattern)
+  local set <close> = require("mjchanged").globset { pattern, "**/" .. pattern }
+  local found_deeper = false
+  for path in pairs(view:once(tree.present)) do
+    local matched = set and set:match(path)
+    if matched == 1 then
+      return false
+    end
+    found_deeper = found_deeper or (matched == 2 and not view:classifier():match(path))
+  end
+  return found_deeper
 end
 
 ---@param view mjchanged.View
@@ -41,10 +68,28 @@ local function check_rule(view, rule)
     return "has a backslash, which does not separate directories", "write '/' in its place"
   elseif rule.source == "policy-projection" and pattern:find("*", 1, true) then
     return "is a literal path, so its '*' is no wildcard", "declare the glob under the scope's out.generated.paths"
+  elseif
+    rule.source == "scope-generated"
+    and pattern:find("^%*%.[^/]*$")
+    and was_meant_for_any_depth(view, pattern)
+  then
+    return "matches only at the root, and all such files are deeper", "list it under out.generated.names"
   elseif rule.file and rule.file:find("attributes$") then
     return check_attribute_line(view, rule)
   end
   return nil
+end
+
+---@param view mjchanged.View
+---@param report mjchanged.Report
+local function check_file_names(view, report)
+  local layout = view:layout()
+  for _, path in ipairs { layout.manifest, layout.scope.path or "", layout.policy.path or "" } do
+    local misnamed = path:gsub("%.yaml$", ".yml")
+    if misnamed ~= path and internal.kind(view:absolute(misnamed)) and not internal.kind(view:absolute(path)) then
+      report.warn { subject = misnamed, file = misnamed, message = "it is not read", remedy = "rename it to " .. path }
+    end
+  end
 end
 
 ---@param ctx mjchanged.Context
@@ -67,6 +112,7 @@ return function(ctx, report)
     report.ok { subject = source, message = text.count(counts[source] or 0, "rule") }
   end
 
+  check_file_names(view, report)
   for _, rule in ipairs(rules) do
     local fault, remedy = check_rule(view, rule)
     if fault then

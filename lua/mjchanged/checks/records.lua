@@ -2,6 +2,7 @@
 local quoting = require("mjchanged.quoting")
 local survey_of = require("mjchanged.doctor.survey")
 local text = require("mjchanged.text")
+local tree = require("mjchanged.doctor.tree")
 local verdicts_of = require("mjchanged.doctor.verdicts")
 
 ---@param summary mjchanged.Summary
@@ -41,11 +42,31 @@ local function describe_regression(regression)
   return table.concat(lines, "\n")
 end
 
+---They are excluded from every list, so nothing else would show that they are being published.
+---@param view mjchanged.View
+---@param report mjchanged.Report
+local function report_tracked_local_records(view, report)
+  local layout = view:layout()
+  for _, path in ipairs(layout.state.path and view:once(tree.tracked) or {}) do
+    for _, store in ipairs { layout.checkpoints.path or "", layout.handovers.path or "" } do
+      if text.starts(path, store .. "/") and path:find("%-%-.*%.md$") then
+        report.info {
+          subject = store,
+          message = "git tracks records here, and they hold local paths",
+          remedy = "unless that is meant, add the directory to .gitignore and run 'git rm -r --cached' on it",
+        }
+        return
+      end
+    end
+  end
+end
+
 ---@param ctx mjchanged.Context
 ---@param report mjchanged.Report
 return function(ctx, report)
   local survey, verdicts = ctx.view:once(survey_of), ctx.view:once(verdicts_of)
   report_summary(verdicts.summary, report)
+  report_tracked_local_records(ctx.view, report)
   for _, regression in ipairs(verdicts.regressions) do
     report.fail {
       subject = regression.path,

@@ -231,6 +231,30 @@ local function asks_for_help(words)
   return false
 end
 
+---@type table<string, string>
+local HINTS = {
+  ["session: a command is required"] = "give start or close",
+  ["checkpoint: too many arguments"] = "give the body with -m",
+  ["handover: too many arguments"] = "give the body with -m",
+}
+
+---@param complaint string argparse's.
+---@param command string?
+---@param words string[]
+---@return string
+local function usage_message(complaint, command, words)
+  local hint = HINTS[("%s: %s"):format(command, complaint)]
+  local topic = COMMANDS[command] and command .. " " or ""
+  if command == "session" and (words[2] == "start" or words[2] == "close") then
+    topic = topic .. words[2] .. " "
+  end
+  return ("%s%s (see 'mjchanged %s--help')"):format(
+    complaint:gsub("\nDid", "; did"),
+    hint and ": " .. hint or "",
+    topic
+  )
+end
+
 ---@param argv string[]
 ---@return mjchanged.Arguments
 function parser.parse(argv)
@@ -249,8 +273,7 @@ function parser.parse(argv)
   if not finished then
     return answered and { text = answered } or error(parsed, 0)
   elseif not parsed then
-    local help = COMMANDS[command] and command .. " --help" or "--help"
-    failure.raise("usage", "%s (see 'mjchanged %s')", result:gsub("\n", "; "), help)
+    failure.raise("usage", "%s", usage_message(result, command, words))
   end
   local args = result --[[@as mjchanged.Arguments]]
   args.module = MODULES[args.command] or args.command

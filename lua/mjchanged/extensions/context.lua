@@ -56,7 +56,7 @@ end
 ---@return string
 local function check_path(name, path)
   if type(path) ~= "string" or #path > LONGEST_PATH then
-    error(("%s takes a path: a string of at most %d bytes"):format(name, LONGEST_PATH), 0)
+    error(("%s takes a path, a string of at most %d bytes, as its first argument"):format(name, LONGEST_PATH), 0)
   end
   return path
 end

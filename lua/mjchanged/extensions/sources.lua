@@ -43,7 +43,9 @@ local function admit(result, room)
   for key, value in
     pairs(result --[[@as table<any, any>]])
   do
-    if not LISTS[key] then
+    if type(key) == "number" then
+      return "returned a bare list: write { files = { ... } }"
+    elseif not LISTS[key] then
       return ("returned the field '%s', which is none of files, paths, names and attribute"):format(key)
     elseif type(value) ~= "string" and not lists.is_list(value) then
       return ("returned a '%s' that is neither a string nor a list"):format(key)
@@ -67,7 +69,11 @@ local function rules_of_source(view, entry, room)
   local wrong = ok and result ~= nil and admit(result, room)
   if not ok or wrong then
     local fault = wrong and Registry.fault(entry, wrong) or result ---@type mjchanged.Warning
-    local hint = not ok and reads.failure and (" (after %s)"):format(reads.failure) or ""
+    local hint = not ok
+        and reads.failure
+        and not fault.message:find(reads.failure, 1, true)
+        and (" (after %s)"):format(reads.failure)
+      or ""
     fault.message = fault.message .. hint .. "; it is skipped"
     view:warn(fault)
     return nil

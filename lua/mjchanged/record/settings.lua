@@ -3,26 +3,28 @@ local internal = require("mjchanged")._internal
 
 local settings = {}
 
----A faulty file is a warning, and says nothing.
+---A file that cannot be read is a warning, and says nothing.
 ---@param view mjchanged.View
 ---@param file string?
----@param key string
----@return any value
----@return integer? line
-local function look_up(view, file, key)
-  if not file then
-    return nil
+---@return fun(key: string): any, integer? look_up Gives a key's value and its line.
+local function open(view, file)
+  local content, cause, code ---@type string?, string?, mjchanged.Code?
+  if file then
+    content, cause, code = view:read_named(file)
   end
-  local content, cause, code = view:read_named(file)
-  if not content then
-    if code ~= "missing" then
-      view:warn { file = file, line = 1, message = cause .. "; the file is skipped" }
+  if cause and code ~= "missing" then
+    view:warn { file = file, line = 1, message = cause .. "; the file is skipped" }
+  end
+  ---@param key string
+  ---@return any, integer?
+  return function(key)
+    if not (file and content) then
+      return nil
     end
-    return nil
+    local value, warnings, line = internal.yaml(content, file, key)
+    view:warn_all(warnings)
+    return value, line
   end
-  local value, warnings, line = internal.yaml(content, file, key)
-  view:warn_all(warnings)
-  return value, line
 end
 
 ---@generic T
@@ -33,7 +35,7 @@ end
 ---@return T?
 function settings.policy(view, key, expected, convert)
   local file = view:layout().policy.path
-  local value, line = look_up(view, file, key)
+  local value, line = open(view, file)(key)
   local converted = value and convert(value)
   if value and not converted then
     view:warn { file = file, line = line, message = ("'%s' should be %s; it is not applied"):format(key, expected) }
@@ -45,9 +47,10 @@ end
 ---@return { id: string?, profile: string?, owner: string?, title: string? }
 function settings.task(view)
   local layout = view:layout()
+  local look_up = open(view, layout.state.path and layout.state.path .. "/" .. layout.active_task)
   local task = {} ---@type table<string, string>
   for _, key in ipairs { "id", "profile", "owner", "title" } do
-    local value = look_up(view, layout.state.path and layout.state.path .. "/" .. layout.active_task, key)
+    local value = look_up(key)
     task[key] = type(value) == "string" and value ~= "" and value or nil
   end
   return task

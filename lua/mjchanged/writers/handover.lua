@@ -41,8 +41,9 @@ end
 
 ---@param sections table<string, boolean>
 ---@param title string
+---@param body string
 ---@return string? fault
-local function check_section(sections, title)
+local function check_section(sections, title, body)
   if sections[title] ~= nil then
     return not sections[title] and ("text under '# %s'"):format(title) or nil
   end
@@ -51,7 +52,8 @@ local function check_section(sections, title)
       return ("'# %s' (its '# %s' is in another letter case)"):format(title, found)
     end
   end
-  return ("'# %s'"):format(title)
+  local is_deeper = body:find("## " .. title, 1, true)
+  return ("'# %s'%s"):format(title, is_deeper and " (with one '#', not more)" or "")
 end
 
 ---@type mjchanged.Writer
@@ -66,7 +68,7 @@ return {
     local sections = sections_of(body)
     local lacking = {} ---@type string[]
     for _, title in ipairs(required or {}) do
-      lacking[#lacking + 1] = check_section(sections, comparable(title))
+      lacking[#lacking + 1] = check_section(sections, comparable(title), body)
     end
     local policy = lacking[1] and "the policy's handover.required_sections needs " .. table.concat(lacking, ", ")
     if text.trim(body) == "" then

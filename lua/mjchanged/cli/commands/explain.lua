@@ -61,6 +61,6 @@ return function(ws, args)
   else
     output.write(table.concat(lines))
   end
-  output.epilogue { counts = {}, warnings = view:warn_all(classifier:warnings()) }
+  output.warnings(view:warn_all(classifier:warnings()))
   return any_excluded and 0 or 1
 end

@@ -13,5 +13,5 @@ return function(ws, args)
       output.write(output.describe_rule(rule), "\n")
     end
   end
-  output.epilogue { counts = {}, warnings = view:warn_all(classifier:warnings()) }
+  output.warnings(view:warn_all(classifier:warnings()))
 end

@@ -15,5 +15,5 @@ return function(ws, args)
   else
     output.write(session.session_id, "\n")
   end
-  output.epilogue { warnings = session.warnings, counts = {} }
+  output.warnings(session.warnings)
 end
