@@ -33,6 +33,14 @@ describe("the declarations", function()
     assert.same(rules, { table.unpack(repo:classifier():rules(), 1, 6) })
   end)
 
+  it("hold in a sparse checkout that leaves their directory out", function()
+    local repo = Repo.new { "src/gen", [Repo.SCOPE] = "out: {paths: [src/gen]}" }
+    repo:sh("git sparse-checkout set src; [ ! -e .ai ]")
+    assert.same({ "src/work" }, repo:write({ "src/gen", "src/work" }):changed().files)
+    repo:sh("git sparse-checkout add .ai; rm " .. Repo.SCOPE)
+    assert.same({ Repo.SCOPE, "src/gen", "src/work" }, repo:changed().files)
+  end)
+
   it("take nothing from the scope's other lists", function()
     local repo = Repo.new()
       :write { [Repo.SCOPE] = "in: [a]\nout:\n  secret:\n    paths: [b]\n  image:\n    names: [c]\n" }

@@ -36,6 +36,7 @@ describe("within 512 MiB and ten seconds #unsanitized", function()
     },
     { "a 20 MB line", "out: " .. ("x"):rep(20000000), "8 MiB" },
     { "a 7 MB line that needs quoting", "out:\n  paths: " .. ("*'"):rep(3500000), "4096 bytes" },
+    { "a line built to be quoted slowly", "a: @\nout: [" .. ("[''] "):rep(1500000), "not valid YAML" },
     { "binary data", ("\0\xff\x7f\n"):rep(100000), "binary data" },
     { "a FIFO", script = "mkfifo", [3] = "FIFO" },
     { "a directory", script = "mkdir", [3] = "directory" },

@@ -28,6 +28,7 @@ describe("a faulty extension costs only itself:", function()
     { source("local t = {} while true do t[#t + 1] = ('x'):rep(1 << 24) end"), 1, "memory limit of 256 MiB" },
     { source("local function f() return f() + 1 end f()"), 2, "stack overflow" },
     { source("ctx.read()"), 2, "ctx.read takes a path" },
+    { source("ctx.globset { ('[:'):rep(4e5 // 1) }"), 2, "ctx.globset takes a list" },
     { source("return 'work'"), 1, "returned a string" },
     { source("return { path = { 'work' } }"), 1, "the field 'path'" },
     { source("return { files = { a = 'work' } }"), 1, "neither a string nor a list" },

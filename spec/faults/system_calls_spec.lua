@@ -70,7 +70,10 @@ describe("a writer #unsanitized", function()
     io.stderr:write(os.getenv("MJ_SPEC_FIGURES") and "\n" .. text .. "\n" or "")
   end
 
-  for kind, first in pairs { session = "", checkpoint = "^read%(0," } do
+  -- Until it reads its body, a writer only loads code. CI kills it there too.
+  local first = os.getenv("CI") and "" or "^read%(0,"
+
+  for _, kind in ipairs { "checkpoint", "session" } do
     it("of a " .. kind .. " can be killed at any system call", function()
       local outcomes = { [0] = 0, 0 }
       for _, call in ipairs(calls_of(kind, first)) do

@@ -98,22 +98,7 @@ describe("an object", function()
   end)
 
   it("outlives a finalizer that closes it in the middle of a call", function()
-    local paths = {}
-    for i = 1, 100000 do
-      paths[i] = ".ai/repo/sessions/" .. i
-    end
-    local ok, result, closed
-    repeat -- until the collector happens to run after the call has begun and before it ends
-      local classifier = mj.open(root):classifier()
-      setmetatable({}, {
-        __gc = function()
-          classifier:close()
-        end,
-      })
-      ok, result = pcall(classifier.classify, classifier, paths)
-      closed = not pcall(classifier.rules, classifier)
-    until ok and closed
-    assert.equal(".ai/repo/sessions", result.excluded[#paths].pattern)
+    assert.equal(".ai/repo/sessions\tfalse\n", shell.must("lua5.4 spec/host/closed_midway.lua " .. root))
   end)
 
   it("raises for a wrong argument", function()

@@ -83,7 +83,7 @@ describe("a session", function()
       "session_id started_at owner worker repository_id worktree branch start_head start_working_tree ",
       (repo:read(OPEN):gsub(":[^\n]*\n", " "))
     )
-    assert.equal(0, repo:mj("session close").code)
+    assert.equal(0, repo:mj("session close <&-").code)
     expect.exit(12, "no session is open", repo:mj("session close"))
   end)
 

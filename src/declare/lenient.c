@@ -125,13 +125,16 @@ static mj_str after_string(mj_str line) {
   return before_comment(mj_str_skip(rest, close + (close < rest.len)));
 }
 
-/* Whether the opening bracket closes before the value ends. */
+/* Whether more text follows the bracket that closes the opening one, as in "[Bb]uild/". */
 static bool only_starts_like_a_list(mj_str value) {
   size_t depth = 0;
-  for (size_t at = 0; at < value.len && !mj_is_one_of(value.ptr[at], "'\""); at++) {
+  for (size_t at = 0; at < value.len && !mj_is_one_of(value.ptr[at], "'\"#"); at++) {
     depth += mj_is_one_of(value.ptr[at], "[{");
-    if (mj_is_one_of(value.ptr[at], "]}") && !--depth)
-      return at + 1 < value.len;
+    if (mj_is_one_of(value.ptr[at], "]}") && !--depth) {
+      mj_str rest = mj_str_skip(value, at + 1);
+      rest = mj_str_skip(rest, mj_str_span(rest, SPACE));
+      return rest.len && !mj_is_one_of(rest.ptr[0], ",]}#");
+    }
   }
   return false;
 }
@@ -165,11 +168,8 @@ static mj_status rewrite_flow_token(rewriter *r) {
     return copy_anchor(r);
   if (starts_with(r, "'\""))
     return open_string(r);
-  if (r->flow_depth == 1 && starts_with(r, "[{")) {
-    mj_str item = mj_str_first(r->line, flow_item_length(r->line));
-    if (only_starts_like_a_list(item))
-      return copy_in_quotes(r, item.len);
-  }
+  if (r->flow_depth == 1 && starts_with(r, "[{") && only_starts_like_a_list(r->line))
+    return copy_in_quotes(r, flow_item_length(r->line));
   r->flow_depth += starts_with(r, "[{");
   r->flow_depth -= r->flow_depth && starts_with(r, "]}");
   if (starts_with(r, "[]{},:" SPACE))

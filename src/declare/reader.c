@@ -1,17 +1,39 @@
 #include "declare/reader.h"
 
+#include "base/path.h"
 #include "declare/confine.h"
 #include "git/attr_files.h"
 
-static mj_status read_from_commit(mj_buf *text, mj_declaration *out, const mj_reader *reader) {
+static mj_status read_from_commit(mj_buf *text, mj_declaration *out, const mj_reader *reader,
+                                  const mj_id *commit) {
   mj_id blob;
-  MJ_TRY(mj_repo_find_file(&blob, reader->repo, reader->commit, out->yaml.file.ptr));
+  MJ_TRY(mj_repo_find_file(&blob, reader->repo, commit, out->yaml.file.ptr));
   out->exists = blob.hex[0] != '\0';
   mj_status status =
       out->exists ? mj_repo_read_blob(text, reader->repo, &blob, MJ_LARGEST_DECLARATION) : MJ_OK;
   if (status != MJ_LIMIT)
     return status;
   return mj_warn_of_failure(reader->warnings, out->yaml.file, 0, status, MJ_FILE_SKIPPED);
+}
+
+/* A sparse checkout leaves out whole directories, but what they declare still holds. */
+static mj_status read_if_left_out(mj_buf *text, mj_declaration *out, const mj_reader *reader) {
+  const mj_config *config;
+  MJ_TRY(mj_repo_config(&config, reader->repo));
+  if (!mj_config_bool(config, "core.sparsecheckout", false))
+    return MJ_OK;
+  mj_buf path = {0};
+  mj_head head = {0};
+  struct stat info;
+  mj_status status = MJ_BUF_SET(&path, mj_buf_str(&reader->repo->root), MJ_STR("/"),
+                                mj_path_directory(out->yaml.file));
+  if (!status && stat(path.items, &info) != 0)
+    status = mj_repo_head(&head, reader->repo);
+  if (!status && head.commit.hex[0])
+    status = read_from_commit(text, out, reader, &head.commit);
+  mj_buf_free(&path);
+  mj_buf_free(&head.branch);
+  return status;
 }
 
 static mj_status read_from_work_tree(mj_buf *text, mj_declaration *out, const mj_reader *reader) {
@@ -28,7 +50,7 @@ static mj_status read_from_work_tree(mj_buf *text, mj_declaration *out, const mj
     mj_buf_cut(text, 0);
     return out->exists
                ? mj_warn_of_failure(reader->warnings, out->yaml.file, 0, status, MJ_FILE_SKIPPED)
-               : MJ_OK;
+               : read_if_left_out(text, out, reader);
   }
   status = mj_confine(path, reader->repo, out->yaml.file, true);
   if (status == MJ_REFUSED)
@@ -39,7 +61,7 @@ static mj_status read_from_work_tree(mj_buf *text, mj_declaration *out, const mj
 mj_status mj_declaration_read(mj_declaration *out, const mj_reader *reader, mj_str file) {
   *out = (mj_declaration){.yaml = {.file = file, .warnings = reader->warnings}};
   mj_buf text = {0};
-  mj_status status = reader->commit ? read_from_commit(&text, out, reader)
+  mj_status status = reader->commit ? read_from_commit(&text, out, reader, reader->commit)
                                     : read_from_work_tree(&text, out, reader);
   if (!status && text.count) {
     size_t line;

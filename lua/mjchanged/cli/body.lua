@@ -45,6 +45,9 @@ function body.read(args, is_optional)
     end
     io.stderr:write("mjchanged: reading the body from the terminal; end it with Ctrl-D (or use -m TEXT or -F FILE)\n")
   end
+  if is_optional and not args.file then
+    return io.stdin:read(MOST_READ) or "" -- its input may be closed
+  end
   return read(io.stdin, "standard input")
 end
 

@@ -78,10 +78,10 @@ local function split_in_time(set, paths)
   return matched, rest
 end
 
----@param patterns any
----@return string[]
-local function check_patterns(patterns)
-  return lists.is_list(patterns, lists.is_string) and patterns or error("ctx.globset takes a list of strings", 0)
+---@param pattern any
+---@return boolean
+local function is_pattern(pattern)
+  return type(pattern) == "string" and #pattern <= LONGEST_PATH
 end
 
 ---A repository's extension cannot be given the set itself, so it gets functions that stand for it.
@@ -91,7 +91,10 @@ local function lent_globsets()
   ---@param patterns string[]
   ---@return mjchanged.Globset
   return function(patterns)
-    spent = spent + BYTES_FOR_A_SET + #table.concat(check_patterns(patterns), "\n")
+    if not lists.is_list(patterns, is_pattern) then
+      error(("ctx.globset takes a list of strings of at most %d bytes"):format(LONGEST_PATH), 0)
+    end
+    spent = spent + BYTES_FOR_A_SET + #table.concat(patterns, "\n")
     if spent > MOST_PATTERN_BYTES then
       error("past the limit of 1 MiB of patterns in one call", 0)
     end
