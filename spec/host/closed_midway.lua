@@ -4,7 +4,6 @@ local classifier, paths = require("mjchanged").open(arg[1]):classifier(), {}
 for i = 1, 100000 do
   paths[i] = ".ai/repo/sessions/" .. i
 end
-collectgarbage("incremental")
 collectgarbage()
 setmetatable({}, {
   __gc = function()

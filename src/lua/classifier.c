@@ -79,7 +79,8 @@ static int classify(lua_State *L) {
   }
   lua_pushvalue(L, FILES);
   lua_setfield(L, RESULT, "files");
-  warnings(L);
+  lua_newtable(L);
+  mj_lua_add_warnings(L, &self->core.warnings);
   lua_setfield(L, RESULT, "warnings");
   mj_lua_result_set_backend(L, self->handed_over);
   return 1;
