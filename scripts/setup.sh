@@ -9,7 +9,7 @@ die() { say "$*"; exit 12; }
 
 has() { command -v "$1" >/dev/null; }
 has_library() { has pkg-config && pkg-config --exists "$1"; }
-has_lua_module() { has lua5.4 && lua5.4 -e "require '$1'" 2>/dev/null; }
+has_lua_module() { has lua5.4 && (cd / && lua5.4 -e "require '$1'" 2>/dev/null); }
 
 # Whether what a Debian package provides is here, however it came.
 provided() {

@@ -4,6 +4,7 @@ local failure = require("mjchanged.failure")
 local internal = require("mjchanged")._internal
 
 local LARGEST_FILE = 8 << 20
+local LONGEST_MESSAGE = 2000
 
 ---@class mjchanged.View
 ---@field repo mjchanged.Repository
@@ -66,6 +67,7 @@ end
 ---Notes a warning, unless it has been noted.
 ---@param warning mjchanged.Warning
 function View:warn(warning)
+  warning.message = warning.message:sub(1, LONGEST_MESSAGE) -- it may quote an extension's strings
   local key = ("%s:%s:"):format(warning.file, warning.line) .. warning.message
   if not self.warned[key] then
     self.warned[key] = true

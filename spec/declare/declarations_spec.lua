@@ -192,7 +192,8 @@ describe("the layout", function()
       local repo = Repo.new({ [Repo.MANIFEST] = "sections:\n  sessions: " .. place }):write { "work", "tmp/a" }
       assert.same({ "tmp/", "work" }, repo:changed().files)
       expect.warning(repo:changed().warnings, Repo.MANIFEST, 2, words)
-      expect.exit(15, words, repo:mj("session start"))
+      expect.exit(0, words, repo:mj("session start"))
+      expect.exit(15, words, repo:mj("session close"))
     end)
   end
 

@@ -41,6 +41,7 @@ describe("a faulty extension costs only itself:", function()
     { "return {\n  source = {},\n}", 2, "'source' is not a table called" },
     { "local t = {} for i = 1, 500 do t[i] = i end return t", 1, "at most 100 entries" },
     { "return { sources = {\n  Bad_Name = error } }", 2, "needs a name" },
+    { "return { sources = { [('a'):rep(101)] = error } }", 1, "at most 100 bytes" },
     { "return { sources = {\n  excluded = error } }", 2, "taken" },
     { "return { sources = {\n  ['record-store'] = error } }", 2, "taken" },
     { "return { checks = {\n  records = error } }", 2, "taken" },

@@ -55,6 +55,7 @@ local NOUNS = { sources = "source", writers = "kind", checks = "check" }
 local WRITER_FIELDS = { store = "string", validate = "function", fields = "function" }
 
 local MOST_ENTRIES = 100
+local LONGEST_NAME = 100
 
 ---@param extension table<any, any>
 ---@return integer
@@ -86,8 +87,8 @@ end
 ---@param value any
 ---@return string? fault
 function Registry:check_entry(section, name, value)
-  if not name:find("^[a-z][a-z0-9-]*$") then
-    return "needs a name that matches [a-z][a-z0-9-]*"
+  if not name:find("^[a-z][a-z0-9-]*$") or #name > LONGEST_NAME then
+    return ("needs a name that matches [a-z][a-z0-9-]*, of at most %d bytes"):format(LONGEST_NAME)
   elseif name == "excluded" or self.taken[section .. " " .. name] then
     return "has a name that is taken"
   end
@@ -108,7 +109,7 @@ function Registry:add(extension, origin)
   ---@param name any
   ---@param message string
   local function fault(name, message)
-    local line = origin.line_of and origin.line_of(name)
+    local line = origin.line_of and origin.line_of(name and name:sub(1, LONGEST_NAME))
     faults[#faults + 1] = { file = origin.file, line = line, message = message }
   end
 

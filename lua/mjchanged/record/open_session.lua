@@ -124,7 +124,6 @@ end
 ---@return mjchanged.OpenSession
 function open_session.start(view)
   local directory, path = locate(view)
-  stores.writable(view:layout().sessions) -- or it could never be closed
   local changed = view:changed { for_record = true }
   open_session.lock(view)
   refuse_if_open(view, path)

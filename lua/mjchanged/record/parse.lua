@@ -19,23 +19,27 @@ local byte, find, match, sub = string.byte, string.find, string.match, string.su
 ---@field stamped boolean Whether a classifier has left its mark on it.
 ---@field body string
 
+---@param written string
+---@return string? value
+---@return string? rest
+local function single_quoted(written)
+  local close = find(sub(written, 2):gsub("''", "__"), "'", 1, true)
+  if not close then
+    return nil
+  end
+  return (sub(written, 2, close):gsub("''", "'")), sub(written, close + 2)
+end
+
 ---The value of a quoted or binary scalar, which only a comment may follow.
 ---@param written string
 ---@return string?
 local function unquoted(written)
-  local value, rest = quoting.unquote(written)
-  if not value and find(written, "^'") then
-    local masked = sub(written, 2):gsub("''", "\0\0")
-    local close = find(masked, "'", 1, true)
-    value, rest = close and sub(written, 2, close):gsub("''", "'"), close and sub(written, close + 2)
-  elseif not value then
-    local encoded = match(written, '^!!binary +"?([^" ]*)"?$') ---@type string?
-    value, rest = encoded and base64.decode(encoded), ""
+  local encoded = match(written, '^!!binary +"?([^" ]*)"?$') ---@type string?
+  if encoded then
+    return base64.decode(encoded)
   end
-  return value
-    and (
-      rest == "" or find(rest --[[@as string]], "^[ \t]+#")
-    ) and value or nil
+  local value, rest = (find(written, "^'") and single_quoted or quoting.unquote)(written)
+  return rest and (rest == "" or find(rest, "^[ \t]+#")) and value or nil
 end
 
 ---What follows a key on its line.
