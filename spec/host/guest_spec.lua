@@ -49,6 +49,18 @@ describe("the module, as a guest,", function()
     assert.is_true(tonumber(kib) < 256, kib)
   end)
 
+  it("does not grow where libgit2 1.5 leaks, in newer formats #unsanitized", function()
+    for _, script in ipairs {
+      "git config core.repositoryFormatVersion 1",
+      "rm -rf .git; git init -q --object-format=sha256",
+    } do
+      local repo = Repo.new():write { "a" }
+      repo:sh(script)
+      local kib, files = shell.must("lua5.4 spec/host/newer_format.lua " .. repo.root):match("^(%S+)\t(.*)\n")
+      assert.same({ true, "0" }, { tonumber(kib) < 256, files }, kib)
+    end
+  end)
+
   it("gives the same records and findings in any locale", function()
     local repo = Repo.new {
       [".gitattributes"] = "",

@@ -14,6 +14,10 @@ typedef struct {
   mj_buf root, git_dir, common_dir, index_file; /* absolute, with no final slash */
   bool follows_environment; /* it was opened as the current directory, so GIT_DIR applies */
   bool holds_libgit2;
+  /* libgit2 1.5 leaks each time it opens a repository of format version 1, or refuses to. So for
+   * those the outcome of opening is kept: its handle, or its reason. */
+  struct git_repository *kept_handle;
+  char kept_refusal[MJ_MESSAGE_SIZE];
 
   /* What has been read since the last mj_repo_forget. */
   struct mj_native *native;

@@ -1,6 +1,7 @@
 /* The native back end: opening a repository with libgit2, and the questions that need no more. */
 #include "git/backend.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/path.h"
@@ -13,7 +14,10 @@
 void mj_native_forget(mj_repo *repo) {
   if (!repo->native)
     return;
-  git_repository_free(repo->native->git);
+  if (mj_config_bool(&repo->native->config, "core.repositoryformatversion", false))
+    repo->kept_handle = repo->native->git;
+  else
+    git_repository_free(repo->native->git);
   mj_index_free(&repo->native->index);
   mj_config_free(&repo->native->config);
   free(repo->native);
@@ -21,6 +25,8 @@ void mj_native_forget(mj_repo *repo) {
 }
 
 void mj_native_close(mj_repo *repo) {
+  git_repository_free(repo->kept_handle);
+  repo->kept_handle = NULL;
   if (repo->holds_libgit2)
     git_libgit2_shutdown();
   repo->holds_libgit2 = false;
@@ -32,16 +38,24 @@ static mj_status open_handle(mj_repo *repo, const char *path, unsigned flags,
   if (!repo->holds_libgit2 && git_libgit2_init() < 0)
     return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot start");
   repo->holds_libgit2 = true;
+  if (repo->kept_refusal[0])
+    return MJ_FAIL(MJ_UNSUPPORTED, "%s", repo->kept_refusal);
   repo->native = calloc(1, sizeof *repo->native);
   if (!repo->native)
     return MJ_FAIL_MEMORY();
-  int error = git_repository_open_ext(&repo->native->git, path, flags, ceilings);
+  repo->native->git = repo->kept_handle;
+  repo->kept_handle = NULL;
+  int error =
+      repo->native->git ? 0 : git_repository_open_ext(&repo->native->git, path, flags, ceilings);
   if (!error)
     return MJ_OK;
   const git_error *last = git_error_last();
   if (error == GIT_ENOTFOUND && (!last || last->klass == GIT_ERROR_REPOSITORY))
     return MJ_FAIL_NO_REPOSITORY(path);
-  return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot open it: %s", last ? last->message : "");
+  mj_error_set(0, "libgit2 cannot open it: %s", last ? last->message : "");
+  if (last && last->klass == GIT_ERROR_REPOSITORY)
+    snprintf(repo->kept_refusal, sizeof repo->kept_refusal, "%s", mj_error_message());
+  return MJ_UNSUPPORTED;
 }
 
 static int add_setting(const git_config_entry *entry, void *config) {
@@ -127,7 +141,8 @@ static mj_status discover(mj_repo *repo, const char *directory) {
   return status;
 }
 
-/* The handle lasts until mj_repo_forget, so nothing that libgit2 caches can go stale or pile up. */
+/* As a rule the handle lasts until mj_repo_forget, so nothing that libgit2 caches can go stale or
+ * pile up. */
 static mj_status prepare(mj_repo *repo) {
   if (repo->native)
     return MJ_OK;
