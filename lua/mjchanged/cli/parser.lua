@@ -204,7 +204,7 @@ local function normalize(argv)
   local words, command = {}, nil ---@type string[], string?
   local at = 1
   while argv[at] and argv[at] ~= "--" do
-    local word = argv[at]
+    local word = argv[at] ---@type string
     local value = (TAKES_A_VALUE[word] or word:find("^%-[qz]*[CmF]$")) and argv[at + 1]
     if value and value:find("^%-") then
       words[#words + 1] = word .. (word:find("^%-%-") and "=" or "") .. value
