@@ -87,6 +87,14 @@ describe("the declarations", function()
     expect.verdicts(repo:write { "lib/deps" }, { ["lib/deps"] = "work" })
   end)
 
+  it("take an intent to add for the submodule that it will be, in both back ends", function()
+    local repo = scope("    - '**/deps/'\n")
+    repo:sh("git init -q deps; git -C deps commit -q --allow-empty -m x; git add -N deps 2>/dev/null")
+    for _, backend in ipairs { "native", "command" } do
+      assert.equal("scope-never-read", repo:classifier(nil, backend):match("deps").source)
+    end
+  end)
+
   for item, words in pairs {
     ["''"] = "empty",
     [""] = "empty",

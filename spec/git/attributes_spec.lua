@@ -78,6 +78,14 @@ describe("merge=derived", function()
     expect.warning(repo:classifier():warnings(), ".gitattributes", 1, "symbolic link")
   end)
 
+  it("is not given by a file that was to be added, and has gone", function()
+    local repo = Repo.new():write { ["a/.gitattributes"] = "x merge=derived\n" }
+    repo:sh("git add -N a; rm -r a")
+    for _, backend in ipairs { "native", "command" } do
+      assert.same({ "a/x" }, repo:classifier(nil, backend):classify({ "a/x" }).files)
+    end
+  end)
+
   it("is read from an ignored attribute file too", function()
     local repo = Repo.new { "a/x", [".gitattributes"] = "x merge=derived\n", [".gitignore"] = "a/.gitattributes\n" }
     repo:write { "a/x", ["a/.gitattributes"] = "x -merge\n" }

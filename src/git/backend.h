@@ -10,7 +10,7 @@ typedef struct {
   mj_status (*discover)(mj_repo *repo, const char *directory);
   /* Comes before each question below. */
   mj_status (*prepare)(mj_repo *repo);
-  mj_status (*config)(mj_config *out, mj_repo *repo);
+  mj_status (*config)(const mj_config **out, mj_repo *repo);
   mj_status (*head)(mj_head *out, mj_repo *repo);
   mj_status (*resolve)(mj_id *out, mj_repo *repo, const char *revision);
   mj_status (*merge_base)(mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b);

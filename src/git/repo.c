@@ -91,7 +91,6 @@ mj_status mj_repo_open(mj_repo *repo, const char *directory, mj_backend_choice c
 void mj_repo_forget(mj_repo *repo) {
   mj_native_forget(repo);
   mj_config_free(&repo->config);
-  repo->has_config = false;
   repo->handed_over[0] = '\0';
 }
 
@@ -105,13 +104,9 @@ void mj_repo_close(mj_repo *repo) {
 }
 
 mj_status mj_repo_config(const mj_config **out, mj_repo *repo) {
-  *out = &repo->config;
   attempt at = {.repo = repo};
-  while (!repo->has_config && next(&at)) {
-    mj_config_free(&repo->config);
-    at.status = at.backend->config(&repo->config, repo);
-    repo->has_config = !at.status;
-  }
+  while (next(&at))
+    at.status = at.backend->config(out, repo);
   return at.status;
 }
 

@@ -12,17 +12,12 @@ typedef enum { MJ_BACKEND_AUTO, MJ_BACKEND_NATIVE, MJ_BACKEND_COMMAND } mj_backe
 typedef struct {
   mj_backend_choice choice;
   mj_buf root, git_dir, common_dir, index_file; /* absolute, with no final slash */
-  bool follows_environment; /* it was opened as the current directory, so GIT_DIR applies */
-  bool holds_libgit2;
-  /* libgit2 1.5 leaks each time it opens a repository of format version 1, or refuses to. So for
-   * those the outcome of opening is kept: its handle, or its reason. */
-  struct git_repository *kept_handle;
-  char kept_refusal[MJ_MESSAGE_SIZE];
+  bool follows_environment;   /* it was opened as the current directory, so GIT_DIR applies */
+  struct mj_libgit2 *libgit2; /* what the native back end keeps until the close */
 
   /* What has been read since the last mj_repo_forget. */
   struct mj_native *native;
-  mj_config config;
-  bool has_config;
+  mj_config config;                  /* the command back end's; empty until it is asked for */
   char handed_over[MJ_MESSAGE_SIZE]; /* why git was run; empty if it was not */
 } mj_repo;
 

@@ -62,7 +62,7 @@ static mj_status prepare(mj_repo *repo) {
   return MJ_OK;
 }
 
-static mj_status config(mj_config *out, mj_repo *repo) {
+static mj_status read_config(mj_config *out, mj_repo *repo) {
   mj_process git = {0};
   mj_status status = MJ_GIT_RUN(&git, repo, 0, "config", "--list", "-z");
   mj_str text = mj_buf_str(&git.out);
@@ -72,6 +72,14 @@ static mj_status config(mj_config *out, mj_repo *repo) {
                            key.len < entry.len ? mj_str_skip(entry, key.len + 1) : MJ_STR("true"));
   }
   return finish(&git, status);
+}
+
+static mj_status config(const mj_config **out, mj_repo *repo) {
+  *out = &repo->config;
+  mj_status status = repo->config.keys.count ? MJ_OK : read_config(&repo->config, repo);
+  if (status)
+    mj_config_free(&repo->config);
+  return status;
 }
 
 static mj_status head(mj_head *out, mj_repo *repo) {

@@ -1,83 +1,32 @@
-/* The native back end: opening a repository with libgit2, and the questions that need no more. */
+/* The native back end: finding a repository with libgit2, and the table of its questions. */
 #include "git/backend.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "git/native/handle.h"
 #include "git/native/handover.h"
 #include "git/native/history.h"
 #include "git/native/revision.h"
 #include "git/native/status.h"
 #include "git/native/trees.h"
 
-void mj_native_forget(mj_repo *repo) {
-  if (!repo->native)
-    return;
-  if (mj_config_bool(&repo->native->config, "core.repositoryformatversion", false))
-    repo->kept_handle = repo->native->git;
-  else
-    git_repository_free(repo->native->git);
-  mj_index_free(&repo->native->index);
-  mj_config_free(&repo->native->config);
-  free(repo->native);
-  repo->native = NULL;
-}
-
-void mj_native_close(mj_repo *repo) {
-  git_repository_free(repo->kept_handle);
-  repo->kept_handle = NULL;
-  if (repo->holds_libgit2)
-    git_libgit2_shutdown();
-  repo->holds_libgit2 = false;
-}
-
-/* libgit2 counts its users, so a host that has its own use for it is not disturbed. */
-static mj_status open_handle(mj_repo *repo, const char *path, unsigned flags,
-                             const char *ceilings) {
-  if (!repo->holds_libgit2 && git_libgit2_init() < 0)
-    return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot start");
-  repo->holds_libgit2 = true;
-  if (repo->kept_refusal[0])
-    return MJ_FAIL(MJ_UNSUPPORTED, "%s", repo->kept_refusal);
-  repo->native = calloc(1, sizeof *repo->native);
-  if (!repo->native)
-    return MJ_FAIL_MEMORY();
-  repo->native->git = repo->kept_handle;
-  repo->kept_handle = NULL;
-  int error =
-      repo->native->git ? 0 : git_repository_open_ext(&repo->native->git, path, flags, ceilings);
-  if (!error)
-    return MJ_OK;
-  const git_error *last = git_error_last();
-  if (error == GIT_ENOTFOUND && (!last || last->klass == GIT_ERROR_REPOSITORY))
-    return MJ_FAIL_NO_REPOSITORY(path);
-  mj_error_set(0, "libgit2 cannot open it: %s", last ? last->message : "");
-  if (last && last->klass == GIT_ERROR_REPOSITORY)
-    snprintf(repo->kept_refusal, sizeof repo->kept_refusal, "%s", mj_error_message());
-  return MJ_UNSUPPORTED;
-}
-
 static int add_setting(const git_config_entry *entry, void *config) {
   mj_str value = mj_str_of(entry->value ? entry->value : "true");
   return mj_config_set(config, mj_str_of(entry->name), value) ? GIT_EUSER : 0;
 }
 
-static mj_status read_config(mj_config *out, mj_repo *repo) {
-  git_config *config;
-  int error = git_repository_config(&config, repo->native->git);
+static mj_status vet(mj_repo *repo) {
+  git_config *files;
+  int error = git_repository_config(&files, repo->native->git);
   if (!error) {
-    error = git_config_foreach(config, add_setting, out);
-    git_config_free(config);
+    error = git_config_foreach(files, add_setting, &repo->native->config);
+    git_config_free(files);
   }
   if (error == GIT_EUSER)
     return MJ_NO_MEMORY;
-  return error ? MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot read the config") : MJ_OK;
-}
-
-static mj_status vet(mj_repo *repo) {
-  MJ_TRY(read_config(&repo->native->config, repo));
-  return mj_handover_check_repository(repo);
+  return error ? MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot read the config")
+               : mj_handover_check_repository(repo);
 }
 
 static const char *variable(const mj_repo *repo, const char *name) {
@@ -121,7 +70,7 @@ static mj_status locate(mj_repo *repo, const char *directory) {
   unsigned flags = named ? GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_NO_DOTGIT
                    : across && mj_config_truth(across) ? GIT_REPOSITORY_OPEN_CROSS_FS
                                                        : 0;
-  MJ_TRY(open_handle(repo, named ? named : directory, flags, getenv("GIT_CEILING_DIRECTORIES")));
+  MJ_TRY(mj_native_open(repo, named ? named : directory, flags, getenv("GIT_CEILING_DIRECTORIES")));
   git_repository *git = repo->native->git;
   MJ_TRY(mj_path_resolve(&repo->git_dir, git_repository_path(git)));
   MJ_TRY(mj_path_resolve(&repo->common_dir, git_repository_commondir(git)));
@@ -141,19 +90,22 @@ static mj_status discover(mj_repo *repo, const char *directory) {
   return status;
 }
 
-/* As a rule the handle lasts until mj_repo_forget, so nothing that libgit2 caches can go stale or
- * pile up. */
 static mj_status prepare(mj_repo *repo) {
   if (repo->native)
     return MJ_OK;
   mj_status status =
-      open_handle(repo, repo->git_dir.items,
-                  GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_NO_DOTGIT, NULL);
+      mj_native_open(repo, repo->git_dir.items,
+                     GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_NO_DOTGIT, NULL);
   if (!status)
     status = vet(repo);
   if (status)
     mj_native_forget(repo);
   return status;
+}
+
+static mj_status config(const mj_config **out, mj_repo *repo) {
+  *out = &repo->native->config;
+  return MJ_OK;
 }
 
 static mj_status files(mj_files *out, mj_repo *repo, const mj_id *commit, mj_files_wanted wanted) {
@@ -164,8 +116,7 @@ static mj_status files(mj_files *out, mj_repo *repo, const mj_id *commit, mj_fil
   for (size_t i = 0; i < index->entries.count; i++) {
     const mj_index_entry *entry = &index->entries.items[i];
     bool is_submodule = mj_entry_type(entry) == MJ_MODE_SUBMODULE;
-    if (!mj_files_want(wanted, entry->path, is_submodule) ||
-        (wanted == MJ_FILES_LANDMARKS && entry->intent_to_add))
+    if (!mj_files_want(wanted, entry->path, is_submodule))
       continue;
     git_oid oid = mj_oid_of_entry(entry);
     MJ_TRY(
@@ -177,7 +128,7 @@ static mj_status files(mj_files *out, mj_repo *repo, const mj_id *commit, mj_fil
 const mj_backend mj_native_backend = {
     .discover = discover,
     .prepare = prepare,
-    .config = read_config,
+    .config = config,
     .head = mj_native_head,
     .resolve = mj_native_resolve,
     .merge_base = mj_native_merge_base,

@@ -10,6 +10,9 @@
 
 #define IGNORE_FILE ".gitignore"
 
+/* A larger one is left to git, which does not compile it. */
+#define LARGEST_IGNORE_FILE (8 * MJ_MIB)
+
 /* A thread pays for its start at about this many files. */
 enum { ENTRIES_FOR_A_THREAD = 1000 };
 
@@ -52,7 +55,7 @@ typedef struct {
 mj_status mj_scan_read_ignore_file(mj_ignore *ignore, int directory, mj_str path, bool no_follow,
                                    mj_warnings *warnings) {
   mj_buf text = {0};
-  mj_read_options options = {.limit = 8 * MJ_MIB, .no_follow = no_follow};
+  mj_read_options options = {.limit = LARGEST_IGNORE_FILE, .no_follow = no_follow};
   mj_status status = mj_file_read(&text, directory, path.ptr, options);
   if (!status)
     status = mj_ignore_add(ignore, mj_buf_str(&text));
