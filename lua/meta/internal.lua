@@ -91,7 +91,7 @@ function internal.confine(repo, path, is_store) end
 
 ---Reads a regular file, never through a final link.
 ---@param path string
----@param limit integer
+---@param limit integer? The default is that of a declaration.
 ---@param head_only boolean? Cut a longer file, rather than fail.
 ---@return string?, string?, mjchanged.Code?
 function internal.read(path, limit, head_only) end

@@ -3,7 +3,6 @@
 local failure = require("mjchanged.failure")
 local internal = require("mjchanged")._internal
 
-local LARGEST_FILE = 8 << 20
 local LONGEST_MESSAGE = 2000
 
 ---@class mjchanged.View
@@ -102,7 +101,7 @@ function View:read_inside(path)
     return nil, cause, code
   end
   local content
-  content, cause, code = internal.read(self:absolute(real), LARGEST_FILE)
+  content, cause, code = internal.read(self:absolute(real))
   return content, cause or real, code
 end
 
@@ -116,7 +115,7 @@ function View:read_named(path)
   if not real then
     return nil, cause, "missing"
   end
-  return internal.read(real, LARGEST_FILE)
+  return internal.read(real)
 end
 
 ---@param view mjchanged.View

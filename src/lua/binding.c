@@ -3,6 +3,7 @@
 typedef struct {
   const mj_class *class;
   bool closed, released;
+  unsigned calls; /* methods that have begun and not returned */
   _Alignas(sizeof(uint64_t)) char payload[];
 } object;
 
@@ -21,21 +22,43 @@ static int object_gc(lua_State *L) {
   return 0;
 }
 
-/* A finalizer can run in the middle of one of the object's own methods, and from Lua 5.4.4 lua_gc
- * then answers -1. The memory has to outlast that method, so it is left to the object's own
- * finalizer. */
+/* A finalizer can close an object in the middle of one of its methods, and the memory has to
+ * outlast that method. After a method that raised, it is left to the object's own finalizer. */
+static void release_if_unused(object *self) {
+  if (self->closed && !self->calls)
+    release(self);
+}
+
 static int object_close(lua_State *L) {
   object *self = to_object(L);
   self->closed = true;
-  if (lua_gc(L, LUA_GCISRUNNING) >= 0)
-    release(self);
+  release_if_unused(self);
   return 0;
 }
 
-static void set_method(lua_State *L, const mj_class *class, const char *name,
-                       lua_CFunction method) {
+static int call_method(lua_State *L) {
+  object *self = to_object(L);
+  if (self->closed)
+    return luaL_error(L, "attempt to use a closed %s", self->class->name);
+  self->calls++;
+  int results = lua_tocfunction(L, lua_upvalueindex(2))(L);
+  self->calls--;
+  release_if_unused(self);
+  return results;
+}
+
+void mj_lua_set_methods(lua_State *L, const mj_class *class, const luaL_Reg *methods) {
+  for (; methods && methods->name; methods++) {
+    lua_pushstring(L, class->name);
+    lua_pushcfunction(L, methods->func);
+    lua_pushcclosure(L, call_method, 2);
+    lua_setfield(L, -2, methods->name);
+  }
+}
+
+static void set_ending(lua_State *L, const mj_class *class, const char *name, lua_CFunction end) {
   lua_pushstring(L, class->name);
-  lua_pushcclosure(L, method, 1);
+  lua_pushcclosure(L, end, 1);
   lua_setfield(L, -2, name);
 }
 
@@ -47,12 +70,11 @@ static void push_metatable(lua_State *L, const mj_class *class) {
   lua_newtable(L);
   mj_lua_set_str(L, "__name", mj_str_of(class->name));
   mj_lua_set_str(L, "__metatable", mj_str_of(class->name));
-  set_method(L, class, "__gc", object_gc);
-  set_method(L, class, "__close", object_close);
+  set_ending(L, class, "__gc", object_gc);
+  set_ending(L, class, "__close", object_close);
   lua_newtable(L);
-  set_method(L, class, "close", object_close);
-  if (class->methods)
-    luaL_setfuncs(L, class->methods, 0);
+  set_ending(L, class, "close", object_close);
+  mj_lua_set_methods(L, class, class->methods);
   lua_setfield(L, -2, "__index");
   lua_pushvalue(L, -1);
   lua_setfield(L, LUA_REGISTRYINDEX, class->name);
@@ -82,11 +104,8 @@ mj_buf *mj_lua_temporary_buf(lua_State *L) {
   return mj_lua_temporary(L, &class);
 }
 
-void *mj_lua_check(lua_State *L, int index, const mj_class *class) {
-  object *self = luaL_checkudata(L, index, class->name);
-  if (self->closed)
-    luaL_error(L, "attempt to use a closed %s", class->name);
-  return self->payload;
+void *mj_lua_self(lua_State *L) {
+  return ((object *)lua_touserdata(L, 1))->payload;
 }
 
 int mj_lua_fail(lua_State *L, mj_status failure) {

@@ -24,8 +24,10 @@ void *mj_lua_new(lua_State *L, const mj_class *class);
 void *mj_lua_temporary(lua_State *L, const mj_class *class);
 mj_buf *mj_lua_temporary_buf(lua_State *L);
 
-/* Raises for another type, and for a closed object. */
-void *mj_lua_check(lua_State *L, int index, const mj_class *class);
+/* Adds functions to the table on top. Each raises unless its first argument is an open object of
+ * the class, whose payload mj_lua_self then gives. */
+void mj_lua_set_methods(lua_State *L, const mj_class *class, const luaL_Reg *methods);
+void *mj_lua_self(lua_State *L);
 
 /* Closes the object at `index`, and returns nil, message, code. */
 int mj_lua_discard(lua_State *L, int index, mj_status failure);

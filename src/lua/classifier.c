@@ -1,10 +1,6 @@
 /* The classifier's methods. */
 #include "lua/functions.h"
 
-static mj_lua_classifier *check_self(lua_State *L) {
-  return mj_lua_check(L, 1, &mj_lua_classifier_class);
-}
-
 static void release(void *payload) {
   mj_classifier_free(&((mj_lua_classifier *)payload)->core);
 }
@@ -26,7 +22,7 @@ static int push_verdicts(lua_State *L, const mj_verdicts *verdicts) {
 }
 
 static int match(lua_State *L) {
-  mj_lua_classifier *self = check_self(L);
+  mj_lua_classifier *self = mj_lua_self(L);
   mj_verdict verdict;
   mj_lua_must(L, mj_classifier_match(&verdict, &self->core, mj_lua_check_str(L, 2)));
   if (verdict.rule)
@@ -37,7 +33,7 @@ static int match(lua_State *L) {
 }
 
 static int explain(lua_State *L) {
-  mj_lua_classifier *self = check_self(L);
+  mj_lua_classifier *self = mj_lua_self(L);
   mj_str path = mj_lua_check_str(L, 2);
   mj_verdicts *verdicts = mj_lua_temporary(L, &verdicts_class);
   mj_lua_must(L, mj_classifier_explain(verdicts, &self->core, path));
@@ -45,14 +41,14 @@ static int explain(lua_State *L) {
 }
 
 static int rules(lua_State *L) {
-  mj_lua_classifier *self = check_self(L);
+  mj_lua_classifier *self = mj_lua_self(L);
   mj_verdicts *verdicts = mj_lua_temporary(L, &verdicts_class);
   mj_lua_must(L, mj_classifier_rules(verdicts, &self->core));
   return push_verdicts(L, verdicts);
 }
 
 static int warnings(lua_State *L) {
-  mj_lua_classifier *self = check_self(L);
+  mj_lua_classifier *self = mj_lua_self(L);
   lua_newtable(L);
   mj_lua_add_warnings(L, &self->core.warnings);
   return 1;
@@ -60,7 +56,7 @@ static int warnings(lua_State *L) {
 
 static int classify(lua_State *L) {
   enum { SELF = 1, PATHS, FILES, RESULT };
-  mj_lua_classifier *self = check_self(L);
+  mj_lua_classifier *self = mj_lua_self(L);
   lua_Integer count = mj_lua_check_list(L, PATHS);
   lua_settop(L, PATHS);
   lua_newtable(L);
@@ -89,7 +85,7 @@ static int classify(lua_State *L) {
 /* Like classify, but it makes no table for each excluded path. */
 static int sift(lua_State *L) {
   enum { SELF = 1, PATHS, COUNTS, WORK, EXCLUDED };
-  mj_lua_classifier *self = check_self(L);
+  mj_lua_classifier *self = mj_lua_self(L);
   lua_Integer count = mj_lua_check_list(L, PATHS);
   lua_settop(L, COUNTS);
   bool counts = !lua_isnil(L, COUNTS);

@@ -15,7 +15,7 @@ static int push_buf(lua_State *L, const mj_buf *buf) {
 
 static int read_file(lua_State *L) {
   const char *path = mj_lua_check_cstring(L, 1);
-  mj_read_options options = {.limit = (size_t)luaL_checkinteger(L, 2),
+  mj_read_options options = {.limit = (size_t)luaL_optinteger(L, 2, MJ_LARGEST_DECLARATION),
                              .head_only = lua_toboolean(L, 3),
                              .no_follow = true};
   mj_buf *content = mj_lua_temporary_buf(L);

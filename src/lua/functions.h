@@ -13,8 +13,10 @@ extern const luaL_Reg mj_lua_repo_functions[], mj_lua_question_functions[],
     mj_lua_classifier_functions[], mj_lua_file_functions[], mj_lua_text_functions[],
     mj_lua_yaml_functions[], mj_lua_sandbox_functions[];
 
-/* The repository at `index`, with nothing remembered from an earlier call. */
-mj_repo *mj_lua_check_repo(lua_State *L, int index);
+extern const mj_class mj_lua_repo_class;
+
+/* The repository whose method is running, with nothing remembered from an earlier call. */
+mj_repo *mj_lua_repo(lua_State *L);
 
 /* Ends a question to the repository, leaving no file open, and passes its status on. */
 static inline mj_status mj_lua_done(mj_repo *repo, mj_status status) {

@@ -27,7 +27,7 @@ int mj_lua_globset(lua_State *L) {
 }
 
 static int match(lua_State *L) {
-  globset *self = mj_lua_check(L, 1, &globset_class);
+  globset *self = mj_lua_self(L);
   mj_str path = mj_lua_check_str(L, 2);
   uint32_t first;
   mj_lua_must(L, mj_glob_first(&first, &self->cursor, &self->set, path, MJ_MATCH_PATH));
@@ -40,7 +40,7 @@ static int match(lua_State *L) {
 
 static int split(lua_State *L) {
   enum { SELF = 1, PATHS, MATCHED, REST };
-  globset *self = mj_lua_check(L, SELF, &globset_class);
+  globset *self = mj_lua_self(L);
   lua_Integer count = mj_lua_check_list(L, PATHS);
   lua_settop(L, PATHS);
   int half = count < INT32_MAX ? (int)count / 2 : 0; /* so that each list grows at most once */

@@ -37,7 +37,7 @@ static mj_status find_facts(answer *out, mj_repo *repo) {
 }
 
 static int facts(lua_State *L) {
-  mj_repo *repo = mj_lua_check_repo(L, 1);
+  mj_repo *repo = mj_lua_repo(L);
   answer *found = new_answer(L);
   MJ_LUA_TRY(L, mj_lua_done(repo, find_facts(found, repo)));
   lua_createtable(L, 0, 4);
@@ -61,7 +61,7 @@ static mj_status find_commits(answer *out, bool *descends, mj_repo *repo, const 
 
 static int commits(lua_State *L) {
   const char *start = lua_isnoneornil(L, 2) ? NULL : mj_lua_check_cstring(L, 2);
-  mj_repo *repo = mj_lua_check_repo(L, 1);
+  mj_repo *repo = mj_lua_repo(L);
   answer *found = new_answer(L);
   bool descends = false;
   MJ_LUA_TRY(L, mj_lua_done(repo, find_commits(found, &descends, repo, start)));
@@ -80,7 +80,7 @@ static int commits(lua_State *L) {
 /* Many in one call, because each call opens the repository anew. */
 static int known_commits(lua_State *L) {
   lua_Integer count = mj_lua_check_list(L, 2);
-  mj_repo *repo = mj_lua_check_repo(L, 1);
+  mj_repo *repo = mj_lua_repo(L);
   lua_newtable(L);
   mj_status status = MJ_OK;
   for (lua_Integer n = 1; n <= count && (!status || status == MJ_BAD_REVISION); n++) {
@@ -94,7 +94,7 @@ static int known_commits(lua_State *L) {
 }
 
 static int tracked(lua_State *L) {
-  mj_repo *repo = mj_lua_check_repo(L, 1);
+  mj_repo *repo = mj_lua_repo(L);
   mj_files *files = &new_answer(L)->files;
   MJ_LUA_TRY(L, mj_lua_done(repo, mj_repo_files(files, repo, NULL, MJ_FILES_ALL)));
   lua_newtable(L);
@@ -119,7 +119,7 @@ static int layout(lua_State *L) {
       [MJ_PLACE_HANDOVERS] = "handovers", [MJ_PLACE_STATE] = "state",
   };
   const char *at = lua_isnoneornil(L, 2) ? NULL : mj_lua_check_cstring(L, 2);
-  mj_repo *repo = mj_lua_check_repo(L, 1);
+  mj_repo *repo = mj_lua_repo(L);
   answer *found = new_answer(L);
   MJ_LUA_TRY(L, mj_lua_done(repo, find_layout(found, repo, at)));
   lua_newtable(L);
@@ -139,7 +139,7 @@ static int layout(lua_State *L) {
 }
 
 static int confine(lua_State *L) {
-  mj_repo *repo = mj_lua_check_repo(L, 1);
+  mj_repo *repo = mj_lua_repo(L);
   mj_str path = mj_lua_check_str(L, 2);
   bool is_store = lua_toboolean(L, 3);
   mj_buf *real = mj_lua_temporary_buf(L);

@@ -6,8 +6,6 @@
 /* The arguments of a method, and the one that its twin under `_internal` adds. */
 enum { SELF = 1, OPTIONS, SOURCES };
 
-static const mj_class repo_class;
-
 static void release(void *repo) {
   mj_repo_close(repo);
 }
@@ -19,8 +17,8 @@ static void release_changed(void *changed) {
 static const mj_class changed_class = {"mjchanged.changed", sizeof(mj_changed), release_changed,
                                        NULL};
 
-mj_repo *mj_lua_check_repo(lua_State *L, int index) {
-  mj_repo *repo = mj_lua_check(L, index, &repo_class);
+mj_repo *mj_lua_repo(lua_State *L) {
+  mj_repo *repo = mj_lua_self(L);
   mj_repo_forget(repo);
   return repo;
 }
@@ -29,7 +27,7 @@ int mj_lua_open(lua_State *L) {
   static const char *const backends[] = {"auto", "native", "command", NULL};
   const char *directory = lua_isnoneornil(L, 1) ? "." : mj_lua_check_cstring(L, 1);
   int choice = mj_lua_choice(L, 2, "backend", backends);
-  mj_repo *repo = mj_lua_new(L, &repo_class);
+  mj_repo *repo = mj_lua_new(L, &mj_lua_repo_class);
   mj_status status =
       mj_repo_open(repo, directory, choice < 0 ? MJ_BACKEND_AUTO : (mj_backend_choice)choice);
   return status ? mj_lua_discard(L, -1, status) : 1;
@@ -61,7 +59,7 @@ static mj_status build(lua_State *L, mj_classifier *classifier, mj_repo *repo,
 
 static int push_classifier(lua_State *L, classifier_options options) {
   options.at = mj_lua_option(L, OPTIONS, "at");
-  mj_repo *repo = mj_lua_check_repo(L, SELF);
+  mj_repo *repo = mj_lua_repo(L);
   mj_lua_classifier *made = mj_lua_new(L, &mj_lua_classifier_class);
   mj_status status = build(L, &made->core, repo, options);
   memcpy(made->handed_over, repo->handed_over, sizeof made->handed_over);
@@ -106,7 +104,7 @@ static int push_changed(lua_State *L, bool for_record) {
                                 : MJ_FOLLOW_CONFIG;
   options.untracked = mode >= 0 ? (mj_untracked)mode : MJ_UNTRACKED_NORMAL;
 
-  mj_repo *repo = mj_lua_check_repo(L, SELF);
+  mj_repo *repo = mj_lua_repo(L);
   mj_lua_classifier *used = mj_lua_temporary(L, &mj_lua_classifier_class);
   mj_changed *changed = mj_lua_temporary(L, &changed_class);
   mj_status status = build(L, &used->core, repo, (classifier_options){0});
@@ -129,13 +127,13 @@ static int changed_with_sources(lua_State *L) {
 }
 
 static int root(lua_State *L) {
-  mj_lua_push_str(L, mj_buf_str(&mj_lua_check_repo(L, SELF)->root));
+  mj_lua_push_str(L, mj_buf_str(&mj_lua_repo(L)->root));
   return 1;
 }
 
 static const luaL_Reg methods[] = {
     {"changed", changed}, {"classifier", classifier}, {"root", root}, {NULL, NULL}};
-static const mj_class repo_class = {"mjchanged.repository", sizeof(mj_repo), release, methods};
+const mj_class mj_lua_repo_class = {"mjchanged.repository", sizeof(mj_repo), release, methods};
 
 const luaL_Reg mj_lua_repo_functions[] = {
     {"changed", changed_with_sources}, {"classifier", classifier_with_sources}, {NULL, NULL}};

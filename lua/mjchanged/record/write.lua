@@ -82,6 +82,19 @@ local function own_fields(kind, ctx)
 end
 
 ---@param view mjchanged.View
+---@param store string
+---@param name string
+---@param record string
+---@return string path
+local function publish(view, store, name, record)
+  if #record > stores.LARGEST_RECORD then
+    failure.raise("limit", "the record would be larger than the limit of 64 MiB, and could not be read")
+  end
+  failure.about(quoting.path(store), internal.publish(view:absolute(store), name, record))
+  return store .. "/" .. name
+end
+
+---@param view mjchanged.View
 ---@param name string
 ---@return mjchanged.Written
 return function(view, name)
@@ -103,17 +116,13 @@ return function(view, name)
   local path = draft.existing
   if not path then
     local moment = moment_of(view, changed)
-    local before, after = fields.usual(view, moment), own_fields(kind, ctx)
+    local before, after ---@type mjchanged.Field[], mjchanged.Field[]
     if draft.fields then
       before, after = draft.fields(moment)
+    else
+      before, after = fields.usual(view, moment), own_fields(kind, ctx)
     end
-    local file = name_of(moment, draft.label)
-    local record = emit.record(before, changed, after, content)
-    if #record > stores.LARGEST_RECORD then
-      failure.raise("limit", "the record would be larger than the limit of 64 MiB, and could not be read")
-    end
-    failure.about(quoting.path(store), internal.publish(view:absolute(store), file, record))
-    path = store .. "/" .. file
+    path = publish(view, store, name_of(moment, draft.label), emit.record(before, changed, after, content))
   end
   if draft.finish then
     draft.finish()
