@@ -55,7 +55,8 @@ static mj_status try_wilds(const step *s, uint32_t parent, uint32_t id) {
 static inline mj_status try_anchor(const step *s, uint32_t parent, mj_glob_key_kind kind,
                                    size_t offset, size_t length) {
   uint64_t bytes = mj_load_short(s->name.ptr + offset, length);
-  uint32_t head = mj_glob_table_head(s->table, mj_glob_key(parent, s->role, kind, length, bytes));
+  uint32_t head =
+      mj_glob_table_head(s->table, mj_glob_key_of(parent, s->role, kind, length, bytes));
   return head ? try_wilds(s, parent, head) : MJ_OK;
 }
 
@@ -85,7 +86,7 @@ static mj_status try_anchors(const step *s, uint32_t parent, mj_glob_keys keys) 
 static inline mj_status try_children(const step *s, uint32_t parent) {
   mj_glob_keys keys = s->nodes[parent].keys[s->role];
   if (keys.literal) {
-    uint64_t key = mj_glob_key(parent, s->role, MJ_KEY_LITERAL, 0, s->hash);
+    mj_glob_key key = mj_glob_key_of(parent, s->role, MJ_KEY_LITERAL, 0, s->hash);
     uint32_t head = mj_glob_table_head(s->table, key);
     if (head)
       MJ_TRY(try_literals(s, parent, head));

@@ -1,11 +1,11 @@
 #include "glob/set.h"
 
-enum { LONGEST_ANCHOR = 8, INNER_COST = 3 };
+enum { LONGEST_ANCHOR = 8, INNER_COST = 3, MOST_RIVALS_COUNTED = 64 };
 
 typedef struct {
   mj_glob_key_kind kind;
   size_t length;
-  uint64_t key;
+  mj_glob_key key;
   size_t cost;
 } anchor;
 
@@ -54,7 +54,7 @@ static mj_status enter_literal(position *at, const mj_tokens *tokens) {
   mj_str name = mj_buf_str(&set->name);
 
   uint32_t parent = at->node;
-  uint64_t key = mj_glob_key(parent, at->role, MJ_KEY_LITERAL, 0, mj_hash(name));
+  mj_glob_key key = mj_glob_key_of(parent, at->role, MJ_KEY_LITERAL, 0, mj_hash(name));
   for (uint32_t id = mj_glob_table_head(&set->table, key); id; id = set->nodes.items[id].next) {
     const mj_glob_node *node = &set->nodes.items[id];
     if (node->parent == parent && mj_str_equal(name, (mj_str){node->label, node->label_count})) {
@@ -68,6 +68,14 @@ static mj_status enter_literal(position *at, const mj_tokens *tokens) {
   return MJ_OK;
 }
 
+static size_t count_rivals(const mj_globset *set, mj_glob_key key) {
+  size_t rivals = 0;
+  for (uint32_t id = mj_glob_table_head(&set->table, key); id && rivals < MOST_RIVALS_COUNTED;
+       id = set->nodes.items[id].next)
+    rivals++;
+  return rivals;
+}
+
 /* Keeps the anchor that will cost a name least. Every other pattern in its chain is one more to
  * try, a short anchor turns up in more names, and an inner one is sought at every offset. */
 static void consider(anchor *best, const position *at, mj_glob_key_kind kind, const mj_token *run,
@@ -75,8 +83,8 @@ static void consider(anchor *best, const position *at, mj_glob_key_kind kind, co
   char bytes[LONGEST_ANCHOR];
   for (size_t i = 0; i < length; i++)
     bytes[i] = (char)run[i];
-  uint64_t key = mj_glob_key(at->node, at->role, kind, length, mj_load_short(bytes, length));
-  size_t rivals = mj_glob_table_slot(&at->set->table, key)->length;
+  mj_glob_key key = mj_glob_key_of(at->node, at->role, kind, length, mj_load_short(bytes, length));
+  size_t rivals = count_rivals(at->set, key);
   size_t commonness = length == LONGEST_ANCHOR ? 1 : (size_t)4 << 2 * (4 - length);
   size_t cost = (rivals + 1) * commonness + (kind == MJ_KEY_INNER ? INNER_COST : 0);
   if (cost < best->cost)
@@ -89,7 +97,7 @@ static size_t anchor_length(size_t run_length) {
 }
 
 static anchor choose_anchor(const position *at, const mj_tokens *tokens) {
-  anchor best = {MJ_KEY_BARE, 0, mj_glob_key(at->node, at->role, MJ_KEY_BARE, 0, 0), SIZE_MAX};
+  anchor best = {MJ_KEY_BARE, 0, mj_glob_key_of(at->node, at->role, MJ_KEY_BARE, 0, 0), SIZE_MAX};
   const mj_token *end = tokens->items + tokens->count;
   for (const mj_token *run = tokens->items; run < end;) {
     size_t length = 0;
@@ -126,7 +134,7 @@ static mj_status enter_wild(position *at, const mj_tokens *tokens) {
   mj_globset *set = at->set;
   uint32_t parent = at->node;
   mj_str bytes = {(const char *)tokens->items, tokens->count * sizeof *tokens->items};
-  uint64_t identity = mj_glob_key(parent, at->role, MJ_KEY_TOKENS, 0, mj_hash(bytes));
+  mj_glob_key identity = mj_glob_key_of(parent, at->role, MJ_KEY_TOKENS, 0, mj_hash(bytes));
   uint32_t twin = mj_glob_table_head(&set->table, identity);
   const mj_glob_node *node = &set->nodes.items[twin];
   if (twin && node->parent == parent &&

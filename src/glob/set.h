@@ -67,11 +67,11 @@ void mj_globset_free(mj_globset *set);
 
 /* `length` is an anchor's and `bytes` its value, or 0 and a hash. The low bits are the kind and the
  * role themselves, so even keys that collide never put different sorts of node in one chain. */
-static inline uint64_t mj_glob_key(uint32_t node, mj_glob_role role, mj_glob_key_kind kind,
-                                   size_t length, uint64_t bytes) {
+static inline mj_glob_key mj_glob_key_of(uint32_t node, mj_glob_role role, mj_glob_key_kind kind,
+                                         size_t length, uint64_t bytes) {
   uint64_t sort = (uint64_t)kind << 1 | role;
   uint64_t place = mj_hash_mix(0, (uint64_t)node << 8 | length << 4 | sort);
-  return (mj_hash_mix(place, bytes) & ~UINT64_C(15)) | sort;
+  return (mj_glob_key)((mj_hash_mix(place, bytes) >> 32 & ~UINT64_C(15)) | sort);
 }
 
 #endif

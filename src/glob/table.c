@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY_BITS = 8 };
+enum { FIRST_CAPACITY_BITS = 8, KEY_BITS = 32 };
 
-static mj_glob_chain *claim(mj_glob_table *table, uint64_t key) {
-  size_t bit = (size_t)(key >> table->shift);
+static mj_glob_chain *claim(mj_glob_table *table, mj_glob_key key) {
+  size_t bit = key >> table->shift;
   table->present[bit / 8] |= (uint8_t)(1U << bit % 8);
   mj_glob_chain *chain = mj_glob_table_slot(table, key);
   table->count += !chain->head;
@@ -19,7 +19,9 @@ mj_status mj_glob_table_reserve(mj_glob_table *table, size_t extra) {
   unsigned bits = FIRST_CAPACITY_BITS;
   while (table->count + extra > (size_t)1 << (bits - 1))
     bits++;
-  mj_glob_table larger = {.capacity = (size_t)1 << bits, .shift = 64 - 3 - bits};
+  if (bits > KEY_BITS - 3)
+    return MJ_FAIL_MEMORY();
+  mj_glob_table larger = {.capacity = (size_t)1 << bits, .shift = KEY_BITS - 3 - bits};
   larger.slots = calloc(larger.capacity, sizeof *larger.slots + 1);
   if (!larger.slots)
     return MJ_FAIL_MEMORY();
@@ -32,11 +34,10 @@ mj_status mj_glob_table_reserve(mj_glob_table *table, size_t extra) {
   return MJ_OK;
 }
 
-uint32_t mj_glob_table_push(mj_glob_table *table, uint64_t key, uint32_t node) {
+uint32_t mj_glob_table_push(mj_glob_table *table, mj_glob_key key, uint32_t node) {
   mj_glob_chain *chain = claim(table, key);
   uint32_t next = chain->head;
   chain->head = node;
-  chain->length++;
   return next;
 }
 
