@@ -68,10 +68,12 @@ function internal.facts(repo) end
 ---@return string[]|false|nil, string?, mjchanged.Code?
 function internal.commits(repo, start) end
 
+---For each id, a string that is the same for commits that declare the same. It is nil where there
+---is no such commit, and false where its declarations cannot be read.
 ---@param repo mjchanged.Repository
 ---@param ids string[]
----@return table<string, boolean>?, string?, mjchanged.Code?
-function internal.known_commits(repo, ids) end
+---@return table<string, string|false>?, string?, mjchanged.Code?
+function internal.fingerprints(repo, ids) end
 
 ---@param repo mjchanged.Repository
 ---@return string[]?, string?, mjchanged.Code?

@@ -9,10 +9,23 @@ local workload = require("spec.bench.workload")
 
 local STORE = "/.ai/repo/sessions"
 
+-- Commits on a branch of their own, each of which edits one file. Gives their names, oldest first.
+local function history(root, files, count)
+  local stream = {}
+  for n = 1, count do
+    stream[n] = ("commit refs/heads/past\ncommitter Spec <spec@example.invalid> %d +0000\ndata 0\n"):format(1.7e9 + n)
+      .. (n == 1 and "from HEAD\n" or "")
+      .. ("M 644 inline %s\ndata 8\n%08d\n"):format(random.pick(files), n)
+  end
+  local script = "git fast-import --quiet && git repack -adfq && git rev-list --reverse HEAD..past"
+  return shell.split(shell.must(script, { cwd = root, stdin = table.concat(stream) }), "\n")
+end
+
 -- The older half are legacy records, with 60 derived paths each. The newer half are stamped, and
--- name derived paths only if `are_late`: then each has to be judged at its head.
-local function fill_store(root, files, count, are_late)
-  local head = shell.must("git rev-parse HEAD", { cwd = root }):sub(1, -2)
+-- name derived paths only if they are given `heads`: then each has to be judged at its own.
+local function fill_store(root, files, count, heads)
+  local are_late = heads ~= nil
+  heads = heads or { shell.must("git rev-parse HEAD", { cwd = root }):sub(1, -2) }
   local cat = { "cat" }
   shell.must("rm -rf " .. root .. STORE)
   for n = 1, count do
@@ -33,7 +46,7 @@ local function fill_store(root, files, count, are_late)
       { "repository_id", root },
       { "worktree", root },
       { "branch", "main" },
-      { "head", head },
+      { "head", heads[n * #heads // count] or heads[1] },
       { "working_tree", "dirty" },
     }, 1, 5, 6, fields)
     local text = emit.record(fields, { files = paths, counts = {} }, {}, "A note.\n")
@@ -78,9 +91,9 @@ return function(size)
     measure.peak_mib(tenth),
     { 12 }
   )
-  doctor, cat = fill_store(root, files, size.records, true)
+  doctor, cat = fill_store(root, files, size.records, history(root, files, size.records // 2))
   measure.compare(
-    name .. ", half judged at their head : `cat`",
+    name .. ", half judged, two at each head : `cat`",
     measure.process(doctor),
     measure.process(cat),
     { goal = goal, rounds = 7 }

@@ -51,6 +51,41 @@ describe("the doctor's records check", function()
     end)
   end
 
+  for _, backend in ipairs { "auto", "command" } do
+    it("judges each record by its own head, whichever declaration changed, through " .. backend, function()
+      local function submodule(command)
+        return function()
+          repo:sh("mkdir -p deep/lib/sub; git update-index " .. command .. "deep/lib/sub")
+        end
+      end
+      local steps, expected =
+        {
+          { "a", { [Repo.SCOPE] = "out: {paths: [a, deep/lib/sub/]}" } },
+          { "b", { [Repo.POLICY] = "projections: [{target: b}]" } },
+          { "deep/down/c", { ["deep/down/.gitattributes"] = "c merge=derived" } },
+          { "deep/down/d", { ["deep/down/.gitattributes"] = "[cd] merge=derived" } },
+          { "deep/lib/sub", submodule("--add --cacheinfo 160000," .. ("1"):rep(40) .. ",") },
+          { ".ai/mine/state/handovers/e.md", { [Repo.MANIFEST] = "local: {path: mine}\nsections: {sessions: repo/sessions}" } },
+        }, {}
+      repo:write { "deep/down/work", "deep/lib/work" }
+      for day, step in ipairs(steps) do
+        store(day .. "-before", day, { head = repo:commit():head(), files = { step[1] }, stamped = true })
+        if type(step[2]) == "function" then
+          step[2]()
+        else
+          repo:write(step[2])
+        end
+        expected[day] =
+          store(day .. "-after", day, { head = repo:commit():head(), files = { step[1] }, stamped = true })
+      end
+      local diagnosis, failed = repo:workspace({ backend = backend }):doctor(), {}
+      for _, finding in ipairs(diagnosis.findings) do
+        failed[#failed + 1] = finding.level == "fail" and finding.subject or nil
+      end
+      assert.same({ expected, #steps }, { failed, diagnosis.records.declared_later })
+    end)
+  end
+
   it("has no proof from a record that lists a declaration, or a directory that holds one", function()
     repo:write { ["web/.gitattributes"] = "" }
     for _, listed in ipairs {

@@ -75,6 +75,15 @@ for _, backend in ipairs { "native", "command" } do
   end)
 end
 
+describe("a linked work tree whose .git is a link", function()
+  it("is found by git", function()
+    local main, linked = Repo.new { "a" }, Repo.at(shell.directory())
+    main:sh("git worktree add -q " .. linked.root)
+    linked:write({ "a" }):sh('ln -sfn "$(git rev-parse --absolute-git-dir)" .git')
+    assert.same({ "a" }, assert(linked:changed()).files)
+  end)
+end)
+
 describe("the user's own settings", function()
   it("ignore files, but declare nothing", function()
     local repo, home = Repo.new({ "a" }):write { "b.o", "c.gen" }, shell.directory()
@@ -111,6 +120,31 @@ describe("the user's own settings", function()
       ("ln -s $PWD %s/link; git config 'includeIf.gitdir:%s/link/.path' %s/a:b/.gitconfig"):format(home, home, home)
     )
     assert.equal("command", repo:json("", { cwd = home .. "/link" }).backend)
+  end)
+
+  it("are left to git where a condition on the home directory goes through a link", function()
+    local home = shell.directory()
+    local repo = Repo.at(home .. "/real/repo"):write { "a.o", ["../ignore"] = "*.o\n" }
+    repo:write {
+      ["../.gitconfig"] = '[core]\nexcludesFile = ~/ignore\n[includeIf "gitdir:~/repo/"]\npath = more\n',
+      ["../more"] = "[core]\nexcludesFile = /dev/null\n",
+    }
+    repo:sh("git init -q; ln -s real ../../link")
+    for directory, backend in pairs { real = "native", link = "command" } do
+      local result = repo:json("-C " .. repo.root, { cwd = "/", env = { HOME = home .. "/" .. directory } })
+      assert.same({ { "a.o" }, backend }, { result.files, result.backend })
+    end
+  end)
+
+  it("are read afresh for each call, in either format", function()
+    for format = 0, 1 do
+      local repo = Repo.new({ "a" }):write { "new", [".git/quiet"] = "[status]\nshowUntrackedFiles = no\n" }
+      repo:sh("git config includeIf.onbranch:main.path quiet; git config core.repositoryFormatVersion " .. format)
+      local opened <close> = assert(mj.open(repo.root, { backend = "native" }))
+      assert.same({}, opened:changed().files)
+      repo:sh("git checkout -qb other")
+      assert.same({ "new" }, opened:changed().files)
+    end
   end)
 
   it("are left to git when they come from the environment", function()

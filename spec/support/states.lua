@@ -159,7 +159,23 @@ states.list = {
     "hasconfig",
   },
   { "a HEAD that is a link", "git -c core.preferSymlinkRefs=true checkout -qb other; put new", "symbolic link" },
-  { "an include that git must expand", "git config include.path '%(prefix)/none'; put new", "prefix" },
+  {
+    "an include that git must expand, before one that it need not",
+    "git config include.path '%(prefix)/none'; git config --add include.path none; put new",
+    "prefix",
+  },
+  { "an include from a user's home", "git config include.path '~root/none'; put new", "prefix" },
+  { "an include for a directory beside its file", "git config includeIf.gitdir:./x/.path none; put new", "gitdir:./" },
+  {
+    "a work tree named in an included file, which git ignores",
+    "git config -f .git/more core.worktree $PWD/lib; git config include.path more; echo x >>edit",
+    "core.worktree",
+  },
+  {
+    "a setting that is continued onto a comment",
+    [[git config core.fileMode false; printf '[alias]\nx = log \\\n# a\n[core]\nfileMode = true\n' >>.git/config; chmod +x edit]],
+    "alias.x",
+  },
   {
     "a commit that libgit2 cannot parse",
     [[c=$(git cat-file commit HEAD | sed 's/^author .*/author x/' | git hash-object -wt commit --stdin --literally); git update-ref HEAD $c; put new]],

@@ -1,5 +1,6 @@
 /* What the writers and the doctor ask of a repository, beyond its changes. */
 #include "declare/confine.h"
+#include "declare/fingerprint.h"
 #include "declare/layout.h"
 #include "lua/functions.h"
 
@@ -78,18 +79,29 @@ static int commits(lua_State *L) {
 }
 
 /* Many in one call, because each call opens the repository anew. */
-static int known_commits(lua_State *L) {
-  lua_Integer count = mj_lua_check_list(L, 2);
+static int fingerprints(lua_State *L) {
+  enum { SELF = 1, HEADS, RESULT };
+  lua_Integer count = mj_lua_check_list(L, HEADS);
   mj_repo *repo = mj_lua_repo(L);
+  lua_settop(L, HEADS);
   lua_newtable(L);
-  mj_status status = MJ_OK;
-  for (lua_Integer n = 1; n <= count && (!status || status == MJ_BAD_REVISION); n++) {
+  for (lua_Integer n = 1; n <= count; n++) {
     mj_id commit;
-    status = mj_repo_resolve(&commit, repo, mj_lua_push_item(L, 2, n).ptr);
-    lua_pushboolean(L, !status);
-    lua_rawset(L, -3);
+    unsigned char fingerprint[MJ_SHA1_SIZE];
+    mj_status status = mj_repo_resolve(&commit, repo, mj_lua_push_item(L, HEADS, n).ptr);
+    if (!status)
+      status = mj_fingerprint(fingerprint, repo, &commit);
+    if (status == MJ_NO_MEMORY)
+      return mj_lua_fail(L, mj_lua_done(repo, status));
+    if (!status)
+      lua_pushlstring(L, (const char *)fingerprint, sizeof fingerprint);
+    else if (status == MJ_BAD_REVISION)
+      lua_pushnil(L);
+    else
+      lua_pushboolean(L, false);
+    lua_rawset(L, RESULT);
   }
-  MJ_LUA_TRY(L, mj_lua_done(repo, status == MJ_BAD_REVISION ? MJ_OK : status));
+  mj_repo_forget(repo);
   return 1;
 }
 
@@ -149,6 +161,6 @@ static int confine(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_question_functions[] = {
-    {"commits", commits}, {"confine", confine}, {"facts", facts}, {"known_commits", known_commits},
+    {"commits", commits}, {"confine", confine}, {"facts", facts}, {"fingerprints", fingerprints},
     {"layout", layout},   {"tracked", tracked}, {NULL, NULL},
 };

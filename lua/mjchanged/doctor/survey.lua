@@ -7,7 +7,7 @@ local tree = require("mjchanged.doctor.tree")
 ---@class mjchanged.Surveyed: mjchanged.Stored
 ---@field seconds number
 ---@field stamped boolean
----@field head string?
+---@field head string? If it can be the name of a commit.
 ---@field count integer How many derived paths it names.
 
 ---@class mjchanged.Survey
@@ -61,7 +61,7 @@ local function note_record(survey, file, record, count)
   if count > 0 then
     ---@cast file mjchanged.Surveyed
     file.seconds, file.stamped, file.count = record.seconds, record.stamped, count
-    file.head = type(head) == "string" and head or nil
+    file.head = type(head) == "string" and #head >= 7 and head:find("^[0-9a-f]+$") and head or nil
     table.insert(survey.naming_derived, file)
   end
 end

@@ -4,7 +4,6 @@ local failure = require("mjchanged.failure")
 local internal = require("mjchanged")._internal
 local stores = require("mjchanged.record.stores")
 local survey_of = require("mjchanged.doctor.survey")
-local text = require("mjchanged.text")
 local time = require("mjchanged.time")
 local tree = require("mjchanged.doctor.tree")
 
@@ -26,6 +25,10 @@ local tree = require("mjchanged.doctor.tree")
 
 local ATTRIBUTES = ".gitattributes"
 local MOST_PATHS_KEPT = 100
+local UNREADABLE = "the declarations at its head cannot be read"
+
+-- libgit2 keeps the trees that it has read until the call ends.
+local HEADS_IN_A_CALL = 1000
 
 ---@param set table<string, boolean>
 ---@param file string?
@@ -86,12 +89,13 @@ local function leave_undetermined(verdicts, file, reason)
   table.insert(verdicts.undetermined, { path = file.path, reason = reason })
 end
 
----Judges records by the built-in declarations of the commit that they were written at.
+---Judges records whose heads all have the same built-in declarations.
 ---@param view mjchanged.View
 ---@param verdicts mjchanged.Verdicts
----@param head string
 ---@param files mjchanged.Surveyed[]
-local function judge_at(view, verdicts, head, files)
+---@param step fun()
+local function judge_alike(view, verdicts, files, step)
+  local head = files[1].head
   local classifier <close> = internal.classifier(view.repo, { at = head })
   local layout = classifier and internal.layout(view.repo, head)
   local then_files = {} ---@type table<string, boolean>
@@ -101,7 +105,9 @@ local function judge_at(view, verdicts, head, files)
   for _, file in ipairs(files) do
     local record = stores.read(view, file)
     if not (classifier and layout and record) then
-      leave_undetermined(verdicts, file, "the declarations at its head cannot be read")
+      leave_undetermined(verdicts, file, UNREADABLE)
+    elseif record.departs_from_head then
+      leave_undetermined(verdicts, file, "it says that the declarations in force differed from its head's")
     elseif lists_a_declaration(view, record.changed_files, then_files) then
       leave_undetermined(verdicts, file, "it lists a file of declarations, which may have differed from its head's")
     else
@@ -112,36 +118,62 @@ local function judge_at(view, verdicts, head, files)
         table.insert(verdicts.regressions, { path = file.path, count = #proven, paths = paths })
       end
     end
+    step()
   end
+end
+
+---@param view mjchanged.View
+---@param files mjchanged.Surveyed[]
+---@return table<string, string|false> fingerprints By head.
+local function fingerprint_heads(view, files)
+  local heads, seen = {}, {} ---@type string[], table<string, boolean>
+  for _, file in ipairs(files) do
+    if file.head and not seen[file.head] then
+      seen[file.head], heads[#heads + 1] = true, file.head
+    end
+  end
+  local fingerprints = {} ---@type table<string, string|false>
+  for from = 1, #heads, HEADS_IN_A_CALL do
+    local some = table.move(heads, from, math.min(from + HEADS_IN_A_CALL - 1, #heads), 1, {})
+    for head, fingerprint in pairs(failure.check(internal.fingerprints(view.repo, some))) do
+      fingerprints[head] = fingerprint
+    end
+  end
+  return fingerprints
 end
 
 ---@param view mjchanged.View
 ---@param verdicts mjchanged.Verdicts
 ---@param files mjchanged.Surveyed[] Those written since the classifier was deployed.
 local function judge(view, verdicts, files)
-  local by_head = {} ---@type table<string, mjchanged.Surveyed[]>
+  local fingerprints = fingerprint_heads(view, files)
+  local groups, group_of = {}, {} ---@type mjchanged.Surveyed[][], table<string, mjchanged.Surveyed[]>
   for _, file in ipairs(files) do
-    local head = file.head or ""
-    if #head >= 7 and head:find("^[0-9a-f]+$") then
-      by_head[head] = by_head[head] or {}
-      table.insert(by_head[head], file)
-    else
+    local fingerprint = fingerprints[file.head]
+    if not file.head then
       leave_undetermined(verdicts, file, "it names no commit as its head")
+    elseif not fingerprint then
+      leave_undetermined(
+        verdicts,
+        file,
+        fingerprint == nil and "the commit at its head is not in this clone" or UNREADABLE
+      )
+    elseif group_of[fingerprint] then
+      table.insert(group_of[fingerprint], file)
+    else
+      group_of[fingerprint] = { file }
+      groups[#groups + 1] = group_of[fingerprint]
     end
   end
-  local heads = text.sorted_keys(by_head)
-  local known = failure.check(internal.known_commits(view.repo, heads))
-  for done, head in ipairs(heads) do
-    if known[head] then
-      judge_at(view, verdicts, head, by_head[head])
-    else
-      for _, file in ipairs(by_head[head]) do
-        leave_undetermined(verdicts, file, "the commit at its head is not in this clone")
-      end
-    end
+  local done = #verdicts.undetermined
+  local function step()
+    done = done + 1
     if view.options.progress then
-      view.options.progress(done, #heads)
+      view.options.progress(done, #files)
     end
+  end
+  for _, group in ipairs(groups) do
+    judge_alike(view, verdicts, group, step)
   end
 end
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "git/native/files.h"
 #include "git/native/handle.h"
 #include "git/native/handover.h"
 #include "git/native/history.h"
@@ -11,22 +12,34 @@
 #include "git/native/status.h"
 #include "git/native/trees.h"
 
-static int add_setting(const git_config_entry *entry, void *config) {
+typedef struct {
+  mj_repo *repo;
+  mj_status doubt;
+} config_reader;
+
+/* It reads on past a doubt: the format version decides what becomes of the handle. */
+static int add_setting(const git_config_entry *entry, void *context) {
+  config_reader *reader = context;
+  if (!reader->doubt)
+    reader->doubt = mj_handover_check_setting(reader->repo, entry);
   mj_str value = mj_str_of(entry->value ? entry->value : "true");
-  return mj_config_set(config, mj_str_of(entry->name), value) ? GIT_EUSER : 0;
+  return mj_config_set(&reader->repo->native->config, mj_str_of(entry->name), value) ? GIT_EUSER
+                                                                                     : 0;
 }
 
 static mj_status vet(mj_repo *repo) {
+  config_reader reader = {repo, MJ_OK};
   git_config *files;
   int error = git_repository_config(&files, repo->native->git);
   if (!error) {
-    error = git_config_foreach(files, add_setting, &repo->native->config);
+    error = git_config_foreach(files, add_setting, &reader);
     git_config_free(files);
   }
   if (error == GIT_EUSER)
     return MJ_NO_MEMORY;
-  return error ? MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot read the config")
-               : mj_handover_check_repository(repo);
+  if (error)
+    return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot read the config");
+  return reader.doubt ? reader.doubt : mj_handover_check_repository(repo);
 }
 
 static const char *variable(const mj_repo *repo, const char *name) {
@@ -46,7 +59,7 @@ static mj_status find_linked_root(mj_buf *root, const char *directory) {
     }
     above = mj_path_directory(above);
   }
-  return MJ_FAIL_NO_REPOSITORY(directory);
+  return MJ_FAIL(MJ_UNSUPPORTED, "no .git file leads to this linked work tree");
 }
 
 static mj_status find_root(mj_repo *repo, const char *directory, bool git_dir_is_named) {
@@ -108,23 +121,6 @@ static mj_status config(const mj_config **out, mj_repo *repo) {
   return MJ_OK;
 }
 
-static mj_status files(mj_files *out, mj_repo *repo, const mj_id *commit, mj_files_wanted wanted) {
-  if (commit)
-    return mj_native_commit_files(out, repo, commit, wanted);
-  const mj_index *index;
-  MJ_TRY(mj_native_index(&index, repo));
-  for (size_t i = 0; i < index->entries.count; i++) {
-    const mj_index_entry *entry = &index->entries.items[i];
-    bool is_submodule = mj_entry_type(entry) == MJ_MODE_SUBMODULE;
-    if (!mj_files_want(wanted, entry->path, is_submodule))
-      continue;
-    git_oid oid = mj_oid_of_entry(entry);
-    MJ_TRY(
-        mj_files_add(out, (mj_file){entry->path, mj_id_of_oid(&oid), is_submodule}, entry->stage));
-  }
-  return MJ_OK;
-}
-
 const mj_backend mj_native_backend = {
     .discover = discover,
     .prepare = prepare,
@@ -135,7 +131,7 @@ const mj_backend mj_native_backend = {
     .commits = mj_native_commits,
     .status = mj_native_status,
     .diff = mj_native_diff,
-    .files = files,
+    .files = mj_native_files,
     .find_file = mj_native_find_file,
     .read_blob = mj_native_read_blob,
 };

@@ -1,5 +1,6 @@
 #include "git/native/handle.h"
 
+#include <git2/sys/repository.h>
 #include <stdio.h>
 
 #include "git/backend.h"
@@ -37,6 +38,33 @@ static mj_status failure_to_open(struct mj_libgit2 *libgit2, int error, const ch
   return MJ_UNSUPPORTED;
 }
 
+static int add_found_file(git_config *config, git_repository *git, int (*find)(git_buf *),
+                          git_config_level_t level) {
+  git_buf path = {0};
+  int error = find(&path) ? 0 : git_config_add_file_ondisk(config, path.ptr, level, git, false);
+  git_buf_dispose(&path);
+  return error;
+}
+
+static int add_config_files(git_config *config, git_repository *git, const char *local) {
+  return git_config_add_file_ondisk(config, local, GIT_CONFIG_LEVEL_LOCAL, git, false) ||
+         add_found_file(config, git, git_config_find_global, GIT_CONFIG_LEVEL_GLOBAL) ||
+         add_found_file(config, git, git_config_find_xdg, GIT_CONFIG_LEVEL_XDG) ||
+         add_found_file(config, git, git_config_find_system, GIT_CONFIG_LEVEL_SYSTEM);
+}
+
+/* A kept handle would miss a new file, and go on applying an include for another branch. */
+static mj_status renew_config(mj_repo *repo) {
+  mj_str local;
+  MJ_TRY(MJ_ARENA_JOIN(&local, &repo->native->arena, mj_buf_str(&repo->common_dir),
+                       MJ_STR("/config")));
+  git_config *config = NULL;
+  bool failed = git_config_new(&config) || add_config_files(config, repo->native->git, local.ptr) ||
+                git_repository_set_config(repo->native->git, config);
+  git_config_free(config);
+  return failed ? MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot read the config") : MJ_OK;
+}
+
 mj_status mj_native_open(mj_repo *repo, const char *path, unsigned flags, const char *ceilings) {
   if (!repo->libgit2)
     MJ_TRY(start_libgit2(repo));
@@ -49,7 +77,7 @@ mj_status mj_native_open(mj_repo *repo, const char *path, unsigned flags, const 
   repo->native->git = libgit2->kept_handle;
   libgit2->kept_handle = NULL;
   if (repo->native->git)
-    return MJ_OK;
+    return renew_config(repo);
   int error = git_repository_open_ext(&repo->native->git, path, flags, ceilings);
   return error ? failure_to_open(libgit2, error, path) : MJ_OK;
 }
@@ -63,6 +91,8 @@ void mj_native_forget(mj_repo *repo) {
     git_repository_free(repo->native->git);
   mj_index_free(&repo->native->index);
   mj_config_free(&repo->native->config);
+  mj_map_free(&repo->native->barren_trees);
+  mj_arena_free(&repo->native->arena);
   free(repo->native);
   repo->native = NULL;
 }

@@ -26,11 +26,45 @@ static mj_status check_environment(const mj_repo *repo) {
   return MJ_OK;
 }
 
-/* git also matches "includeIf.gitdir" against the path by which the shell came here. */
-static bool entered_through_link(const mj_repo *repo) {
-  const char *logical = repo->follows_environment ? getenv("PWD") : NULL;
+static bool has_link(const char *path) {
   char real[PATH_MAX];
-  return logical && realpath(logical, real) && strcmp(logical, real) != 0;
+  return path && realpath(path, real) && strcmp(path, real) != 0;
+}
+
+/* git follows the links in "~/" and "./", and also tries the path by which the shell came here. */
+static bool is_doubtful_condition(const mj_repo *repo, mj_str key) {
+  if (!mj_str_take(&key, MJ_STR("includeif.gitdir:")) &&
+      !mj_str_take(&key, MJ_STR("includeif.gitdir/i:")))
+    return mj_str_starts(key, MJ_STR("includeif.hasconfig:"));
+  if (mj_str_take(&key, MJ_STR("~/")) ? has_link(getenv("HOME")) : mj_is_one_of(key.ptr[0], "~.%"))
+    return true;
+  return repo->follows_environment && has_link(getenv("PWD"));
+}
+
+/* After a value that is continued onto a comment or a blank line, libgit2 reads on. */
+static bool ends_in_section_header(mj_str value) {
+  size_t open = value.len;
+  while (open && value.ptr[open - 1] != '[')
+    open--;
+  return open && mj_str_ends(value, MJ_STR("]")) && mj_lower(value.ptr[open]) >= 'a';
+}
+
+mj_status mj_handover_check_setting(const mj_repo *repo, const git_config_entry *entry) {
+  mj_str key = mj_str_of(entry->name);
+  mj_str value = mj_str_of(entry->value ? entry->value : "true");
+  bool has_prefix = mj_str_starts(value, MJ_STR("%")) ||
+                    (mj_str_starts(value, MJ_STR("~")) && !mj_str_starts(value, MJ_STR("~/")));
+  bool places_work_tree = mj_str_equal(key, MJ_STR("core.worktree")) ||
+                          (mj_str_equal(key, MJ_STR("core.bare")) && mj_config_truth(value.ptr));
+  if (is_doubtful_condition(repo, key))
+    return MJ_FAIL(MJ_UNSUPPORTED, "only git can tell whether %s applies", key.ptr);
+  if (mj_str_starts(key, MJ_STR("include")) && has_prefix)
+    return MJ_FAIL(MJ_UNSUPPORTED, "%s has a prefix that only git expands", key.ptr);
+  if (places_work_tree && (entry->level != GIT_CONFIG_LEVEL_LOCAL || entry->include_depth))
+    return MJ_FAIL(MJ_UNSUPPORTED, "%s is set outside the repository's own config", key.ptr);
+  if (ends_in_section_header(value))
+    return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 may have read past the end of %s", key.ptr);
+  return MJ_OK;
 }
 
 static mj_status check_config_files(const mj_repo *repo, mj_buf *path) {
@@ -51,16 +85,9 @@ static bool is_harmless_extension(const mj_config *config, const char *key) {
          mj_config_is(config, key, "sha1") || mj_config_is(config, key, "files");
 }
 
-static mj_status check_config(const mj_repo *repo) {
-  const mj_config *config = &repo->native->config;
+static mj_status check_extensions(const mj_config *config) {
   for (size_t i = 0; i < config->keys.count; i++) {
     mj_str key = config->keys.items[i];
-    if (mj_str_starts(key, MJ_STR("includeif.hasconfig:")))
-      return MJ_FAIL(MJ_UNSUPPORTED, "the config uses includeIf.hasconfig");
-    if (mj_str_starts(key, MJ_STR("includeif.gitdir")) && entered_through_link(repo))
-      return MJ_FAIL(MJ_UNSUPPORTED, "the config uses includeIf.gitdir, and PWD has a link");
-    if (mj_str_starts(key, MJ_STR("include")) && *mj_config_get(config, key.ptr) == '%')
-      return MJ_FAIL(MJ_UNSUPPORTED, "%s has a prefix that only git expands", key.ptr);
     if (mj_str_starts(key, MJ_STR("extensions.")) && !is_harmless_extension(config, key.ptr))
       return MJ_FAIL(MJ_UNSUPPORTED, "the repository uses %s", key.ptr);
   }
@@ -92,7 +119,7 @@ static mj_status check_history(mj_repo *repo, mj_buf *path) {
 
 mj_status mj_handover_check_repository(mj_repo *repo) {
   MJ_TRY(check_environment(repo));
-  MJ_TRY(check_config(repo));
+  MJ_TRY(check_extensions(&repo->native->config));
   mj_buf path = {0};
   mj_status status = check_config_files(repo, &path);
   if (!status)

@@ -6,7 +6,10 @@
 
 #include "git/native/native.h"
 
-/* States in which libgit2 could answer any question wrongly. */
+/* Settings that libgit2 may have read otherwise than git. */
+mj_status mj_handover_check_setting(const mj_repo *repo, const git_config_entry *entry);
+
+/* Other states in which libgit2 could answer any question wrongly. */
 mj_status mj_handover_check_repository(mj_repo *repo);
 
 /* States in which only status could be wrong. */

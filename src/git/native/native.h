@@ -11,7 +11,9 @@ typedef struct mj_native {
   git_repository *git;
   mj_config config;
   mj_index index;
-  bool has_index;
+  mj_map barren_trees; /* by raw id, those known to hold no landmark at any depth */
+  bool has_index, has_barren_trees;
+  mj_arena arena;
 } mj_native;
 
 /* The failure for a libgit2 error code. git reads some things that libgit2 cannot, and fetches what

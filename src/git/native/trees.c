@@ -98,31 +98,6 @@ mj_status mj_native_diff(mj_paths *out, mj_repo *repo, const mj_id *from, const 
   return status;
 }
 
-typedef struct {
-  mj_files *files;
-  mj_files_wanted wanted;
-} file_listing;
-
-static mj_status add_file(void *context, mj_str path, const git_tree_entry *entry) {
-  file_listing *listing = context;
-  bool is_submodule = git_tree_entry_filemode(entry) == GIT_FILEMODE_COMMIT;
-  if (!mj_files_want(listing->wanted, path, is_submodule))
-    return MJ_OK;
-  mj_file file = {path, mj_id_of_oid(git_tree_entry_id(entry)), is_submodule};
-  return mj_files_add(listing->files, file, 0);
-}
-
-mj_status mj_native_commit_files(mj_files *out, mj_repo *repo, const mj_id *commit,
-                                 mj_files_wanted wanted) {
-  git_tree *tree;
-  mj_buf path = {0};
-  MJ_TRY(mj_native_tree_of(&tree, repo, commit));
-  mj_status status = each_in_tree(repo, &path, tree, add_file, &(file_listing){out, wanted});
-  git_tree_free(tree);
-  mj_buf_free(&path);
-  return status;
-}
-
 /* Not git_tree_entry_bypath, which has one error for a missing path and a missing object. */
 mj_status mj_native_find_file(mj_id *out, mj_repo *repo, const mj_id *commit, const char *path) {
   git_tree *tree = NULL;

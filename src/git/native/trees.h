@@ -19,8 +19,6 @@ static inline bool mj_tree_entry_is_tree(const git_tree_entry *entry) {
 }
 
 mj_status mj_native_diff(mj_paths *out, mj_repo *repo, const mj_id *from, const mj_id *to);
-mj_status mj_native_commit_files(mj_files *out, mj_repo *repo, const mj_id *commit,
-                                 mj_files_wanted wanted);
 mj_status mj_native_find_file(mj_id *out, mj_repo *repo, const mj_id *commit, const char *path);
 
 #endif
