@@ -1,4 +1,5 @@
 local Repo = require("spec.support.repo")
+local expect = require("spec.support.expect")
 
 local function paths_of(excluded)
   local paths = {}
@@ -43,6 +44,32 @@ for _, backend in ipairs { "native", "command" } do
     it("does not open one for a file that is ignored", function()
       repo:write { "new/a", "new/b.gen", [".git/info/exclude"] = "*.gen\n" }
       assert.same({ "new/" }, repo:changed(nil, backend).files)
+    end)
+
+    it("lists what is in a directory that has replaced an excluded file", function()
+      repo
+        :write({ "a.gen", "b.gen", "c.gen", "d.gen" })
+        :commit()
+        :sh("rm ?.gen; mkdir d.gen; git config status.renames false")
+      repo:write({ "a.gen/work", "b.gen/deep/work", "b.gen/more.gen", "c.gen/staged" }):sh("git add c.gen")
+      local result = repo:changed(nil, backend)
+      assert.same({ "a.gen/", "b.gen/deep/", "c.gen/staged" }, result.files)
+      assert.same({ "a.gen", "b.gen", "b.gen/more.gen", "c.gen", "d.gen" }, paths_of(result.excluded))
+    end)
+
+    it("warns when another rule excludes the edit that hides something", function()
+      repo:write({ [Repo.SCOPE] = "out: {paths: [.ai/]}", "gen/vendor/a", ["gen/vendor/.gitattributes"] = "" }):commit()
+      repo:write { "src/a.c", ["gen/vendor/.gitattributes"] = "* text", [Repo.POLICY] = "projections: []" }
+      assert.same({}, repo:changed(nil, backend).warnings)
+      for file, content in pairs {
+        [Repo.POLICY] = "projections: [{target: src/a.c}]",
+        [Repo.MANIFEST] = "sections: {sessions: ../src}",
+      } do
+        local result = repo:write({ [file] = content }):changed(nil, backend)
+        assert.same({}, result.files)
+        expect.warning(result.warnings, file, 1, "'.ai/' excludes it")
+        repo:sh("rm " .. file)
+      end
     end)
 
     it("lists the old name of work that is moved among the exhaust", function()

@@ -110,6 +110,7 @@ describe("the declarations", function()
     ["!src/**"] = "negation",
     ["!src a"] = "negation",
     ["!a!b"] = "negation",
+    ["!not [src]"] = "negation",
     ["'src/[a'"] = "not a valid glob",
     ["[src]"] = "found a list",
     ["{path: src}"] = "found a mapping",
@@ -121,6 +122,13 @@ describe("the declarations", function()
       expect.warning(repo:changed().warnings, Repo.SCOPE, 4, words)
     end)
   end
+
+  it("take nothing from a list with a tag, which may mean the opposite", function()
+    local repo = Repo.new()
+      :write { [Repo.SCOPE] = "out:\n  paths: !keep\n    - src\n  generated: {paths: !!seq [gen]}" }
+    expect.verdicts(repo, { src = "work", gen = "scope-generated" })
+    expect.warning(repo:changed().warnings, Repo.SCOPE, 2, "negation")
+  end)
 
   it("guard a target likewise", function()
     for _, target in ipairs { "", "''", ".", "/", "../a", "!a", "[a]", "~\n    path: a" } do
@@ -188,6 +196,20 @@ describe("the layout", function()
       repo,
       { a = "scope-never-read", b = "policy-projection", c = "work", [".ai/ours/sessions/x"] = "work" }
     )
+  end)
+
+  it("goes by the committed manifest while the work tree's is faulty", function()
+    local repo = Repo.new {
+      [Repo.MANIFEST] = "sections: {scope: new.yaml, sessions: log}",
+      [".ai/new.yaml"] = "out: {paths: [gen]}",
+      [Repo.SCOPE] = "out: {paths: [work]}",
+    }
+    repo:mj("session start")
+    repo:write { [Repo.MANIFEST] = "# ours\n<<<<<<< HEAD\n" }
+    expect.verdicts(repo, { work = "work", gen = "scope-never-read" })
+    expect.warning(repo:changed().warnings, Repo.MANIFEST, 2, "for HEAD's")
+    assert.matches("^%.ai/log/", repo:mj("session close").out)
+    expect.verdicts(repo:commit(), { [".ai/log/a"] = "work", [".ai/local/state/sessions/a"] = "record-store" })
   end)
 
   for place, words in pairs {

@@ -49,6 +49,12 @@ describe("within 512 MiB and ten seconds #unsanitized", function()
       "out:\n  paths:\n" .. numbered("  - '**/" .. ("*a"):rep(100) .. "*%d'", 2000),
       "",
     },
+    {
+      "aliases of one long rule",
+      ("long: &a %s\nout: {paths: [%s]}"):format(("a"):rep(4000), ("*a"):rep(99000, ",")),
+      "32 MiB of text",
+    },
+    { "the most wild segments that fit", "out:\n  paths:\n" .. numbered("  - %d" .. ("/*"):rep(2000), 2000), "" },
     { "the most segments that fit", "out:\n  paths:\n" .. numbered("  - %d" .. ("/a"):rep(2000), 2000), "" },
   } do
     it(case[1] .. " gets a clear answer, and all work is listed", function()

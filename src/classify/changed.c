@@ -1,5 +1,7 @@
 #include "classify/changed.h"
 
+#include "classify/blind_spots.h"
+
 static mj_status choose_untracked(mj_changed_options *options, mj_repo *repo) {
   static const char key[] = "status.showuntrackedfiles";
   const mj_config *config;
@@ -26,18 +28,24 @@ static mj_status find_committed(mj_paths *out, mj_repo *repo, const char *since)
   return mj_repo_diff(out, repo, base.hex[0] ? &base : &start, &head.commit);
 }
 
-static mj_status find_changes(mj_changed *out, mj_repo *repo, mj_changed_options options) {
+static mj_status find_changes(mj_changed *out, mj_repo *repo, mj_classifier *classifier,
+                              mj_changed_options options) {
   mj_paths committed = {0};
   mj_status status = choose_untracked(&options, repo);
   if (!status && options.since)
     status = find_committed(&committed, repo, options.since);
   if (!status)
     status = mj_repo_status(&out->changes, repo, options.untracked);
-  out->dirty = out->changes.list.count > 0;
+  MJ_SORT(&out->changes.list, mj_str_order);
+  size_t sorted = out->changes.list.count;
+  out->dirty = sorted > 0;
+  if (!status && options.untracked == MJ_UNTRACKED_NORMAL)
+    status = mj_add_shadowed_files(&out->changes, repo, classifier);
   for (size_t i = 0; !status && i < committed.list.count; i++)
     status = mj_changes_add(&out->changes, (mj_change){.path = committed.list.items[i]});
   mj_paths_free(&committed);
-  MJ_SORT(&out->changes.list, mj_str_order);
+  if (out->changes.list.count > sorted)
+    MJ_SORT(&out->changes.list, mj_str_order);
   return status;
 }
 
@@ -101,11 +109,11 @@ static mj_status part(mj_changed *out, mj_classifier *classifier, mj_map *opened
 
 mj_status mj_changed_find(mj_changed *out, mj_repo *repo, mj_classifier *classifier,
                           mj_changed_options options) {
-  MJ_TRY(find_changes(out, repo, options));
+  MJ_TRY(find_changes(out, repo, classifier, options));
   mj_map opened = {0};
   mj_status status = part(out, classifier, &opened);
   mj_map_free(&opened);
-  return status;
+  return status ? status : mj_warn_of_hidden_declarations(out);
 }
 
 void mj_changed_free(mj_changed *changed) {

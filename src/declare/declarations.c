@@ -102,7 +102,7 @@ static mj_status read_file(mj_rules *rules, const mj_reader *reader, mj_place pl
   if (!place.path.len)
     return MJ_OK;
   mj_declaration declaration;
-  mj_status status = mj_declaration_read(&declaration, reader, place.path);
+  mj_status status = mj_declaration_read(&declaration, reader, place.path, MJ_FILE_SKIPPED);
   if (!status)
     status = read(rules, &declaration);
   mj_declaration_free(&declaration);

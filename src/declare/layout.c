@@ -58,9 +58,31 @@ static mj_status settle(mj_layout *layout, mj_place_name name, const mj_reader *
                             place->line, status, "it is not used");
 }
 
+/* The default places could be an old scope, and a store that nobody reads. So while the manifest
+ * is faulty, as in a merge conflict, the committed one stands in for it. */
+static mj_status stand_in(mj_declaration *manifest, const mj_reader *reader) {
+  mj_head head = {0};
+  mj_status status = mj_repo_head(&head, reader->repo);
+  mj_buf_free(&head.branch);
+  if (status || !head.commit.hex[0])
+    return status;
+  mj_warnings unheard = {0};
+  mj_declaration_free(manifest);
+  status = mj_declaration_read(manifest, &(mj_reader){reader->repo, &head.commit, &unheard},
+                               MJ_STR(MJ_MANIFEST), MJ_FILE_SKIPPED);
+  manifest->yaml.warnings = reader->warnings;
+  manifest->exists = true;
+  mj_warnings_free(&unheard);
+  return status;
+}
+
 mj_status mj_layout_resolve(mj_layout *out, const mj_reader *reader) {
   *out = (mj_layout){0};
-  MJ_TRY(mj_declaration_read(&out->manifest, reader, MJ_STR(MJ_MANIFEST)));
+  MJ_TRY(mj_declaration_read(&out->manifest, reader, MJ_STR(MJ_MANIFEST),
+                             reader->commit ? MJ_FILE_SKIPPED
+                                            : MJ_FILE_SKIPPED " for HEAD's, or else the defaults"));
+  if (out->manifest.is_skipped && !reader->commit)
+    MJ_TRY(stand_in(&out->manifest, reader));
   MJ_TRY(locate_all(out));
   mj_buf path = {0};
   mj_status status = MJ_OK;

@@ -19,13 +19,18 @@ static inline bool mj_yaml_is_merge(const mj_yaml_node *key) {
   return mj_str_equal(key->text, MJ_STR("<<"));
 }
 
-/* A value as a list: NULL is an empty one, and anything but a list is a list of one. */
+/* A value as a list: NULL is an empty one, and anything else is a list of one. So is a list with a
+ * tag, as "!keep [src]" may mean the opposite of its items. */
+static inline bool mj_yaml_is_list(const mj_yaml_node *node) {
+  return node->kind == MJ_YAML_LIST && !node->text.len;
+}
+
 static inline size_t mj_yaml_length(const mj_yaml_node *list) {
-  return !list ? 0 : list->kind == MJ_YAML_LIST ? list->count : 1;
+  return !list ? 0 : mj_yaml_is_list(list) ? list->count : 1;
 }
 
 static inline const mj_yaml_node *mj_yaml_item(const mj_yaml_node *list, size_t at) {
-  return list->kind == MJ_YAML_LIST ? list->items[at] : list;
+  return mj_yaml_is_list(list) ? list->items[at] : list;
 }
 
 const char *mj_yaml_describe(const mj_yaml_node *node);

@@ -4,6 +4,12 @@
 #include "declare/confine.h"
 #include "git/attr_files.h"
 
+static mj_status skip(mj_declaration *declaration, size_t line, mj_status failure) {
+  declaration->is_skipped = true;
+  return mj_warn_of_failure(declaration->yaml.warnings, declaration->yaml.file, line, failure,
+                            declaration->consequence);
+}
+
 static mj_status read_from_commit(mj_buf *text, mj_declaration *out, const mj_reader *reader,
                                   const mj_id *commit) {
   mj_id blob;
@@ -11,9 +17,7 @@ static mj_status read_from_commit(mj_buf *text, mj_declaration *out, const mj_re
   out->exists = blob.hex[0] != '\0';
   mj_status status =
       out->exists ? mj_repo_read_blob(text, reader->repo, &blob, MJ_LARGEST_DECLARATION) : MJ_OK;
-  if (status != MJ_LIMIT)
-    return status;
-  return mj_warn_of_failure(reader->warnings, out->yaml.file, 0, status, MJ_FILE_SKIPPED);
+  return status == MJ_LIMIT ? skip(out, 0, status) : status;
 }
 
 /* A sparse checkout leaves out whole directories, but what they declare still holds. */
@@ -48,9 +52,7 @@ static mj_status read_from_work_tree(mj_buf *text, mj_declaration *out, const mj
   mj_buf_cut(path, 0);
   if (status) {
     mj_buf_cut(text, 0);
-    return out->exists
-               ? mj_warn_of_failure(reader->warnings, out->yaml.file, 0, status, MJ_FILE_SKIPPED)
-               : read_if_left_out(text, out, reader);
+    return out->exists ? skip(out, 0, status) : read_if_left_out(text, out, reader);
   }
   status = mj_confine(path, reader->repo, out->yaml.file, true);
   if (status == MJ_REFUSED)
@@ -58,8 +60,10 @@ static mj_status read_from_work_tree(mj_buf *text, mj_declaration *out, const mj
   return status == MJ_REFUSED ? MJ_OK : status;
 }
 
-mj_status mj_declaration_read(mj_declaration *out, const mj_reader *reader, mj_str file) {
-  *out = (mj_declaration){.yaml = {.file = file, .warnings = reader->warnings}};
+mj_status mj_declaration_read(mj_declaration *out, const mj_reader *reader, mj_str file,
+                              const char *consequence) {
+  *out = (mj_declaration){.yaml = {.file = file, .warnings = reader->warnings},
+                          .consequence = consequence};
   mj_buf text = {0};
   mj_status status = reader->commit ? read_from_commit(&text, out, reader, reader->commit)
                                     : read_from_work_tree(&text, out, reader);
@@ -67,7 +71,7 @@ mj_status mj_declaration_read(mj_declaration *out, const mj_reader *reader, mj_s
     size_t line;
     status = mj_yaml_parse(&line, &out->yaml, &text);
     if (status)
-      status = mj_warn_of_failure(reader->warnings, file, line, status, MJ_FILE_SKIPPED);
+      status = skip(out, line, status);
   }
   mj_buf_free(&text);
   return status;

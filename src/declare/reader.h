@@ -13,13 +13,15 @@ typedef struct {
 
 typedef struct {
   mj_yaml yaml;
-  bool exists;
+  bool exists, is_skipped;
+  const char *consequence;
   mj_buf real_file; /* where its links lead, if that is in the work tree */
 } mj_declaration;
 
-/* `file` is root-relative, ends in a NUL and must outlive `out`. A faulty file is a warning, and
- * gives no document. `out` must be freed even after a failure. */
-mj_status mj_declaration_read(mj_declaration *out, const mj_reader *reader, mj_str file);
+/* `file` is root-relative, ends in a NUL and must outlive `out`. A faulty file gives no document,
+ * and a warning that ends with `consequence`. `out` must be freed even after a failure. */
+mj_status mj_declaration_read(mj_declaration *out, const mj_reader *reader, mj_str file,
+                              const char *consequence);
 
 void mj_declaration_free(mj_declaration *declaration);
 

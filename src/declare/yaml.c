@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "declare/lenient.h"
 
-enum { DEEPEST = 64, MOST_NODES = 1000000 };
+enum { DEEPEST = 64, MOST_NODES = 1000000, MOST_TEXT_MIB = 32 };
 
 typedef struct {
   mj_yaml_node *node;
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   mj_yaml *yaml;
   size_t line;
-  size_t nodes;
+  size_t nodes, bytes;
   bool done;
   size_t second_document; /* its line */
   open_node open[DEEPEST];
@@ -30,15 +30,19 @@ static mj_status too_deep(void) {
   return MJ_FAIL(MJ_LIMIT, "nested deeper than the limit of %d levels", DEEPEST);
 }
 
-static mj_status count_nodes(builder *b, size_t more) {
-  b->nodes += more;
+static mj_status count(builder *b, size_t nodes, size_t bytes) {
+  b->nodes += nodes;
+  b->bytes += bytes;
   if (b->nodes > MOST_NODES)
     return MJ_FAIL(MJ_LIMIT, "more than the limit of %d nodes, with aliases expanded", MOST_NODES);
+  if (b->bytes >> 20 >= MOST_TEXT_MIB)
+    return MJ_FAIL(MJ_LIMIT, "more than the limit of %d MiB of text, with aliases expanded",
+                   MOST_TEXT_MIB);
   return MJ_OK;
 }
 
 static mj_status new_node(mj_yaml_node **out, builder *b, mj_yaml_kind kind) {
-  MJ_TRY(count_nodes(b, 1));
+  MJ_TRY(count(b, 1, 0));
   *out = mj_arena_alloc(&b->yaml->arena, sizeof **out);
   if (!*out)
     return MJ_NO_MEMORY;
@@ -48,6 +52,11 @@ static mj_status new_node(mj_yaml_node **out, builder *b, mj_yaml_kind kind) {
 
 static mj_str text_of(const yaml_char_t *text) {
   return mj_str_of(text ? (const char *)text : "");
+}
+
+/* A tag such as "!keep", which may have been meant as text. Those of "!!" come spelt as URIs. */
+static mj_str local_tag(const yaml_char_t *tag) {
+  return tag && *tag == '!' ? text_of(tag) : MJ_STR("");
 }
 
 /* An anchor counts only once its node is whole, so no alias can make a cycle. */
@@ -68,18 +77,18 @@ static mj_status add_scalar(builder *b, const yaml_event_t *event) {
   mj_yaml_node *node;
   MJ_TRY(new_node(&node, b, MJ_YAML_TEXT));
   mj_str value = {(const char *)event->data.scalar.value, event->data.scalar.length};
-  mj_str tag = text_of(event->data.scalar.tag);
+  mj_str tag = local_tag(event->data.scalar.tag);
   node->is_null =
-      !tag.len && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+      !event->data.scalar.tag && event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
       (!value.len || mj_str_equal(value, MJ_STR("~")) || mj_str_equal_fold(value, MJ_STR("null")));
   yaml_scalar_style_t style = event->data.scalar.style;
   node->runs_on = style == YAML_PLAIN_SCALAR_STYLE
                       ? value.len && event->end_mark.line > event->start_mark.line
                       : style >= YAML_LITERAL_SCALAR_STYLE && mj_str_has(value, '\n');
-  if (!mj_str_starts(tag, MJ_STR("!")))
-    tag.len = 0;
   mj_str gap = tag.len && value.len ? MJ_STR(" ") : MJ_STR("");
   MJ_TRY(MJ_ARENA_JOIN(&node->text, &b->yaml->arena, tag, gap, value));
+  MJ_TRY(count(b, 0, node->text.len));
+  node->bytes = (uint32_t)node->text.len;
   return place(b, node, text_of(event->data.scalar.anchor));
 }
 
@@ -87,7 +96,7 @@ static mj_status add_scalar(builder *b, const yaml_event_t *event) {
 static mj_status add_alias(builder *b, mj_str name) {
   mj_yaml_node *node = mj_map_get(&b->anchors, name);
   if (node) {
-    MJ_TRY(count_nodes(b, node->size));
+    MJ_TRY(count(b, node->size, node->bytes));
   } else {
     MJ_TRY(new_node(&node, b, MJ_YAML_TEXT));
     MJ_TRY(MJ_ARENA_JOIN(&node->text, &b->yaml->arena, MJ_STR("*"), name));
@@ -118,12 +127,19 @@ static mj_status close_collection(builder *b) {
   for (size_t i = 0; i < node->count; i++) {
     const mj_yaml_node *item = items[i] = b->items.items[closed->first_item + i];
     node->size += item->size;
+    node->bytes += item->bytes;
     if (item->depth >= node->depth)
       node->depth = (uint8_t)(item->depth + 1);
     node->is_block_pair &= item->text.len && item->line == node->line;
   }
   b->items.count = closed->first_item;
   return place(b, node, closed->anchor);
+}
+
+static mj_status open_list(builder *b, const yaml_event_t *event) {
+  MJ_TRY(open_collection(b, MJ_YAML_LIST, text_of(event->data.sequence_start.anchor), false));
+  return mj_arena_copy(&b->open[b->depth - 1].node->text, &b->yaml->arena,
+                       local_tag(event->data.sequence_start.tag));
 }
 
 static bool is_empty_scalar(const yaml_event_t *event) {
@@ -146,7 +162,7 @@ static mj_status take_event(builder *b, const yaml_event_t *event) {
   case YAML_ALIAS_EVENT:
     return add_alias(b, text_of(event->data.alias.anchor));
   case YAML_SEQUENCE_START_EVENT:
-    return open_collection(b, MJ_YAML_LIST, text_of(event->data.sequence_start.anchor), false);
+    return open_list(b, event);
   case YAML_MAPPING_START_EVENT:
     return open_collection(b, MJ_YAML_MAP, text_of(event->data.mapping_start.anchor),
                            event->data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE);

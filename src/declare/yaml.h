@@ -12,13 +12,13 @@ typedef enum { MJ_YAML_TEXT, MJ_YAML_LIST, MJ_YAML_MAP } mj_yaml_kind;
 
 typedef struct mj_yaml_node {
   mj_yaml_kind kind;
-  bool is_null;       /* unquoted, and empty, "~" or "null" */
-  bool runs_on;       /* text that was written on several lines, without quotes */
-  bool is_block_pair; /* a map that is one "key: value" on one line, which may be meant as text */
-  uint8_t depth;      /* of what is beneath it */
-  uint32_t size;      /* in nodes, with aliases expanded */
+  bool is_null;         /* unquoted, and empty, "~" or "null" */
+  bool runs_on;         /* text that was written on several lines, without quotes */
+  bool is_block_pair;   /* a map that is one "key: value" on one line, which may be meant as text */
+  uint8_t depth;        /* of what is beneath it */
+  uint32_t size, bytes; /* its nodes and their text, with aliases expanded */
   uint32_t line;
-  mj_str text;                             /* with its tag in front, if that starts with "!" */
+  mj_str text;                             /* with a tag such as "!x" in front; a list's is that */
   const struct mj_yaml_node *const *items; /* a map's are key, value, key, value... */
   size_t count;
 } mj_yaml_node;
