@@ -23,6 +23,7 @@
 ---@field checkpoints mjchanged.Place
 ---@field handovers mjchanged.Place
 ---@field state mjchanged.Place
+---@field default_sessions string[] Where sessions go without a manifest, and with one that is silent.
 ---@field warnings mjchanged.Warning[]
 ---@field manifest string
 ---@field open_session string A name in `state`.
@@ -136,6 +137,9 @@ function internal.lock(directory) end
 
 ---@return integer?, string?, mjchanged.Code?
 function internal.random() end
+
+---@return integer microseconds Since 1970.
+function internal.microseconds() end
 
 ---Text as UTF-8 with LF line ends and no byte-order mark.
 ---@param bytes string

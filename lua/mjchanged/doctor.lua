@@ -120,7 +120,8 @@ return function(view)
   end
   -- Last, because the checks may have led to more of them.
   for _, warning in ipairs(view:warn_all(view:classifier():warnings())) do
-    findings[#findings + 1] = finding_of_fault("declarations", warning, "mend it: until then, it excludes nothing")
+    findings[#findings + 1] =
+      finding_of_fault("declarations", warning, "mend it: until then, it may not do what was meant")
   end
   return { records = summary, findings = findings }
 end

@@ -100,11 +100,12 @@ function quoting.unquote(quoted)
   return nil
 end
 
----"file:line", or as much of it as is known.
+---"file:line", or as much of it as is known. A directory has no line.
 ---@param place { file: string?, line: integer? }
 ---@return string?
 function quoting.place(place)
-  return place.file and quoting.path(place.file) .. (place.line and ":" .. place.line or "")
+  local file = place.file
+  return file and quoting.path(file) .. (place.line and file:sub(-1) ~= "/" and ":" .. place.line or "")
 end
 
 return quoting

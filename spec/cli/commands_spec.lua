@@ -65,6 +65,13 @@ describe("the command line", function()
     assert.same({ 1, { { path = "-x", rules = {} }, { path = "./", rules = {} } } }, { outcome.code, answers })
   end)
 
+  it("explains a submodule by the name that it is listed under", function()
+    repo:write { [".gitattributes"] = "sub merge=derived\n" }
+    repo:sh("git init -q sub; git -C sub commit -q --allow-empty -m x")
+    assert.matches("^sub/\twork", repo:mj("explain sub").out)
+    assert.matches("^sub\tgitattributes%-derived", repo:sh("git add sub 2>/dev/null; mjchanged explain sub"))
+  end)
+
   it("prints the rules", function()
     assert.matches(
       "^gitattributes%-derived\t%.gitattributes:1\tgen/%*%*\nrecord%-store\t%(no file%)\t",
@@ -91,6 +98,7 @@ describe("the command line", function()
     assert.same(expected.files, shell.split(repo:mj("filter -z", { stdin = stdin }).out, "\0"))
     assert.same(expected, (repo:json("filter -z", { stdin = stdin })))
     expect.exit(2, "give -z", repo:mj("filter", { stdin = stdin }))
+    expect.exit(2, "leave out -z", repo:mj("filter -z", { stdin = "gen/a\nwork\n" }))
   end)
 
   it("answers each line of a pipe as it comes", function()

@@ -102,6 +102,38 @@ describe("the doctor's records check", function()
     end
   end)
 
+  for name, case in pairs {
+    ["info/attributes"] = { "echo 'gen/a -merge' >.git/info/attributes", "rm .git/info/attributes" },
+    ["an excluded attribute file"] = { "echo 'a -merge' >gen/.gitattributes", "rm gen/.gitattributes" },
+    ["a declaration renamed away"] = { "git mv .gitattributes off", "git mv off .gitattributes" },
+    ["an edit that git is told to overlook"] = {
+      "git update-index --assume-unchanged .gitattributes; : >.gitattributes",
+      "git show HEAD:.gitattributes >.gitattributes",
+    },
+  } do
+    it("finds no regression in our own record when a rule was out of force through " .. name, function()
+      repo:write({ "gen/a" }):commit():write({ "gen/a" }):sh(case[1])
+      local text = repo:read(repo:workspace():write("checkpoint").path)
+      repo:sh(case[2])
+      assert.matches("\n# declarations differ from head\n# mjchanged/1 ", text)
+      assert.equal("gen/a", records.load(text).changed_files[1])
+      local summary = repo:workspace():doctor().records
+      assert.same({ 0, 1 }, { summary.regressions, summary.undetermined })
+    end)
+  end
+
+  it("needs no mark in a record whose list shows that declarations have changed", function()
+    local path = repo:write({ "gen/a", [".gitattributes"] = "" }):workspace():write("checkpoint").path
+    expect.lacks(repo:read(path), "declarations differ")
+  end)
+
+  it("says where a new manifest has left sessions behind", function()
+    store("old", 1, {})
+    assert.same({}, records.findings(repo:workspace():doctor(), "records"))
+    local found = records.findings(repo:write({ [Repo.MANIFEST] = "" }):workspace():doctor(), "records")
+    assert.same({ 1, "info", records.SESSIONS }, { #found, found[1].level, found[1].subject })
+  end)
+
   it("takes no proof from an extension or an uncommitted declaration", function()
     repo:write {
       [".mjchanged/x.lua"] = "return { sources = { x = function() return { files = 'x' } end } }",

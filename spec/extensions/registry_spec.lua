@@ -126,6 +126,13 @@ describe("an extension", function()
     end)
   end
 
+  it("is told by the doctor when two kinds share a store", function()
+    local repo = Repo.new { [FILE] = ("return { writers = { note = { store = %q } } }"):format(records.CHECKPOINTS) }
+    local found = records.findings(repo:workspace():doctor(), "declarations")
+    assert.same({ 1, FILE .. ":1" }, { #found, found[1].subject })
+    expect.contains(found[1].message, "shares its store with 'checkpoint'")
+  end)
+
   it("of a host is unrestricted, but cannot alter the list or take a built-in's name", function()
     local repo = Repo.new({ "a" }):write { "work", "gen" }
     local ws = repo:workspace { extensions = false }

@@ -45,6 +45,7 @@ describe("a faulty extension costs only itself:", function()
     { "return { sources = {\n  excluded = error } }", 2, "taken" },
     { "return { sources = {\n  ['record-store'] = error } }", 2, "taken" },
     { "return { checks = {\n  records = error } }", 2, "taken" },
+    { "return { sources = {\n  checkpoint = error } }", 2, "taken" },
     { "return { writers = {\n  session = { store = 'work' } } }", 2, "taken" },
     { "return { writers = {\n  note = { store = 'work', draft = error } } }", 2, "unknown field 'draft'" },
     { string.dump(load("return {}")), 1, "binary chunk" },

@@ -106,7 +106,7 @@ describe("a writer #unsanitized", function()
               traced(kind, ("%s -e inject=%s:error=%s:when=%d"):format(always, call[1], ERRORS[call[1]], call[2]))
             assert.equal(result.code == 0 and 1 or 0, check_aftermath(kind, call.line), call.line)
             if result.code ~= 0 then
-              expect.exit(13, "no record was written", result)
+              expect.exit(13, "is not recorded", result)
               assert.equal(BODY, shell.read(result.err:match("kept in (.-):")))
               failed = failed + 1
             end

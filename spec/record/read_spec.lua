@@ -119,6 +119,8 @@ describe("the reader", function()
     ["changed_files:"] = {},
     ["changed_files: [] # none"] = {},
     ["changed_files: ~"] = {},
+    ['changed_files: ""'] = {},
+    ["changed_files:\n  - a\ntitle: one\nand more\ntitle: two"] = { "a" },
     ["changed_files: [a, 'b c']"] = { "a", "b c" },
     ["changed_files: a"] = { "a" },
     ["changed_files:  \n- a  \n\n# one\n# two\n\t- b\nnested:\n  deep: [x]\ntext: |\n  - y"] = { "a", "b" },
@@ -142,6 +144,14 @@ describe("the reader", function()
     )
   end)
 
+  it("reads the mark above a stamp", function()
+    local lines = "changed_files:\n  - a\n# declarations differ from head\n# mjchanged/1 excluded=0"
+    for _, text in pairs(saved(with_list(lines))) do
+      local record = parse(text)
+      assert.same({ { "a" }, true, true }, { record.changed_files, record.stamped, record.departs_from_head })
+    end
+  end)
+
   for text, cause in pairs {
     ["just prose"] = "does not start with",
     ["\0\1\2\3\4"] = "binary data",
@@ -151,6 +161,7 @@ describe("the reader", function()
     [with_list("changed_files: []\nchanged_files:\n  - a")] = "line 4: duplicate key",
     [with_list("changed_files:\n<<<<<<< HEAD\n  - a")] = "line 4: an unresolved merge conflict",
     [with_list("changed_files:\n  - a\nb.txt")] = "line 5: neither a key nor an item",
+    [with_list("changed_files:\n  - a\nhead: b\n  - c")] = "line 6: an item with no key",
     [with_list("changed_files:\n  a: b")] = "not a list of paths",
     ["---\ncreated_at: yesterday\nchanged_files: []\n---"] = "not a time",
   } do
@@ -180,6 +191,16 @@ describe("the reader", function()
       "a.md session 2026-01-01T10:00:00Z",
       "y.md checkpoint 2026-01-01T11:00:00Z",
     }, seen)
+  end)
+
+  it("keeps the order of records that are written within a second, across stores", function()
+    local ws, written = Repo.new():workspace(), {}
+    for i = 1, 12 do
+      written[i] = ws:write(i % 3 == 0 and "handover" or "checkpoint", { body = "note" }).path
+    end
+    for i, record in ipairs(records.all(ws)) do
+      assert.equal(written[i], record.path)
+    end
   end)
 
   -- These files are the second promise: no change may stop them from being read so.

@@ -59,7 +59,8 @@ for _, backend in ipairs { "native", "command" } do
       repo:sh("git checkout -qb other HEAD~")
       local fields, written = close()
       assert.same({ "diverged" }, fields.commits)
-      expect.warning(written.warnings, nil, nil, "started on the branch main, but closes on other")
+      expect.contains(written.warnings[1].message, "no ancestor of HEAD")
+      expect.contains(written.warnings[2].message, "started on the branch main, but closes on other")
 
       ws:start_session()
       repo:write { "work", [OPEN] = repo:read(OPEN):gsub("start_head: [^\n]*", "start_head: " .. ("a"):rep(40)) }
@@ -112,6 +113,7 @@ describe("a session", function()
     assert.is_nil(first.existing)
     expect.contains(second.warnings[1].message, "was not recorded")
     expect.contains(repo:read(first.path), "started_at: 2026-01-01T00:00:00Z")
+    assert.equal("third", shell.read(repo:mj("session close", { stdin = "third" }).err:match("kept in (.-):")))
     expect.exit(15, "a link that Majordomus owns", repo:mj("session start"))
   end)
 

@@ -137,6 +137,12 @@ describe("a body", function()
     end
   end)
 
+  it("is kept when it was typed at a terminal, and is rejected", function()
+    local typed = "branch: main is red\n"
+    local result = shell.run("script -qec 'mjchanged checkpoint' /dev/null", { cwd = repo.root, stdin = typed })
+    assert.same({ 10, typed }, { result.code, shell.read(result.out:match("kept in (.-):")) })
+  end)
+
   it("comes from a file, and is asked for on a terminal", function()
     repo:write { ["notes/body"] = "from a file" }
     assert.matches("\n\nfrom a file\n$", repo:read(repo:mj("-C notes checkpoint -F body").out:sub(1, -2)))

@@ -37,6 +37,8 @@ static mj_status locate_all(mj_layout *layout) {
   const mj_place state = places[MJ_PLACE_STATE];
   MJ_TRY(locate(&places[MJ_PLACE_CHECKPOINTS], layout, NULL, state, "checkpoints"));
   MJ_TRY(locate(&places[MJ_PLACE_HANDOVERS], layout, NULL, state, "handovers"));
+  MJ_TRY(locate(&layout->default_sessions[0], layout, NULL, tracked, "sessions"));
+  MJ_TRY(locate(&layout->default_sessions[1], layout, NULL, state, "sessions"));
   return locate(&places[MJ_PLACE_SESSIONS], layout, "sections.sessions",
                 layout->manifest.exists ? state : tracked, "sessions");
 }

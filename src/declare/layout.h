@@ -29,6 +29,7 @@ typedef struct {
 
 typedef struct {
   mj_place places[MJ_PLACES];
+  mj_place default_sessions[2]; /* without a manifest and with one; not yet confined */
   mj_declaration manifest;
   mj_arena arena;
 } mj_layout;

@@ -168,7 +168,7 @@ static mj_status take_event(builder *b, const yaml_event_t *event) {
                            event->data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE);
   case YAML_SEQUENCE_END_EVENT:
   case YAML_MAPPING_END_EVENT:
-    return close_collection(b);
+    return b->depth ? close_collection(b) : MJ_OK;
   default:
     return MJ_OK;
   }

@@ -6,8 +6,6 @@
 #include "base/publish.h"
 #include "lua/functions.h"
 
-enum { INPUT_CHUNK = 64 * 1024 };
-
 static int push_buf(lua_State *L, const mj_buf *buf) {
   mj_lua_push_str(L, mj_buf_str(buf));
   return 1;
@@ -21,19 +19,6 @@ static int read_file(lua_State *L) {
   mj_buf *content = mj_lua_temporary_buf(L);
   MJ_LUA_TRY(L, mj_file_read(content, AT_FDCWD, path, options));
   return push_buf(L, content);
-}
-
-/* Unlike io.read, it returns what has come so far, so that a pipe is answered as it is fed. */
-static int read_input(lua_State *L) {
-  mj_buf *chunk = mj_lua_temporary_buf(L);
-  bool ended;
-  MJ_LUA_TRY(L, mj_file_read_some(&ended, chunk, STDIN_FILENO, INPUT_CHUNK));
-  return push_buf(L, chunk);
-}
-
-static int is_terminal(lua_State *L) {
-  lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
-  return 1;
 }
 
 static void release_paths(void *paths) {
@@ -103,22 +88,7 @@ static int take_lock(lua_State *L) {
   return 1;
 }
 
-static int random_integer(lua_State *L) {
-  lua_Integer value;
-  MJ_LUA_TRY(L, mj_random(&value, sizeof value));
-  lua_pushinteger(L, value);
-  return 1;
-}
-
 const luaL_Reg mj_lua_file_functions[] = {
-    {"is_terminal", is_terminal},
-    {"kind", kind},
-    {"list", list},
-    {"lock", take_lock},
-    {"publish", publish},
-    {"random", random_integer},
-    {"read", read_file},
-    {"read_input", read_input},
-    {"resolve", resolve},
-    {NULL, NULL},
+    {"kind", kind},      {"list", list},       {"lock", take_lock}, {"publish", publish},
+    {"read", read_file}, {"resolve", resolve}, {NULL, NULL},
 };

@@ -10,8 +10,8 @@ int mj_lua_open(lua_State *L);
 
 /* These go under `_internal`. lua/meta/internal.lua describes them. */
 extern const luaL_Reg mj_lua_repo_functions[], mj_lua_question_functions[],
-    mj_lua_classifier_functions[], mj_lua_file_functions[], mj_lua_text_functions[],
-    mj_lua_yaml_functions[], mj_lua_sandbox_functions[];
+    mj_lua_classifier_functions[], mj_lua_file_functions[], mj_lua_system_functions[],
+    mj_lua_text_functions[], mj_lua_yaml_functions[], mj_lua_sandbox_functions[];
 
 extern const mj_class mj_lua_repo_class;
 

@@ -13,8 +13,9 @@ int luaopen_mjchanged(lua_State *L);
 int luaopen_mjchanged(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"globset", mj_lua_globset}, {"open", mj_lua_open}, {NULL, NULL}};
-  static const luaL_Reg *const internal[] = {mj_lua_file_functions, mj_lua_text_functions,
-                                             mj_lua_yaml_functions, mj_lua_sandbox_functions};
+  static const luaL_Reg *const internal[] = {mj_lua_file_functions, mj_lua_system_functions,
+                                             mj_lua_text_functions, mj_lua_yaml_functions,
+                                             mj_lua_sandbox_functions};
   luaL_newlib(L, functions);
   mj_lua_set_str(L, "version", MJ_STR(MJ_VERSION));
   lua_newtable(L);

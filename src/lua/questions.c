@@ -142,6 +142,12 @@ static int layout(lua_State *L) {
     lua_setfield(L, -2, names[i]);
   }
   lua_newtable(L);
+  for (size_t i = 0; i < MJ_COUNT(found->layout.default_sessions); i++) {
+    mj_lua_push_str(L, found->layout.default_sessions[i].path);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(L, -2, "default_sessions");
+  lua_newtable(L);
   mj_lua_add_warnings(L, &found->warnings);
   lua_setfield(L, -2, "warnings");
   mj_lua_set_str(L, "manifest", MJ_STR(MJ_MANIFEST));

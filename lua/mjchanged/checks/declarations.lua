@@ -2,6 +2,7 @@
 local builtin = require("mjchanged.extensions.builtin")
 local internal = require("mjchanged")._internal
 local quoting = require("mjchanged.quoting")
+local settings = require("mjchanged.record.settings")
 local text = require("mjchanged.text")
 local tree = require("mjchanged.doctor.tree")
 
@@ -113,6 +114,8 @@ return function(ctx, report)
   end
 
   check_file_names(view, report)
+  settings.max_body_lines(view) -- these two for their warnings, which the doctor reports
+  settings.required_sections(view)
   for _, rule in ipairs(rules) do
     local fault, remedy = check_rule(view, rule)
     if fault then

@@ -13,24 +13,35 @@ local MOST_NAMED = 20
 ---@field rule mjchanged.Rule
 ---@field files string[] The tracked files that it is the narrowest reason for.
 
+---@param rule mjchanged.Rule
+---@return boolean
+local function says_generated(rule)
+  return text.lower(rule.pattern):find("generated", 1, true) ~= nil
+end
+
+---@param rule mjchanged.Rule
+---@return boolean
+local function starts_with_wildcard(rule)
+  return rule.pattern:find("^%.?/?%*") ~= nil
+end
+
 ---Whether it covers every directory of some name, wherever that is. "**/generated/" says enough.
 ---@param rule mjchanged.Rule
 ---@return boolean
 local function is_floating_directory(rule)
   local pattern = rule.pattern
-  local floats = pattern:find("^%.?/?%*+/") and (pattern:find("/$") or pattern:find("/%*+$"))
-  return floats ~= nil and not text.lower(pattern):find("generated", 1, true)
+  local floats = text.matches_any(pattern, { "^%.?/?%*+/", "/%*%*/[^*]" })
+  return floats and text.matches_any(pattern, { "/$", "/%*+$" }) and not says_generated(rule)
 end
 
 ---@param path string
 ---@param rule mjchanged.Rule
 ---@return boolean
 local function belongs_in_store(path, rule)
-  local name = path:sub(#rule.pattern + 2)
-  return not name:find("/")
-      and ((name == "" and path:find("%.yaml$")) or name:find("%.md$") or name:find("^%."))
-      and true
-    or false
+  if path == rule.pattern then
+    return path:find("%.yaml$") ~= nil -- the open session
+  end
+  return text.matches_any(path:sub(#rule.pattern + 2), { "^[^/]*%.md$", "^%.[^/]*$" })
 end
 
 ---A file that a precise rule covers is accounted for, whatever else covers it too.
@@ -74,10 +85,13 @@ end
 ---@return string? fault
 ---@return string? remedy
 local function judge(rule, count, total)
-  local is_anchored = not rule.pattern:find("^%.?/?%*")
   if rule.source == "record-store" then
     return "is a record store, but holds other files", "give the records a directory of their own"
-  elseif count * 2 > total and (count >= FEWEST_FOR_MOST or not is_anchored) then
+  elseif
+    count * 2 > total
+    and (count >= FEWEST_FOR_MOST or starts_with_wildcard(rule))
+    and not says_generated(rule)
+  then
     return ("covers most of the repository (%d of %d tracked files)"):format(count, total),
       "narrow it to what is generated"
   elseif is_floating_directory(rule) then
@@ -87,38 +101,81 @@ local function judge(rule, count, total)
   return nil
 end
 
+---Files are opened only for rules that look broad, and those that look generated are let off.
+---@param view mjchanged.View
+---@param files string[]
+---@return string[] lines
+local function unsigned(view, files)
+  local lines = {} ---@type string[]
+  for _, path in ipairs(files) do
+    lines[#lines + 1] = not signs.of_file(view, path, true) and quoting.path(path) or nil
+  end
+  return lines
+end
+
+---@param fault string
+---@param lines string[]
+---@return string
+local function describe(fault, lines)
+  local named = table.concat(text.cut(lines, MOST_NAMED), "\n")
+  return ("%s, and hides changes to %s\n%s"):format(fault, text.count(#lines, "tracked file"), named)
+end
+
+---@param view mjchanged.View
+---@param covered mjchanged.Coverage
+---@param total integer
+---@return mjchanged.Remark?
+local function remark_on_rule(view, covered, total)
+  local rule = covered.rule
+  local lines = judge(rule, #covered.files, total) and unsigned(view, covered.files) or {}
+  local fault, remedy = judge(rule, #lines, total)
+  if not (fault and lines[1]) then
+    return nil
+  end
+  return {
+    subject = quoting.place(rule) or rule.source,
+    file = rule.file,
+    line = rule.line,
+    message = describe(("'%s' %s"):format(quoting.printable(rule.pattern), fault), lines),
+    remedy = remedy,
+  }
+end
+
+---Rules such as "*.c", "*.h" and "*.py" may each cover little, and together nearly all.
+---@param view mjchanged.View
+---@param coverage mjchanged.Coverage[]
+---@param total integer
+---@return mjchanged.Remark?
+local function remark_on_sum(view, coverage, total)
+  local patterns, files = {}, {} ---@type string[], string[]
+  for _, covered in ipairs(coverage) do
+    if starts_with_wildcard(covered.rule) and not says_generated(covered.rule) then
+      patterns[#patterns + 1] = "'" .. quoting.printable(covered.rule.pattern) .. "'"
+      table.move(covered.files, 1, #covered.files, #files + 1, files)
+    end
+  end
+  local lines = #files * 2 > total and unsigned(view, files) or {}
+  if #lines * 2 <= total or #lines < FEWEST_FOR_MOST then
+    return nil
+  end
+  local fault = ("the sum of %s covers most of the repository"):format(table.concat(text.cut(patterns, 5), ", "))
+  return { message = describe(fault, lines), remedy = "narrow them to what is generated" }
+end
+
 ---@param ctx mjchanged.Context
 ---@param report mjchanged.Report
 return function(ctx, report)
   local view = ctx.view --[[@as mjchanged.View]]
   local coverage, total = find_coverage(view)
-  local is_calm = true
+  local remarks = {} ---@type mjchanged.Remark[]
   for _, covered in ipairs(coverage) do
-    local rule, lines = covered.rule, {} ---@type mjchanged.Rule, string[]
-    -- Files are opened only for a rule that looks broad, and those that look generated are let off.
-    for _, path in ipairs(judge(rule, #covered.files, total) and covered.files or {}) do
-      if not signs.of_file(view, path, true) then
-        lines[#lines + 1] = quoting.path(path)
-      end
-    end
-    local fault, remedy = judge(rule, #lines, total)
-    if fault and lines[1] then
-      is_calm = false
-      report.warn {
-        subject = quoting.place(rule) or rule.source,
-        file = rule.file,
-        line = rule.line,
-        message = ("'%s' %s, and hides changes to %s\n%s"):format(
-          quoting.printable(rule.pattern),
-          fault,
-          text.count(#lines, "tracked file"),
-          table.concat(text.cut(lines, MOST_NAMED), "\n")
-        ),
-        remedy = remedy,
-      }
-    end
+    remarks[#remarks + 1] = remark_on_rule(view, covered, total)
   end
-  if is_calm then
+  remarks[1] = remarks[1] or remark_on_sum(view, coverage, total)
+  for _, remark in ipairs(remarks) do
+    report.warn(remark)
+  end
+  if not remarks[1] then
     report.ok { message = "no broad rule covers tracked work" }
   end
 end

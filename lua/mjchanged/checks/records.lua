@@ -1,5 +1,7 @@
 --- Do the stored records name derived paths, and is some writer still passing the classifier by?
+local internal = require("mjchanged")._internal
 local quoting = require("mjchanged.quoting")
+local stores = require("mjchanged.record.stores")
 local survey_of = require("mjchanged.doctor.survey")
 local text = require("mjchanged.text")
 local tree = require("mjchanged.doctor.tree")
@@ -61,12 +63,30 @@ local function report_tracked_local_records(view, report)
   end
 end
 
+---Adding a manifest moves the default store, and leaves the old records behind.
+---@param view mjchanged.View
+---@param report mjchanged.Report
+local function report_former_stores(view, report)
+  for _, place in ipairs(view:layout().default_sessions) do
+    local path = internal.confine(view.repo, place, true)
+    local names = path and path ~= view:layout().sessions.path and stores.names_in(view, path) or {}
+    if names[1] then
+      report.info {
+        subject = path,
+        message = ("it is not the session store, so nothing reads its %s"):format(text.count(#names, "file")),
+        remedy = "move the records into the store, or name this directory as the manifest's sections.sessions",
+      }
+    end
+  end
+end
+
 ---@param ctx mjchanged.Context
 ---@param report mjchanged.Report
 return function(ctx, report)
   local survey, verdicts = ctx.view:once(survey_of), ctx.view:once(verdicts_of)
   report_summary(verdicts.summary, report)
   report_tracked_local_records(ctx.view, report)
+  report_former_stores(ctx.view, report)
   for _, regression in ipairs(verdicts.regressions) do
     report.fail {
       subject = regression.path,
@@ -80,7 +100,7 @@ return function(ctx, report)
       subject = record.path,
       file = record.path,
       message = "it names derived paths, and may be a regression, but " .. record.reason,
-      remedy = "see that its writer goes through mjchanged; a clone with all history may tell more",
+      remedy = "see that its writer goes through mjchanged; to accept it as history, give --deployed a later time",
     }
   end
   for _, record in ipairs(survey.unreadable) do

@@ -68,7 +68,8 @@ local function find_signed(view)
   end
   local signed = {} ---@type table<string, string>
   for path in pairs(candidates) do
-    signed[path] = path:sub(-1) ~= "/" and sign_of(view, path) or nil
+    local can_be_declared = path:sub(-1) ~= "/" and path ~= ".gitattributes" -- no rule covers its own file
+    signed[path] = can_be_declared and sign_of(view, path) or nil
   end
   return signed
 end

@@ -59,7 +59,7 @@ local function save(content)
   return directory and internal.publish(directory, name, content) and directory .. "/" .. name or nil
 end
 
----Says where the text of a record that was not written can be found, having saved it if need be.
+---Says where a body that was not recorded can be found, having saved it if need be.
 ---@param args mjchanged.Arguments
 ---@param content string
 ---@return string? advice Whole lines.
@@ -68,13 +68,19 @@ function body.rescue(args, content)
   if content == "" then
     return nil
   elseif path and internal.kind(path) == "file" then
-    return ("no record was written; your body text is still in %s\n"):format(quoting.path(path))
+    return ("your body text is not recorded, but is still in %s\n"):format(quoting.path(path))
   end
   path = save(content)
   if path then
-    return ("no record was written; your body text is kept in %s: try again with -F\n"):format(quoting.path(path))
+    return ("your body text is not recorded, but is kept in %s: -F can read it\n"):format(quoting.path(path))
   end
-  return "no record was written; to keep your body text, copy it from here:\n" .. content .. "\n"
+  return "your body text is not recorded; to keep it, copy it from here:\n" .. content .. "\n"
+end
+
+---@param args mjchanged.Arguments
+---@return boolean
+function body.was_typed(args)
+  return not args.message[1] and not named_file(args) and internal.is_terminal(0)
 end
 
 return body

@@ -7,6 +7,8 @@ local diagnosis = {}
 
 local MOST_FINDINGS = 10 -- of one check and level
 local MOST_LINES = 10 -- of one finding
+local IN_JSON = "; see --json"
+local DETAIL_INDENT = "        "
 
 local LEVELS = { "fail", "warn", "info", "ok" }
 ---@type table<string, string>
@@ -55,11 +57,10 @@ end
 
 ---A CI runner takes a line that starts with "::" for a command, however far it is indented.
 ---@param lines string[]
----@param indent string
 ---@param more string[]
-local function add_details(lines, indent, more)
-  for _, line in ipairs(text.cut(more, MOST_LINES)) do
-    lines[#lines + 1] = indent .. line:gsub("^([^!-~]*):", "%1\\072")
+local function add_details(lines, more)
+  for i, line in ipairs(text.cut(more, MOST_LINES)) do
+    lines[#lines + 1] = DETAIL_INDENT .. line:gsub("^([^!-~]*):", "%1\\072") .. (i > MOST_LINES and IN_JSON or "")
   end
 end
 
@@ -70,13 +71,13 @@ local function add_group(lines, label, group)
   for i = 1, math.min(#group, MOST_FINDINGS) do
     local first, details = safe_lines(group[i].message)
     lines[#lines + 1] = label .. headline(group[i], first)
-    add_details(lines, "        ", details)
+    add_details(lines, details)
     local remedy, steps = safe_lines(group[i].remedy)
     lines[#lines + 1] = "      remedy: " .. remedy
-    add_details(lines, "        ", steps)
+    add_details(lines, steps)
   end
   if #group > MOST_FINDINGS then
-    lines[#lines + 1] = ("%s... and %d more; --json has them all"):format(label, #group - MOST_FINDINGS)
+    lines[#lines + 1] = ("%s... and %d more"):format(label, #group - MOST_FINDINGS) .. IN_JSON
   end
 end
 

@@ -78,5 +78,9 @@ return function(nul, take)
     raw = read_chunk()
     chunk = raw
   end
-  take(paths_of(table.concat(pending) .. terminator, nul))
+  local last = table.concat(pending)
+  if nul and last:sub(-1) == "\n" then -- as one path, all its lines could be excluded together
+    failure.raise("usage", "standard input ends in a newline, not a NUL: leave out -z for paths on lines")
+  end
+  take(paths_of(last .. terminator, nul))
 end

@@ -12,10 +12,9 @@ local function prepare(value, name)
   elseif type(value) ~= "table" then
     return value
   end
+  ---@cast value table<any, any>
   local copy = {} ---@type table<any, any>
-  for key, item in
-    pairs(value --[[@as table<any, any>]])
-  do
+  for key, item in pairs(value) do
     copy[key] = prepare(item, key)
   end
   if copy[1] ~= nil or (next(copy) == nil and name ~= "counts") then

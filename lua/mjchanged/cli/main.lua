@@ -51,7 +51,8 @@ return function(argv)
     return result
   elseif failure.is(result) then
     local failed = result --[[@as mjchanged.Failure]]
-    output.error(failed.message, failed.advice)
+    output.error(failed.message)
+    output.advice(failed.advice)
     return EXIT_CODES[failed.code]
   elseif tostring(result):find("interrupted!$") then
     return INTERRUPTED

@@ -70,13 +70,16 @@ function output.note(message)
   end
 end
 
----@param message string
----@param advice string?
-function output.error(message, advice)
-  tell(output.paint(output.STDERR, "red", "error:") .. " ", message)
+---@param advice string|false|nil Whole lines.
+function output.advice(advice)
   for line in (advice or ""):gmatch("([^\n]*)\n") do
     tell("", line)
   end
+end
+
+---@param message string
+function output.error(message)
+  tell(output.paint(output.STDERR, "red", "error:") .. " ", message)
 end
 
 ---They are shown even under -q: a warning may mean that the list is not what was meant.

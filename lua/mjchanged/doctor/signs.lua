@@ -13,18 +13,37 @@ local NOTICES =
   { "^[/#*<;%%({\"'!.-]", "^@generated", "^auto", "^generated", "^code generated", "^this file", "^do not" }
 local WARNINGS = { "do not edit", "don't edit", "do not modify", "do not hand%-edit", "not be edited" }
 
+---What ends a comment or a docstring that may run over several lines, by what starts it.
+---@type table<string, string>
+local BLOCK_ENDS = { ["/*"] = "*/", ["<!--"] = "-->", ['"""'] = '"""', ["{-"] = "-}", ["--[["] = "]]" }
+
+---@param line string
+---@return string? block_end Of a block that the line starts, and leaves open.
+local function block_left_open(line)
+  for start, block_end in pairs(BLOCK_ENDS) do
+    if text.starts(line, start) and not line:find(block_end, #start + 1, true) then
+      return block_end
+    end
+  end
+  return nil
+end
+
 ---The comments at the top of a file. Code that merely prints such a notice is left out.
 ---@param head string
 ---@return string
 local function header_of(head)
   local lines = {} ---@type string[]
-  local others, in_front_matter = 0, false
+  local others, block_end = 0, nil ---@type integer, string?
   for written in head:gmatch("[^\n]+") do
     local line = text.trim(written)
-    if line == "---" or line == "+++" then
-      in_front_matter = not in_front_matter and #lines + others == 0
-    elseif in_front_matter or text.matches_any(line, NOTICES) then
+    if block_end then
       lines[#lines + 1] = line
+      block_end = not line:find(block_end, 1, true) and block_end or nil
+    elseif (line == "---" or line == "+++") and #lines + others == 0 then
+      block_end = line -- front matter
+    elseif text.matches_any(line, NOTICES) then
+      lines[#lines + 1] = line
+      block_end = block_left_open(line)
     elseif line ~= "" then
       others = others + 1
     end
@@ -35,18 +54,19 @@ local function header_of(head)
   return table.concat(lines, " ")
 end
 
+---A generator's own header speaks of what it "generates", or of "the @generated marker".
 ---@param view mjchanged.View
 ---@param path string
 ---@return boolean
 local function has_header(view, path)
   local head = internal.read(view:absolute(path), HEADER_BYTES, true)
   head = head and internal.decode(head)
-  if not head or not (head:find("enerat", 1, true) or head:find("ENERAT", 1, true)) then
+  if not head or not (head:find("enerated", 1, true) or head:find("ENERATED", 1, true)) then
     return false
   end
-  local header = header_of(text.lower(head))
+  local header = header_of(text.lower(head)):gsub(" the [`'\"]?@generated", "")
   return header:find("@generated", 1, true) ~= nil
-    or (header:find("generat", 1, true) ~= nil and text.matches_any(header, WARNINGS))
+    or (header:find("generated", 1, true) ~= nil and text.matches_any(header, WARNINGS))
 end
 
 ---@type mjchanged.SourceRules

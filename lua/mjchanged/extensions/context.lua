@@ -29,10 +29,8 @@ local function deep_copy(value)
   if type(value) ~= "table" then
     return value
   end
-  local copy = {} ---@type table<any, any>
-  for key, item in
-    pairs(value --[[@as table<any, any>]])
-  do
+  local original, copy = value, {} ---@type table<any, any>, table<any, any>
+  for key, item in pairs(original) do
     copy[key] = deep_copy(item)
   end
   return copy
@@ -132,9 +130,8 @@ function context.basic(view, entry)
       reads.failure = path .. ": " .. detail
       return nil, reads.failure, code
     end
-    reads.files[
-      detail --[[@as string]]
-    ] = true
+    ---@cast detail string
+    reads.files[detail] = true
     if not ("/" .. path):find("/%.*/") then -- a link's own name, if it is spelt as git would
       reads.files[path] = true
     end

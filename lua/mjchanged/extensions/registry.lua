@@ -54,6 +54,19 @@ local NOUNS = { sources = "source", writers = "kind", checks = "check" }
 ---@type table<any, type>
 local WRITER_FIELDS = { store = "string", validate = "function", fields = "function" }
 
+---In every section: "excluded", which the stamp uses, and the built-in names.
+---@type table<string, boolean>
+local RESERVED = { excluded = true }
+for _, names in ipairs {
+  builtin.sources,
+  text.sorted_keys(builtin.extension.writers),
+  text.sorted_keys(builtin.extension.checks),
+} do
+  for _, name in ipairs(names) do
+    RESERVED[name] = true
+  end
+end
+
 local MOST_ENTRIES = 100
 local LONGEST_NAME = 100
 
@@ -89,7 +102,7 @@ end
 function Registry:check_entry(section, name, value)
   if not name:find("^[a-z][a-z0-9-]*$") or #name > LONGEST_NAME then
     return ("needs a name that matches [a-z][a-z0-9-]*, of at most %d bytes"):format(LONGEST_NAME)
-  elseif name == "excluded" or self.taken[section .. " " .. name] then
+  elseif RESERVED[name] or self.taken[section .. " " .. name] then
     return "has a name that is taken"
   end
   local expected = section == "writers" and "table" or "function"
@@ -149,9 +162,6 @@ end
 ---@return mjchanged.Registry
 function Registry.new(host_extensions)
   local registry = setmetatable({ sources = {}, writers = {}, checks = {}, taken = {} }, Registry)
-  for _, name in ipairs(builtin.sources) do
-    registry.taken["sources " .. name] = true
-  end
   registry:add(builtin.extension, { is_builtin = true })
   for _, extension in ipairs(host_extensions) do
     registry:add(extension)

@@ -39,10 +39,9 @@ local function admit(result, room)
   if type(result) ~= "table" then
     return ("returned a %s, not a table"):format(type(result))
   end
+  ---@cast result table<any, any>
   local count = 0
-  for key, value in
-    pairs(result --[[@as table<any, any>]])
-  do
+  for key, value in pairs(result) do
     if type(key) == "number" then
       return "returned a bare list: write { files = { ... } }"
     elseif not LISTS[key] then
@@ -69,12 +68,10 @@ local function rules_of_source(view, entry, room)
   local wrong = ok and result ~= nil and admit(result, room)
   if not ok or wrong then
     local fault = wrong and Registry.fault(entry, wrong) or result ---@type mjchanged.Warning
-    local hint = not ok
-        and reads.failure
-        and not fault.message:find(reads.failure, 1, true)
-        and (" (after %s)"):format(reads.failure)
-      or ""
-    fault.message = fault.message .. hint .. "; it is skipped"
+    if not ok and reads.failure and not fault.message:find(reads.failure, 1, true) then
+      fault.message = ("%s (after %s)"):format(fault.message, reads.failure)
+    end
+    fault.message = fault.message .. "; it is skipped"
     view:warn(fault)
     return nil
   end

@@ -1,6 +1,7 @@
 --- Front matter that a YAML parser and a line parser read alike.
 local base64 = require("mjchanged.base64")
 local quoting = require("mjchanged.quoting")
+local stamp = require("mjchanged.record.stamp")
 local text = require("mjchanged.text")
 
 local emit = {}
@@ -87,18 +88,8 @@ function emit.fields(fields)
   return table.concat(lines)
 end
 
----@param counts table<string, integer>
----@return string
-local function stamp(counts)
-  local words = { "# mjchanged/1", "excluded=" .. text.total(counts) }
-  for _, source in ipairs(text.sorted_keys(counts)) do
-    words[#words + 1] = source .. "=" .. counts[source]
-  end
-  return table.concat(words, " ") .. "\n"
-end
-
 ---@param before mjchanged.Field[]
----@param changed { files: string[], counts: table<string, integer> }
+---@param changed { files: string[], counts: table<string, integer>, departs_from_head: boolean? }
 ---@param after mjchanged.Field[]
 ---@param body string
 ---@return string record
@@ -107,7 +98,7 @@ function emit.record(before, changed, after, body)
     "---\n",
     emit.fields(before),
     emit.fields { { "changed_files", changed.files } },
-    stamp(changed.counts),
+    stamp.format(changed.counts, changed.departs_from_head),
     emit.fields(after),
     "---\n\n",
     body,

@@ -12,21 +12,30 @@ local time = require("mjchanged.time")
 ---@field common_dir string
 ---@field origin string?
 ---@field task { id: string?, profile: string?, owner: string?, title: string? }
----@field noise integer Random bits, for a name.
+---@field noise integer For a name: 44 random bits, under 20 that order the records of one second.
+
+---The seconds are os.time's, as a host's own are, and that clock may lag a little.
+---@param seconds integer
+---@return integer
+local function noise_at(seconds)
+  local microseconds = math.max(0, math.min(internal.microseconds() - seconds * 1000000, 0xfffff))
+  return microseconds << 44 | failure.check(internal.random()) >> 20
+end
 
 ---@param view mjchanged.View
 ---@param changed mjchanged.Result
 ---@return mjchanged.Moment
 return function(view, changed)
   local facts = failure.check(internal.facts(view.repo))
+  local seconds = os.time()
   return {
-    time = time.format(os.time()),
+    time = time.format(seconds),
+    noise = noise_at(seconds),
     head = facts.head or "NONE",
     branch = facts.branch or "DETACHED",
     working_tree = changed.dirty and "dirty" or "clean",
     common_dir = facts.common_dir,
     origin = facts.origin,
     task = settings.task(view),
-    noise = failure.check(internal.random()),
   }
 end

@@ -4,6 +4,7 @@ local base64 = require("mjchanged.base64")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.lists")
 local quoting = require("mjchanged.quoting")
+local stamp = require("mjchanged.record.stamp")
 local text = require("mjchanged.text")
 local time = require("mjchanged.time")
 
@@ -17,6 +18,7 @@ local byte, find, match, sub = string.byte, string.find, string.match, string.su
 ---@field changed_files string[]
 ---@field fields table<string, any> All of the front matter. Scalars are strings.
 ---@field stamped boolean Whether a classifier has left its mark on it.
+---@field departs_from_head true? Its writer saw that declarations other than its head's were in force.
 ---@field body string
 
 ---@param written string
@@ -126,6 +128,10 @@ local function fault_at(content, at, cause)
   return nil, ("line %d: %s"):format(text.line_at(content, at), cause)
 end
 
+---A second value for one of these would leave it unclear what the record says.
+---@type table<string, boolean>
+local DECISIVE = { created_at = true, changed_files = true, head = true, schema = true }
+
 ---Reads the line at `at`, and what is nested under it, into `fields`.
 ---@param fields table<string, any>
 ---@param content string
@@ -136,14 +142,19 @@ local function read_entry(fields, content, at)
   local next = find(content, "\n", at, true) + 1
   local key, value_at = match(content, "^([A-Za-z0-9_][^:\n]*):[ \t]*()", at) ---@type string?, integer
   key = key and text.trim(key)
-  if key and fields[key] ~= nil then
+  if key and fields[key] ~= nil and DECISIVE[key] then
     return fault_at(content, at, ("duplicate key '%s'"):format(key))
   elseif key then
-    fields[key], next = read_value(content, at, next, key, sub(content, value_at, next - 2))
+    local value
+    value, next = read_value(content, at, next, key, sub(content, value_at, next - 2))
+    fields[key] = fields[key] or value
+    if key == "changed_files" and find(content, "^[^-#<=>\n][^:\n]*\n", next) then
+      return fault_at(content, next, "neither a key nor an item of one") -- the rest of a path, maybe
+    end
   elseif find(content, "^[<=>][<=>][<=>][<=>][<=>][<=>][<=>]", at) then
     return fault_at(content, at, "an unresolved merge conflict marker")
-  elseif not find(content, "^[ \t]*[#\n]", at) and not find(content, "^[ \t]+[^ \t-]", at) then
-    return fault_at(content, at, "neither a key nor an item of one")
+  elseif find(content, "^[ \t]*%-", at) then
+    return fault_at(content, at, "an item with no key above it")
   end
   return next
 end
@@ -193,7 +204,7 @@ local function check_required(fields)
   end
   local files = fields.changed_files ---@type any
   if type(files) == "string" then
-    fields.changed_files = (files == "null" or files == "~") and {} or { files }
+    fields.changed_files = (files == "" or files == "null" or files == "~") and {} or { files }
   elseif not files then
     return "its 'changed_files' is not a list of paths"
   end
@@ -222,17 +233,15 @@ return function(bytes)
   if not seconds then
     return nil, cause or "its 'created_at' is not a time such as 2026-09-10T10:39:31Z"
   end
-  local stamp_at = find(content, "# mjchanged/", 1, true)
-  while stamp_at and stamp_at < body_at and not find(content, "^\n# mjchanged/%d+ ", stamp_at - 1) do
-    stamp_at = find(content, "# mjchanged/", stamp_at + 1, true)
-  end
+  local stamped, departs_from_head = stamp.find(content, body_at)
   ---@diagnostic disable-next-line: missing-fields
   return {
     created_at = time.format(seconds),
     seconds = seconds,
     changed_files = fields.changed_files,
     fields = fields,
-    stamped = (stamp_at or body_at) < body_at or fields.changed_files_excluded ~= nil,
+    stamped = stamped or fields.changed_files_excluded ~= nil,
+    departs_from_head = departs_from_head,
     body = sub(content, byte(content, body_at) == byte("\n") and body_at + 1 or body_at),
   }
 end

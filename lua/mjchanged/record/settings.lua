@@ -1,5 +1,6 @@
 --- What Majordomus's own files say about a record: the policy, and the active task.
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.lists")
 
 local settings = {}
 
@@ -33,7 +34,7 @@ end
 ---@param expected string What `convert` accepts, in words.
 ---@param convert fun(value: any): T?
 ---@return T?
-function settings.policy(view, key, expected, convert)
+local function from_policy(view, key, expected, convert)
   local file = view:layout().policy.path
   local value, line = open(view, file)(key)
   local converted = value and convert(value)
@@ -41,6 +42,31 @@ function settings.policy(view, key, expected, convert)
     view:warn { file = file, line = line, message = ("'%s' should be %s; it is not applied"):format(key, expected) }
   end
   return converted
+end
+
+---@param value any
+---@return integer?
+local function as_count(value)
+  return type(value) == "string" and value:find("^%d+$") and math.tointeger(value) or nil
+end
+
+---@param value any
+---@return string[]?
+local function as_titles(value)
+  local titles = type(value) == "string" and { value } or value ---@type any
+  return lists.is_list(titles, lists.is_string) and titles or nil
+end
+
+---@param view mjchanged.View
+---@return integer?
+function settings.max_body_lines(view)
+  return from_policy(view, "checkpoint.max_body_lines", "a whole number", as_count)
+end
+
+---@param view mjchanged.View
+---@return string[]
+function settings.required_sections(view)
+  return from_policy(view, "handover.required_sections", "a list of headings", as_titles) or {}
 end
 
 ---@param view mjchanged.View

@@ -5,6 +5,9 @@ local quoting = require("mjchanged.quoting")
 
 local stores = { LARGEST_RECORD = 64 << 20 }
 
+-- The end of a name, which orders the records of one second: see record/moment.
+local NOISE, NOISE_LENGTH = "^%-%-([0-9a-f]+)%.md$", 21
+
 ---A file that should be a record.
 ---@class mjchanged.Stored
 ---@field path string
@@ -57,11 +60,14 @@ end
 ---@return mjchanged.Stored[] files
 ---@return table<string, string> unlisted Why each store that could not be listed could not.
 function stores.files(view)
-  local files, unlisted, seen = {}, {}, {} ---@type mjchanged.Stored[], table<string, string>, table<string, boolean>
+  local files, unlisted, kind_in = {}, {}, {} ---@type mjchanged.Stored[], table<string, string>, table<string, string>
   for _, kind in ipairs(view:registry().writers) do
     local store = stores.place_of(view, kind).path
-    if store and not seen[store] then
-      seen[store] = true
+    if store and kind_in[store] then
+      local message = "the kind '%s' shares its store with '%s', so its records are read as that kind"
+      view:warn { file = kind.file, line = kind.line, message = message:format(kind.name, kind_in[store]) }
+    elseif store then
+      kind_in[store] = kind.name
       local names, cause = stores.names_in(view, store)
       unlisted[store] = not names and cause or nil
       for _, name in ipairs(names or {}) do
@@ -95,6 +101,10 @@ end
 function stores.is_older(a, b)
   if a.seconds ~= b.seconds then
     return a.seconds < b.seconds
+  end
+  local left, right = a.path:match(NOISE, -NOISE_LENGTH), b.path:match(NOISE, -NOISE_LENGTH)
+  if left ~= right then
+    return internal.before(left or "", right or "")
   end
   return internal.before(a.path, b.path)
 end

@@ -3,6 +3,7 @@
 local Registry = require("mjchanged.extensions.registry")
 local body = require("mjchanged.record.body")
 local context = require("mjchanged.extensions.context")
+local departs_from_head = require("mjchanged.record.departure")
 local emit = require("mjchanged.record.emit")
 local failure = require("mjchanged.failure")
 local fields = require("mjchanged.record.fields")
@@ -61,15 +62,13 @@ end
 ---@param content string
 ---@param ctx mjchanged.Context
 local function validate(kind, content, ctx)
-  if kind.value.validate then
-    local valid, cause = ask(kind, "validate", content, ctx)
-    if not valid then
-      body.reject(
-        "invalid",
-        "%s",
-        type(cause) == "string" and cause or ("the kind '%s' rejects the body"):format(kind.name)
-      )
-    end
+  if not kind.value.validate then
+    return
+  end
+  local valid, cause = ask(kind, "validate", content, ctx)
+  if not valid then
+    local unexplained = ("the kind '%s' rejects the body: its validate did not return true"):format(kind.name)
+    body.reject("invalid", "%s", type(cause) == "string" and cause or unexplained)
   end
 end
 
@@ -122,7 +121,9 @@ return function(view, name)
     else
       before, after = fields.usual(view, moment), own_fields(kind, ctx)
     end
-    path = publish(view, store, name_of(moment, draft.label), emit.record(before, changed, after, content))
+    local list = { files = changed.files, counts = changed.counts }
+    list.departs_from_head = departs_from_head(view, moment.head, changed.files)
+    path = publish(view, store, name_of(moment, draft.label), emit.record(before, list, after, content))
   end
   if draft.finish then
     draft.finish()

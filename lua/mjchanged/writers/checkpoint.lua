@@ -2,12 +2,6 @@
 local settings = require("mjchanged.record.settings")
 local text = require("mjchanged.text")
 
----@param value any
----@return integer?
-local function as_count(value)
-  return type(value) == "string" and value:find("^%d+$") and math.tointeger(value) or nil
-end
-
 ---@type mjchanged.Writer
 return {
   store = "checkpoints",
@@ -16,7 +10,7 @@ return {
   ---@param ctx mjchanged.Context
   ---@return boolean, string?
   validate = function(body, ctx)
-    local most = settings.policy(ctx.view, "checkpoint.max_body_lines", "a whole number", as_count)
+    local most = settings.max_body_lines(ctx.view)
     local last = body:match("^.*()[^ \t\n]") ---@type integer?
     local lines = last and text.line_at(body, last) or 0
     if most and lines > most then

@@ -1,15 +1,7 @@
 --- A handover: what the next worker needs, under the headings that the policy asks for.
 local internal = require("mjchanged")._internal
-local lists = require("mjchanged.lists")
 local settings = require("mjchanged.record.settings")
 local text = require("mjchanged.text")
-
----@param value any
----@return string[]?
-local function as_titles(value)
-  local titles = type(value) == "string" and { value } or value ---@type any
-  return lists.is_list(titles, lists.is_string) and titles or nil
-end
 
 ---@param title string
 ---@return string
@@ -64,10 +56,9 @@ return {
   ---@param ctx mjchanged.Context
   ---@return boolean, string?
   validate = function(body, ctx)
-    local required = settings.policy(ctx.view, "handover.required_sections", "a list of headings", as_titles)
     local sections = sections_of(body)
     local lacking = {} ---@type string[]
-    for _, title in ipairs(required or {}) do
+    for _, title in ipairs(settings.required_sections(ctx.view)) do
       lacking[#lacking + 1] = check_section(sections, comparable(title), body)
     end
     local policy = lacking[1] and "the policy's handover.required_sections needs " .. table.concat(lacking, ", ")

@@ -21,11 +21,16 @@ local function history_of(view, start_head)
     }
     return { "diverged" }, nil
   end
+  local ids = failure.check(commits, message, code)
+  if not ids then
+    view:warn { message = "the session's start_head is no ancestor of HEAD, so changes count from where they parted" }
+    return { "diverged" }, start_head
+  end
   local short = {} ---@type string[]
-  for i, id in ipairs(failure.check(commits, message, code) or {}) do
+  for i, id in ipairs(ids) do
     short[i] = id:sub(1, 7)
   end
-  return commits and short or { "diverged" }, start_head
+  return short, start_head
 end
 
 ---@param view mjchanged.View

@@ -19,6 +19,20 @@ local function without_dots(path)
   return "/" .. table.concat(segments, "/")
 end
 
+---A submodule goes by its bare name, as it does in git's status.
+---@param view mjchanged.View
+---@param directory string
+---@return boolean
+local function is_submodule(view, directory)
+  local is_repository = directory ~= "" and internal.kind(view:absolute(directory .. "/.git"))
+  for _, path in ipairs(is_repository and failure.check(internal.tracked(view.repo)) or {}) do
+    if path == directory then
+      return true
+    end
+  end
+  return false
+end
+
 ---Links are followed on the way to the path, but not at its end: a link is a file like any other.
 ---@param view mjchanged.View
 ---@param base string
@@ -32,8 +46,7 @@ local function locate(view, base, given)
     failure.raise("usage", "'%s' is not in the work tree %s", given, view.root)
   end
   local path = absolute:sub(#root + 1)
-  -- A submodule goes by its bare name, as it does in git's status.
-  local is_directory = internal.kind(absolute) == "directory" and internal.kind(absolute .. "/.git") ~= "file"
+  local is_directory = internal.kind(absolute) == "directory" and not is_submodule(view, path)
   return (is_directory or given:find("/$")) and (path == "" and "./" or path .. "/") or path
 end
 

@@ -10,15 +10,13 @@ local write = require("mjchanged.record.write")
 local function options_of(args)
   local options = { since = args.since, worker = args.worker, outcome = args.outcome } ---@type table<string, string>
   for _, setting in ipairs(args.set or {}) do
-    local key, value = setting:match("^([^=]+)=(.*)$") ---@type string?, string
+    local key, value = setting:match("^([^=]+)=(.*)$") ---@type string, string
     if not key then
       failure.raise("usage", "--set takes KEY=VALUE, not '%s'", setting)
     elseif key == "body" or key == "since" or key == "untracked" then
       failure.raise("usage", "--set cannot set '%s': it is mjchanged's own option", key)
     end
-    options[
-      key --[[@as string]]
-    ] = value
+    options[key] = value
   end
   return options
 end
@@ -53,12 +51,14 @@ return function(ws, args)
   if not ok then
     local failed = written --[[@as mjchanged.Failure]]
     output.warnings(view.warnings) -- they may be why
-    if failure.is(failed) and not failed.rejects_body then -- a rejected body leaves nothing behind
+    -- A rejected body leaves nothing behind, unless there is no other copy to mend.
+    if failure.is(failed) and (not failed.rejects_body or body.was_typed(args)) then
       failed.advice = body.rescue(args, view.options.body or "")
     end
     error(failed, 0)
   end
   local _, message = failure.catch(report, written, args)
+  output.advice(written.existing and body.rescue(args, view.options.body))
   if message then
     failure.raise("io", "%s; the record is written, as %s", message, quoting.path(written.path))
   end

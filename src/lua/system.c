@@ -1,0 +1,44 @@
+/* What Lua's os and io libraries lack: prompt input, terminals, a fine clock and randomness. */
+#include <time.h>
+#include <unistd.h>
+
+#include "base/publish.h"
+#include "lua/functions.h"
+
+enum { INPUT_CHUNK = 64 * 1024 };
+
+/* Unlike io.read, it returns what has come so far, so that a pipe is answered as it is fed. */
+static int read_input(lua_State *L) {
+  mj_buf *chunk = mj_lua_temporary_buf(L);
+  bool ended;
+  MJ_LUA_TRY(L, mj_file_read_some(&ended, chunk, STDIN_FILENO, INPUT_CHUNK));
+  mj_lua_push_str(L, mj_buf_str(chunk));
+  return 1;
+}
+
+static int is_terminal(lua_State *L) {
+  lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
+  return 1;
+}
+
+static int microseconds(lua_State *L) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  lua_pushinteger(L, (lua_Integer)now.tv_sec * 1000000 + now.tv_nsec / 1000);
+  return 1;
+}
+
+static int random_integer(lua_State *L) {
+  lua_Integer value;
+  MJ_LUA_TRY(L, mj_random(&value, sizeof value));
+  lua_pushinteger(L, value);
+  return 1;
+}
+
+const luaL_Reg mj_lua_system_functions[] = {
+    {"is_terminal", is_terminal},
+    {"microseconds", microseconds},
+    {"random", random_integer},
+    {"read_input", read_input},
+    {NULL, NULL},
+};
