@@ -164,7 +164,7 @@ states.list = {
     "git config include.path '%(prefix)/none'; git config --add include.path none; put new",
     "prefix",
   },
-  { "an include from a user's home", "git config include.path '~root/none'; put new", "prefix" },
+  { "an include from a user's home", "git config include.path \\~$(id -un)/none; put new", "prefix" },
   { "an include for a directory beside its file", "git config includeIf.gitdir:./x/.path none; put new", "gitdir:./" },
   {
     "a work tree named in an included file, which git ignores",
