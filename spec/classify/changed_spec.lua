@@ -57,6 +57,27 @@ for _, backend in ipairs { "native", "command" } do
       assert.same({ "a.gen", "b.gen", "b.gen/more.gen", "c.gen", "d.gen" }, paths_of(result.excluded))
     end)
 
+    it("lists a repository that has replaced an excluded file", function()
+      repo:write({ "a.gen" }):commit():sh("rm a.gen; git init -q a.gen")
+      for untracked, files in pairs { normal = { "a.gen/" }, all = { "a.gen/" }, no = {} } do
+        assert.same(files, repo:changed({ untracked = untracked }, backend).files, untracked)
+      end
+    end)
+
+    it("warns when another rule excludes a macro, or a source's config, that hides something", function()
+      repo:write {
+        [Repo.SCOPE] = "out: {paths: [.gitattributes, conf]}",
+        ["src/.gitattributes"] = "a.c code",
+        [".mjchanged/x.lua"] = "return { sources = { x = function(ctx) return { files = ctx.read('conf') } end } }",
+        conf = "none",
+      }
+      for file, content in pairs { [".gitattributes"] = "[attr]code merge=derived", conf = "src/a.c" } do
+        repo:commit():write { "src/a.c", [file] = content }
+        expect.warning(repo:workspace({ backend = backend }):changed().warnings, file, 1, "excludes it")
+        repo:sh("git checkout -q .")
+      end
+    end)
+
     it("warns when another rule excludes the edit that hides something", function()
       repo:write({ [Repo.SCOPE] = "out: {paths: [.ai/]}", "gen/vendor/a", ["gen/vendor/.gitattributes"] = "" }):commit()
       repo:write { "src/a.c", ["gen/vendor/.gitattributes"] = "* text", [Repo.POLICY] = "projections: []" }

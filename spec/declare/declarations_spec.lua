@@ -123,11 +123,14 @@ describe("the declarations", function()
     end)
   end
 
-  it("take nothing from a list with a tag, which may mean the opposite", function()
+  it("take nothing from under a tag, which may mean the opposite", function()
     local repo = Repo.new()
       :write { [Repo.SCOPE] = "out:\n  paths: !keep\n    - src\n  generated: {paths: !!seq [gen]}" }
     expect.verdicts(repo, { src = "work", gen = "scope-generated" })
     expect.warning(repo:changed().warnings, Repo.SCOPE, 2, "negation")
+    expect.verdicts(repo:write { [Repo.SCOPE] = "out: !keep\n  paths: [src]" }, { src = "work" })
+    expect.contains(repo:changed().warnings[1].message, "the tag '!keep'")
+    assert.same({ a = "!keep" }, (require("mjchanged")._internal.yaml("a: !keep [src]", "")))
   end)
 
   it("guard a target likewise", function()
@@ -205,6 +208,10 @@ describe("the layout", function()
       [Repo.SCOPE] = "out: {paths: [work]}",
     }
     repo:mj("session start")
+    for _, faulty in ipairs { "sections", "sections: {scope: [a]}", "Sections: {}", "sections: {scope: a, scope: b}" } do
+      expect.verdicts(repo:write { [Repo.MANIFEST] = faulty }, { work = "work", gen = "scope-never-read" })
+    end
+    expect.verdicts(repo:write { [Repo.MANIFEST] = "sections: {}" }, { work = "scope-never-read", gen = "work" })
     repo:write { [Repo.MANIFEST] = "# ours\n<<<<<<< HEAD\n" }
     expect.verdicts(repo, { work = "work", gen = "scope-never-read" })
     expect.warning(repo:changed().warnings, Repo.MANIFEST, 2, "for HEAD's")

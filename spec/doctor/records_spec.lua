@@ -132,6 +132,8 @@ describe("the doctor's records check", function()
     assert.same({}, records.findings(repo:workspace():doctor(), "records"))
     local found = records.findings(repo:write({ [Repo.MANIFEST] = "" }):workspace():doctor(), "records")
     assert.same({ 1, "info", records.SESSIONS }, { #found, found[1].level, found[1].subject })
+    local ws = repo:workspace():use { writers = { old = { store = records.SESSIONS } } }
+    assert.same({}, records.findings(ws:doctor(), "records"))
   end)
 
   it("takes no proof from an extension or an uncommitted declaration", function()

@@ -130,7 +130,7 @@ describe("the user's own settings", function()
       ["../more"] = "[core]\nexcludesFile = /dev/null\n",
     }
     repo:sh("git init -q; ln -s real ../../link")
-    for directory, backend in pairs { real = "native", link = "command" } do
+    for directory, backend in pairs { real = "native", ["real/"] = "native", link = "command" } do
       local result = repo:json("-C " .. repo.root, { cwd = "/", env = { HOME = home .. "/" .. directory } })
       assert.same({ { "a.o" }, backend }, { result.files, result.backend })
     end

@@ -1,5 +1,6 @@
 find_library(LUA_LIBRARY NAMES lua5.4 lua-5.4 lua54 lua REQUIRED)
 include_directories(SYSTEM ${LUA_INCDIR})
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_library(plain_glob MODULE plain_glob.c plain_glob_module.c)
 set_target_properties(plain_glob PROPERTIES PREFIX "" SUFFIX ".so")

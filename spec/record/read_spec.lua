@@ -120,7 +120,7 @@ describe("the reader", function()
     ["changed_files: [] # none"] = {},
     ["changed_files: ~"] = {},
     ['changed_files: ""'] = {},
-    ["changed_files:\n  - a\ntitle: one\nand more\ntitle: two"] = { "a" },
+    ["changed_files:\n  - a\ntitle: a title\nand more\ntitle: two"] = { "a" },
     ["changed_files: [a, 'b c']"] = { "a", "b c" },
     ["changed_files: a"] = { "a" },
     ["changed_files:  \n- a  \n\n# one\n# two\n\t- b\nnested:\n  deep: [x]\ntext: |\n  - y"] = { "a", "b" },
@@ -161,7 +161,10 @@ describe("the reader", function()
     [with_list("changed_files: []\nchanged_files:\n  - a")] = "line 4: duplicate key",
     [with_list("changed_files:\n<<<<<<< HEAD\n  - a")] = "line 4: an unresolved merge conflict",
     [with_list("changed_files:\n  - a\nb.txt")] = "line 5: neither a key nor an item",
-    [with_list("changed_files:\n  - a\nhead: b\n  - c")] = "line 6: an item with no key",
+    [with_list("changed_files:\n  - a\nhead: b\n  - c")] = "line 6: neither a key nor an item",
+    [with_list("changed_files:\n  - a\n<id>.tsx")] = "line 5: neither a key",
+    [with_list("changed_files: a\n\n.gitattributes")] = "line 5: neither a",
+    [with_list("changed_files: []\ntitle: no closing line\n\nA body.\n\n")] = "line 6: neither a key",
     [with_list("changed_files:\n  a: b")] = "not a list of paths",
     ["---\ncreated_at: yesterday\nchanged_files: []\n---"] = "not a time",
   } do
@@ -198,9 +201,11 @@ describe("the reader", function()
     for i = 1, 12 do
       written[i] = ws:write(i % 3 == 0 and "handover" or "checkpoint", { body = "note" }).path
     end
+    local read = {}
     for i, record in ipairs(records.all(ws)) do
-      assert.equal(written[i], record.path)
+      read[i] = record.path
     end
+    assert.same(written, read)
   end)
 
   -- These files are the second promise: no change may stop them from being read so.

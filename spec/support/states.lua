@@ -173,8 +173,18 @@ states.list = {
   },
   {
     "a setting that is continued onto a comment",
-    [[git config core.fileMode false; printf '[alias]\nx = log \\\n# a\n[core]\nfileMode = true\n' >>.git/config; chmod +x edit]],
-    "alias.x",
+    [[printf '[core]\nfileMode = false\npager = less \\\n# -R\nfileMode = true\n' >>.git/config; chmod +x edit]],
+    "config continues a line",
+  },
+  {
+    "a setting that is continued onto a blank line, two includes deep",
+    [[mkdir .git/sub; git config include.path sub/one; git config -f .git/sub/one include.path two
+      printf '[core]\nfileMode = false\npager = less \\\r\n\r\nfileMode = true\n' >.git/sub/two; chmod +x edit]],
+    "sub/two continues a line",
+  },
+  {
+    "settings that only look odd",
+    [[git config user.name 'github-actions[bot]'; printf '# a \\\n\n[alias]\nx = log \\\n  -p\n' >>.git/config; put new]],
   },
   {
     "a commit that libgit2 cannot parse",

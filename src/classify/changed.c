@@ -39,8 +39,8 @@ static mj_status find_changes(mj_changed *out, mj_repo *repo, mj_classifier *cla
   MJ_SORT(&out->changes.list, mj_str_order);
   size_t sorted = out->changes.list.count;
   out->dirty = sorted > 0;
-  if (!status && options.untracked == MJ_UNTRACKED_NORMAL)
-    status = mj_add_shadowed_files(&out->changes, repo, classifier);
+  if (!status)
+    status = mj_add_shadowed_files(&out->changes, repo, classifier, options.untracked);
   for (size_t i = 0; !status && i < committed.list.count; i++)
     status = mj_changes_add(&out->changes, (mj_change){.path = committed.list.items[i]});
   mj_paths_free(&committed);

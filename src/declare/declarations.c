@@ -76,11 +76,11 @@ static mj_status read_projection(mj_rules *rules, const mj_source *source, mj_ya
   if (projection->kind != MJ_YAML_MAP)
     return warn_of_item(yaml, projection, "a mapping with a target");
   const mj_yaml_node *target;
-  size_t warned = yaml->warnings->list.count;
+  size_t misses = yaml->misses;
   MJ_TRY(mj_yaml_get_text(&target, yaml, projection, "target"));
   if (target)
     return mj_rules_add(rules, source, MJ_RULE_FILE, target->text, target->line);
-  if (yaml->warnings->list.count > warned) /* the look-up has said why */
+  if (yaml->misses > misses) /* the look-up has said why */
     return MJ_OK;
   return mj_warn(yaml->warnings, yaml->file, projection->line,
                  "a projection's target is empty or absent; it gives no rule");

@@ -9,13 +9,46 @@ static const char *const titles[MJ_PLACES] = {
     [MJ_PLACE_HANDOVERS] = "the handover store", [MJ_PLACE_STATE] = "the open session's directory",
 };
 
+typedef struct {
+  mj_layout *layout;
+  const mj_reader *reader;
+  mj_declaration committed; /* HEAD's manifest, once it has been needed */
+  bool has_committed;
+  mj_warnings unheard;
+} resolver;
+
+static mj_status read_committed(resolver *r) {
+  mj_head head = {0};
+  mj_status status = mj_repo_head(&head, r->reader->repo);
+  mj_buf_free(&head.branch);
+  r->has_committed = true;
+  if (status || !head.commit.hex[0])
+    return status;
+  return mj_declaration_read(&r->committed,
+                             &(mj_reader){r->reader->repo, &head.commit, &r->unheard},
+                             MJ_STR(MJ_MANIFEST), MJ_FILE_SKIPPED);
+}
+
+/* A default could be an old scope, or a store that nobody reads. So for a key that cannot be read,
+ * as in a merge conflict, the committed manifest stands in. */
+static mj_status look_up(const mj_yaml_node **out, resolver *r, const char *key) {
+  mj_declaration *manifest = &r->layout->manifest;
+  size_t misses = manifest->yaml.misses;
+  MJ_TRY(mj_yaml_get_text(out, &manifest->yaml, manifest->yaml.root, key));
+  if (*out || r->reader->commit || (!manifest->is_skipped && manifest->yaml.misses == misses))
+    return MJ_OK;
+  if (!r->has_committed)
+    MJ_TRY(read_committed(r));
+  return mj_yaml_get_text(out, &r->committed.yaml, r->committed.yaml.root, key);
+}
+
 /* Where the manifest's `key` says, if there is such a key, or else `name` in `parent`. */
-static mj_status locate(mj_place *out, mj_layout *layout, const char *key, mj_place parent,
+static mj_status locate(mj_place *out, resolver *r, const char *key, mj_place parent,
                         const char *name) {
-  mj_yaml *yaml = &layout->manifest.yaml;
+  mj_layout *layout = r->layout;
   const mj_yaml_node *given = NULL;
   if (key)
-    MJ_TRY(mj_yaml_get_text(&given, yaml, yaml->root, key));
+    MJ_TRY(look_up(&given, r, key));
   if (!given || !given->text.len) {
     out->line = parent.line;
     return MJ_ARENA_JOIN(&out->path, &layout->arena, parent.path, MJ_STR("/"), mj_str_of(name));
@@ -25,21 +58,22 @@ static mj_status locate(mj_place *out, mj_layout *layout, const char *key, mj_pl
   return MJ_ARENA_JOIN(&out->path, &layout->arena, base, given->text);
 }
 
-static mj_status locate_all(mj_layout *layout) {
+static mj_status locate_all(resolver *r) {
+  mj_layout *layout = r->layout;
   const mj_place ai = {.path = MJ_STR(".ai")};
   mj_place tracked, local;
   mj_place *places = layout->places;
-  MJ_TRY(locate(&tracked, layout, "repo.path", ai, "repo"));
-  MJ_TRY(locate(&local, layout, "local.path", ai, "local"));
-  MJ_TRY(locate(&places[MJ_PLACE_SCOPE], layout, "sections.scope", tracked, "scope.yaml"));
-  MJ_TRY(locate(&places[MJ_PLACE_POLICY], layout, "sections.policy", tracked, "policy.yaml"));
-  MJ_TRY(locate(&places[MJ_PLACE_STATE], layout, NULL, local, "state"));
+  MJ_TRY(locate(&tracked, r, "repo.path", ai, "repo"));
+  MJ_TRY(locate(&local, r, "local.path", ai, "local"));
+  MJ_TRY(locate(&places[MJ_PLACE_SCOPE], r, "sections.scope", tracked, "scope.yaml"));
+  MJ_TRY(locate(&places[MJ_PLACE_POLICY], r, "sections.policy", tracked, "policy.yaml"));
+  MJ_TRY(locate(&places[MJ_PLACE_STATE], r, NULL, local, "state"));
   const mj_place state = places[MJ_PLACE_STATE];
-  MJ_TRY(locate(&places[MJ_PLACE_CHECKPOINTS], layout, NULL, state, "checkpoints"));
-  MJ_TRY(locate(&places[MJ_PLACE_HANDOVERS], layout, NULL, state, "handovers"));
-  MJ_TRY(locate(&layout->default_sessions[0], layout, NULL, tracked, "sessions"));
-  MJ_TRY(locate(&layout->default_sessions[1], layout, NULL, state, "sessions"));
-  return locate(&places[MJ_PLACE_SESSIONS], layout, "sections.sessions",
+  MJ_TRY(locate(&places[MJ_PLACE_CHECKPOINTS], r, NULL, state, "checkpoints"));
+  MJ_TRY(locate(&places[MJ_PLACE_HANDOVERS], r, NULL, state, "handovers"));
+  MJ_TRY(locate(&layout->default_sessions[0], r, NULL, tracked, "sessions"));
+  MJ_TRY(locate(&layout->default_sessions[1], r, NULL, state, "sessions"));
+  return locate(&places[MJ_PLACE_SESSIONS], r, "sections.sessions",
                 layout->manifest.exists ? state : tracked, "sessions");
 }
 
@@ -60,37 +94,19 @@ static mj_status settle(mj_layout *layout, mj_place_name name, const mj_reader *
                             place->line, status, "it is not used");
 }
 
-/* The default places could be an old scope, and a store that nobody reads. So while the manifest
- * is faulty, as in a merge conflict, the committed one stands in for it. */
-static mj_status stand_in(mj_declaration *manifest, const mj_reader *reader) {
-  mj_head head = {0};
-  mj_status status = mj_repo_head(&head, reader->repo);
-  mj_buf_free(&head.branch);
-  if (status || !head.commit.hex[0])
-    return status;
-  mj_warnings unheard = {0};
-  mj_declaration_free(manifest);
-  status = mj_declaration_read(manifest, &(mj_reader){reader->repo, &head.commit, &unheard},
-                               MJ_STR(MJ_MANIFEST), MJ_FILE_SKIPPED);
-  manifest->yaml.warnings = reader->warnings;
-  manifest->exists = true;
-  mj_warnings_free(&unheard);
-  return status;
-}
-
 mj_status mj_layout_resolve(mj_layout *out, const mj_reader *reader) {
   *out = (mj_layout){0};
   MJ_TRY(mj_declaration_read(&out->manifest, reader, MJ_STR(MJ_MANIFEST),
                              reader->commit ? MJ_FILE_SKIPPED
                                             : MJ_FILE_SKIPPED " for HEAD's, or else the defaults"));
-  if (out->manifest.is_skipped && !reader->commit)
-    MJ_TRY(stand_in(&out->manifest, reader));
-  MJ_TRY(locate_all(out));
+  resolver r = {.layout = out, .reader = reader};
   mj_buf path = {0};
-  mj_status status = MJ_OK;
+  mj_status status = locate_all(&r);
   for (mj_place_name name = 0; !status && name < MJ_PLACES; name++)
     status = settle(out, name, reader, &path);
   mj_buf_free(&path);
+  mj_declaration_free(&r.committed);
+  mj_warnings_free(&r.unheard);
   return status;
 }
 

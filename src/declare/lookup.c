@@ -1,12 +1,15 @@
 #include "declare/lookup.h"
 
+#define WARN_OF_MISS(yaml, ...) \
+  ((yaml)->misses++, mj_warn((yaml)->warnings, (yaml)->file, __VA_ARGS__))
+
 const char *mj_yaml_describe(const mj_yaml_node *node) {
   return node->kind == MJ_YAML_TEXT ? "text" : node->kind == MJ_YAML_LIST ? "a list" : "a mapping";
 }
 
 mj_status mj_yaml_warn_duplicate(mj_yaml *yaml, const mj_yaml_node *key) {
-  return mj_warn(yaml->warnings, yaml->file, key->line,
-                 "duplicate key '%.*s'; neither value is used", MJ_SHOW(key->text));
+  return WARN_OF_MISS(yaml, key->line, "duplicate key '%.*s'; neither value is used",
+                      MJ_SHOW(key->text));
 }
 
 /* Whether one letter added, dropped, changed or swapped with the next parts the two. */
@@ -25,14 +28,14 @@ static bool is_one_slip_from(mj_str a, mj_str b) {
 
 static mj_status warn_if_misspelt(mj_yaml *yaml, const mj_yaml_node *key, mj_str wanted) {
   if (mj_str_equal_fold(key->text, wanted))
-    return mj_warn(yaml->warnings, yaml->file, key->line,
-                   "the key '%.*s' is in another letter case than '%.*s', so it is not read",
-                   MJ_SHOW(key->text), MJ_SHOW(wanted));
+    return WARN_OF_MISS(yaml, key->line,
+                        "the key '%.*s' is in another letter case than '%.*s', so it is not read",
+                        MJ_SHOW(key->text), MJ_SHOW(wanted));
   bool is_dotted = mj_str_starts(key->text, wanted) && key->text.ptr[wanted.len] == '.';
   if (is_dotted || (wanted.len > 2 && is_one_slip_from(key->text, wanted)))
-    return mj_warn(yaml->warnings, yaml->file, key->line,
-                   "the key '%.*s' is not read: did you mean '%.*s'%s?", MJ_SHOW(key->text),
-                   MJ_SHOW(wanted), is_dotted ? " with the rest nested under it" : "");
+    return WARN_OF_MISS(yaml, key->line, "the key '%.*s' is not read: did you mean '%.*s'%s?",
+                        MJ_SHOW(key->text), MJ_SHOW(wanted),
+                        is_dotted ? " with the rest nested under it" : "");
   return MJ_OK;
 }
 
@@ -68,9 +71,13 @@ mj_status mj_yaml_get(const mj_yaml_node **out, mj_yaml *yaml, const mj_yaml_nod
     bool found = false;
     *out = NULL;
     if (map->kind != MJ_YAML_MAP)
-      return mj_warn(yaml->warnings, yaml->file, map->line,
-                     "expected a mapping with the key '%.*s', but found %s; it is not read",
-                     MJ_SHOW(name), mj_yaml_describe(map));
+      return WARN_OF_MISS(yaml, map->line,
+                          "expected a mapping with the key '%.*s', but found %s; it is not read",
+                          MJ_SHOW(name), mj_yaml_describe(map));
+    if (map->text.len)
+      return WARN_OF_MISS(yaml, map->line,
+                          "the tag '%.*s' may change what '%.*s' means, so it is not read",
+                          MJ_SHOW(map->text), MJ_SHOW(name));
     MJ_TRY(find(out, &found, yaml, map, name));
   }
   if (*out && (*out)->is_null)
@@ -85,6 +92,6 @@ mj_status mj_yaml_get_text(const mj_yaml_node **out, mj_yaml *yaml, const mj_yam
   if (!value || value->kind == MJ_YAML_TEXT)
     return MJ_OK;
   *out = NULL;
-  return mj_warn(yaml->warnings, yaml->file, value->line,
-                 "'%s' should be text, but is %s; it is not read", key, mj_yaml_describe(value));
+  return WARN_OF_MISS(yaml, value->line, "'%s' should be text, but is %s; it is not read", key,
+                      mj_yaml_describe(value));
 }

@@ -104,13 +104,20 @@ static mj_status add_alias(builder *b, mj_str name) {
   return place(b, node, MJ_STR(""));
 }
 
-static mj_status open_collection(builder *b, mj_yaml_kind kind, mj_str anchor, bool is_block_map) {
+static mj_status open_collection(builder *b, const yaml_event_t *event) {
+  bool is_map = event->type == YAML_MAPPING_START_EVENT;
   if (b->depth == DEEPEST)
     return too_deep();
   open_node *opened = &b->open[b->depth++];
   opened->first_item = b->items.count;
-  MJ_TRY(new_node(&opened->node, b, kind));
-  opened->node->is_block_pair = is_block_map;
+  MJ_TRY(new_node(&opened->node, b, is_map ? MJ_YAML_MAP : MJ_YAML_LIST));
+  mj_str tag = local_tag(is_map ? event->data.mapping_start.tag : event->data.sequence_start.tag);
+  mj_str anchor =
+      text_of(is_map ? event->data.mapping_start.anchor : event->data.sequence_start.anchor);
+  opened->node->is_block_pair =
+      is_map && !tag.len && event->data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE;
+  if (tag.len)
+    MJ_TRY(mj_arena_copy(&opened->node->text, &b->yaml->arena, tag));
   return mj_arena_copy(&opened->anchor, &b->yaml->arena, anchor);
 }
 
@@ -136,12 +143,6 @@ static mj_status close_collection(builder *b) {
   return place(b, node, closed->anchor);
 }
 
-static mj_status open_list(builder *b, const yaml_event_t *event) {
-  MJ_TRY(open_collection(b, MJ_YAML_LIST, text_of(event->data.sequence_start.anchor), false));
-  return mj_arena_copy(&b->open[b->depth - 1].node->text, &b->yaml->arena,
-                       local_tag(event->data.sequence_start.tag));
-}
-
 static bool is_empty_scalar(const yaml_event_t *event) {
   return event->type == YAML_SCALAR_EVENT && !event->data.scalar.length;
 }
@@ -162,10 +163,8 @@ static mj_status take_event(builder *b, const yaml_event_t *event) {
   case YAML_ALIAS_EVENT:
     return add_alias(b, text_of(event->data.alias.anchor));
   case YAML_SEQUENCE_START_EVENT:
-    return open_list(b, event);
   case YAML_MAPPING_START_EVENT:
-    return open_collection(b, MJ_YAML_MAP, text_of(event->data.mapping_start.anchor),
-                           event->data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE);
+    return open_collection(b, event);
   case YAML_SEQUENCE_END_EVENT:
   case YAML_MAPPING_END_EVENT:
     return b->depth ? close_collection(b) : MJ_OK;

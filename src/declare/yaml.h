@@ -18,7 +18,7 @@ typedef struct mj_yaml_node {
   uint8_t depth;        /* of what is beneath it */
   uint32_t size, bytes; /* its nodes and their text, with aliases expanded */
   uint32_t line;
-  mj_str text;                             /* with a tag such as "!x" in front; a list's is that */
+  mj_str text;                             /* with a tag such as "!x" in front; else only that */
   const struct mj_yaml_node *const *items; /* a map's are key, value, key, value... */
   size_t count;
 } mj_yaml_node;
@@ -28,6 +28,7 @@ typedef struct {
   mj_str file;
   mj_warnings *warnings;
   const mj_yaml_node *root; /* NULL where there is no document */
+  size_t misses;            /* look-ups that have warned, repeats too */
   mj_arena arena;
 } mj_yaml;
 

@@ -75,10 +75,10 @@ static void push_node(lua_State *L, conversion *c, const mj_yaml_node *node) {
   if (lua_rawgetp(L, c->made, node) != LUA_TNIL)
     return;
   lua_pop(L, 1);
-  if (node->kind == MJ_YAML_TEXT) {
-    mj_lua_push_str(L, node->text);
-  } else if (node->kind == MJ_YAML_MAP) {
+  if (node->kind == MJ_YAML_MAP) {
     push_map(L, c, node);
+  } else if (!mj_yaml_is_list(node)) {
+    mj_lua_push_str(L, node->text);
   } else {
     lua_createtable(L, (int)node->count, 0);
     for (size_t i = 0; i < node->count; i++) {

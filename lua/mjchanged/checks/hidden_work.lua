@@ -16,7 +16,7 @@ local MOST_NAMED = 20
 ---@param rule mjchanged.Rule
 ---@return boolean
 local function says_generated(rule)
-  return text.lower(rule.pattern):find("generated", 1, true) ~= nil
+  return text.lower("/" .. rule.pattern):find("[/*.][_-]*generated") ~= nil -- not "non-generated"
 end
 
 ---@param rule mjchanged.Rule

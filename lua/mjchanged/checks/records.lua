@@ -63,18 +63,34 @@ local function report_tracked_local_records(view, report)
   end
 end
 
+---@param view mjchanged.View
+---@param directory string
+---@return boolean
+local function holds_unread_records(view, directory)
+  for _, kind in ipairs(view:registry().writers) do
+    if stores.place_of(view, kind).path == directory then
+      return false
+    end
+  end
+  for _, name in ipairs(stores.names_in(view, directory) or {}) do
+    if stores.read(view, { path = directory .. "/" .. name, kind = "session", store = directory }) then
+      return true
+    end
+  end
+  return false
+end
+
 ---Adding a manifest moves the default store, and leaves the old records behind.
 ---@param view mjchanged.View
 ---@param report mjchanged.Report
 local function report_former_stores(view, report)
   for _, place in ipairs(view:layout().default_sessions) do
     local path = internal.confine(view.repo, place, true)
-    local names = path and path ~= view:layout().sessions.path and stores.names_in(view, path) or {}
-    if names[1] then
+    if path and holds_unread_records(view, path) then
       report.info {
         subject = path,
-        message = ("it is not the session store, so nothing reads its %s"):format(text.count(#names, "file")),
-        remedy = "move the records into the store, or name this directory as the manifest's sections.sessions",
+        message = "it holds records, but is not the session store, so they are not read",
+        remedy = "move them into the store, or name this directory as the manifest's sections.sessions",
       }
     end
   end

@@ -1,5 +1,6 @@
 --- Seeks proof that a record names a path which was declared when it was written. A record cannot
 --- be mended, so a false regression would fail for ever: without proof there is none.
+local departure = require("mjchanged.record.departure")
 local failure = require("mjchanged.failure")
 local internal = require("mjchanged")._internal
 local stores = require("mjchanged.record.stores")
@@ -43,25 +44,20 @@ local function declaration_files(view)
   return files
 end
 
----@param view mjchanged.View
----@return mjchanged.Globset
-local function attribute_files(view)
-  return view:hold(failure.check(require("mjchanged").globset { "**/" .. ATTRIBUTES }))
-end
-
 ---An edit to a declaration may not have been committed when the record was written.
 ---@param view mjchanged.View
 ---@param paths string[]
+---@param layout mjchanged.Layout
 ---@param then_files table<string, boolean>
 ---@return boolean
-local function lists_a_declaration(view, paths, then_files)
+local function lists_a_declaration(view, paths, layout, then_files)
   local now_files = view:once(declaration_files)
   for i = 1, #paths do
     if then_files[paths[i]] or now_files[paths[i]] then
       return true
     end
   end
-  return view:once(attribute_files):split(paths)[1] ~= nil
+  return departure.shows(layout, paths)
 end
 
 ---@param verdicts mjchanged.Verdicts
@@ -90,7 +86,7 @@ local function judge_alike(view, verdicts, files, step)
       leave_undetermined(verdicts, file, UNREADABLE)
     elseif record.departs_from_head then
       leave_undetermined(verdicts, file, "it says that the declarations in force differed from its head's")
-    elseif lists_a_declaration(view, record.changed_files, then_files) then
+    elseif lists_a_declaration(view, record.changed_files, layout, then_files) then
       leave_undetermined(verdicts, file, "it lists a file of declarations, which may have differed from its head's")
     else
       local _, derived_then = internal.sift(classifier, record.changed_files)

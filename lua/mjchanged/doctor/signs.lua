@@ -13,6 +13,10 @@ local NOTICES =
   { "^[/#*<;%%({\"'!.-]", "^@generated", "^auto", "^generated", "^code generated", "^this file", "^do not" }
 local WARNINGS = { "do not edit", "don't edit", "do not modify", "do not hand%-edit", "not be edited" }
 
+---What follows "@generated" where that is only spoken of.
+---@type table<string, string>
+local MENTIONS = { marker = "", tag = "", token = "", header = "", comment = "", annotation = "" }
+
 ---What ends a comment or a docstring that may run over several lines, by what starts it.
 ---@type table<string, string>
 local BLOCK_ENDS = { ["/*"] = "*/", ["<!--"] = "-->", ['"""'] = '"""', ["{-"] = "-}", ["--[["] = "]]" }
@@ -33,15 +37,15 @@ end
 ---@return string
 local function header_of(head)
   local lines = {} ---@type string[]
-  local others, block_end = 0, nil ---@type integer, string?
+  local others, in_front_matter, block_end = 0, false, nil ---@type integer, boolean, string?
   for written in head:gmatch("[^\n]+") do
     local line = text.trim(written)
     if block_end then
       lines[#lines + 1] = line
       block_end = not line:find(block_end, 1, true) and block_end or nil
-    elseif (line == "---" or line == "+++") and #lines + others == 0 then
-      block_end = line -- front matter
-    elseif text.matches_any(line, NOTICES) then
+    elseif line == "---" or line == "+++" then
+      in_front_matter = not in_front_matter and #lines + others == 0
+    elseif in_front_matter or text.matches_any(line, NOTICES) then
       lines[#lines + 1] = line
       block_end = block_left_open(line)
     elseif line ~= "" then
@@ -64,7 +68,7 @@ local function has_header(view, path)
   if not head or not (head:find("enerated", 1, true) or head:find("ENERATED", 1, true)) then
     return false
   end
-  local header = header_of(text.lower(head)):gsub(" the [`'\"]?@generated", "")
+  local header = header_of(text.lower(head)):gsub("@generated[`'\"]? ([a-z]+)", MENTIONS)
   return header:find("@generated", 1, true) ~= nil
     or (header:find("generated", 1, true) ~= nil and text.matches_any(header, WARNINGS))
 end

@@ -4,13 +4,20 @@
 --- regression would fail for ever.
 local internal = require("mjchanged")._internal
 
----@param layout mjchanged.Layout
+local departure = {}
+
+local ATTRIBUTES = ".gitattributes"
+local NESTED_ATTRIBUTES = "/" .. ATTRIBUTES
+
+---Whether the list itself shows that the declarations may have differed.
+---@param layout mjchanged.Layout Of the record's head.
 ---@param files string[]
 ---@return boolean
-local function lists_a_declaration(layout, files)
+function departure.shows(layout, files)
+  local manifest, scope, policy = layout.manifest, layout.scope.path, layout.policy.path
   for _, path in ipairs(files) do
-    local is_named = path == layout.manifest or path == layout.scope.path or path == layout.policy.path
-    if is_named or path:match("[^/]*$") == ".gitattributes" then
+    local is_named = path == manifest or path == scope or path == policy or path == ATTRIBUTES
+    if is_named or path:find(NESTED_ATTRIBUTES, -#NESTED_ATTRIBUTES, true) then
       return true
     end
   end
@@ -20,10 +27,12 @@ end
 ---@param view mjchanged.View
 ---@param head string
 ---@param files string[]
----@return boolean departs_from_head Whether a record with this list has to say so.
-return function(view, head, files)
+---@return boolean
+function departure.needs_mark(view, head, files)
   local committed <close> = files[1] and head ~= "NONE" and internal.classifier(view.repo, { at = head })
   local covered = committed and select(2, internal.sift(committed, files)) or {} ---@type string[]
   local layout = covered[1] and internal.layout(view.repo, head)
-  return layout ~= nil and not lists_a_declaration(layout, files)
+  return layout ~= nil and not departure.shows(layout, files)
 end
+
+return departure

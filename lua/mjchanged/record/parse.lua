@@ -148,13 +148,13 @@ local function read_entry(fields, content, at)
     local value
     value, next = read_value(content, at, next, key, sub(content, value_at, next - 2))
     fields[key] = fields[key] or value
-    if key == "changed_files" and find(content, "^[^-#<=>\n][^:\n]*\n", next) then
-      return fault_at(content, next, "neither a key nor an item of one") -- the rest of a path, maybe
+    while not DECISIVE[key] and find(content, "^[A-Za-z0-9][^:\n]*\n", next) do
+      next = find(content, "\n", next, true) + 1 -- a value that was pasted in with its line breaks
     end
   elseif find(content, "^[<=>][<=>][<=>][<=>][<=>][<=>][<=>]", at) then
     return fault_at(content, at, "an unresolved merge conflict marker")
-  elseif find(content, "^[ \t]*%-", at) then
-    return fault_at(content, at, "an item with no key above it")
+  elseif not find(content, "^[ \t]*[#\n]", at) and not find(content, "^[ \t]+[^ \t-]", at) then
+    return fault_at(content, at, "neither a key nor an item of one")
   end
   return next
 end

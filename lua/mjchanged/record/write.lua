@@ -3,7 +3,7 @@
 local Registry = require("mjchanged.extensions.registry")
 local body = require("mjchanged.record.body")
 local context = require("mjchanged.extensions.context")
-local departs_from_head = require("mjchanged.record.departure")
+local departure = require("mjchanged.record.departure")
 local emit = require("mjchanged.record.emit")
 local failure = require("mjchanged.failure")
 local fields = require("mjchanged.record.fields")
@@ -122,7 +122,7 @@ return function(view, name)
       before, after = fields.usual(view, moment), own_fields(kind, ctx)
     end
     local list = { files = changed.files, counts = changed.counts }
-    list.departs_from_head = departs_from_head(view, moment.head, changed.files)
+    list.departs_from_head = departure.needs_mark(view, moment.head, changed.files)
     path = publish(view, store, name_of(moment, draft.label), emit.record(before, list, after, content))
   end
   if draft.finish then

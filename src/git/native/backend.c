@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "git/native/config.h"
 #include "git/native/files.h"
 #include "git/native/handle.h"
 #include "git/native/handover.h"
@@ -12,34 +13,9 @@
 #include "git/native/status.h"
 #include "git/native/trees.h"
 
-typedef struct {
-  mj_repo *repo;
-  mj_status doubt;
-} config_reader;
-
-/* It reads on past a doubt: the format version decides what becomes of the handle. */
-static int add_setting(const git_config_entry *entry, void *context) {
-  config_reader *reader = context;
-  if (!reader->doubt)
-    reader->doubt = mj_handover_check_setting(reader->repo, entry);
-  mj_str value = mj_str_of(entry->value ? entry->value : "true");
-  return mj_config_set(&reader->repo->native->config, mj_str_of(entry->name), value) ? GIT_EUSER
-                                                                                     : 0;
-}
-
 static mj_status vet(mj_repo *repo) {
-  config_reader reader = {repo, MJ_OK};
-  git_config *files;
-  int error = git_repository_config(&files, repo->native->git);
-  if (!error) {
-    error = git_config_foreach(files, add_setting, &reader);
-    git_config_free(files);
-  }
-  if (error == GIT_EUSER)
-    return MJ_NO_MEMORY;
-  if (error)
-    return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot read the config");
-  return reader.doubt ? reader.doubt : mj_handover_check_repository(repo);
+  MJ_TRY(mj_native_read_config(repo));
+  return mj_handover_check_repository(repo);
 }
 
 static const char *variable(const mj_repo *repo, const char *name) {

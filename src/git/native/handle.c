@@ -1,9 +1,9 @@
 #include "git/native/handle.h"
 
-#include <git2/sys/repository.h>
 #include <stdio.h>
 
 #include "git/backend.h"
+#include "git/native/config.h"
 
 /* Where there is one, the repository counts among libgit2's users.
  *
@@ -38,33 +38,6 @@ static mj_status failure_to_open(struct mj_libgit2 *libgit2, int error, const ch
   return MJ_UNSUPPORTED;
 }
 
-static int add_found_file(git_config *config, git_repository *git, int (*find)(git_buf *),
-                          git_config_level_t level) {
-  git_buf path = {0};
-  int error = find(&path) ? 0 : git_config_add_file_ondisk(config, path.ptr, level, git, false);
-  git_buf_dispose(&path);
-  return error;
-}
-
-static int add_config_files(git_config *config, git_repository *git, const char *local) {
-  return git_config_add_file_ondisk(config, local, GIT_CONFIG_LEVEL_LOCAL, git, false) ||
-         add_found_file(config, git, git_config_find_global, GIT_CONFIG_LEVEL_GLOBAL) ||
-         add_found_file(config, git, git_config_find_xdg, GIT_CONFIG_LEVEL_XDG) ||
-         add_found_file(config, git, git_config_find_system, GIT_CONFIG_LEVEL_SYSTEM);
-}
-
-/* A kept handle would miss a new file, and go on applying an include for another branch. */
-static mj_status renew_config(mj_repo *repo) {
-  mj_str local;
-  MJ_TRY(MJ_ARENA_JOIN(&local, &repo->native->arena, mj_buf_str(&repo->common_dir),
-                       MJ_STR("/config")));
-  git_config *config = NULL;
-  bool failed = git_config_new(&config) || add_config_files(config, repo->native->git, local.ptr) ||
-                git_repository_set_config(repo->native->git, config);
-  git_config_free(config);
-  return failed ? MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot read the config") : MJ_OK;
-}
-
 mj_status mj_native_open(mj_repo *repo, const char *path, unsigned flags, const char *ceilings) {
   if (!repo->libgit2)
     MJ_TRY(start_libgit2(repo));
@@ -77,7 +50,7 @@ mj_status mj_native_open(mj_repo *repo, const char *path, unsigned flags, const 
   repo->native->git = libgit2->kept_handle;
   libgit2->kept_handle = NULL;
   if (repo->native->git)
-    return renew_config(repo);
+    return mj_native_renew_config(repo);
   int error = git_repository_open_ext(&repo->native->git, path, flags, ceilings);
   return error ? failure_to_open(libgit2, error, path) : MJ_OK;
 }

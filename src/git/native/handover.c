@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
+#include "git/syntax.h"
 
 static mj_status check_environment(const mj_repo *repo) {
   static const struct {
@@ -28,7 +29,8 @@ static mj_status check_environment(const mj_repo *repo) {
 
 static bool has_link(const char *path) {
   char real[PATH_MAX];
-  return path && realpath(path, real) && strcmp(path, real) != 0;
+  return path && realpath(path, real) &&
+         !mj_str_equal(mj_str_trim(mj_str_of(path), "/"), mj_str_trim(mj_str_of(real), "/"));
 }
 
 /* git follows the links in "~/" and "./", and also tries the path by which the shell came here. */
@@ -41,12 +43,16 @@ static bool is_doubtful_condition(const mj_repo *repo, mj_str key) {
   return repo->follows_environment && has_link(getenv("PWD"));
 }
 
-/* After a value that is continued onto a comment or a blank line, libgit2 reads on. */
-static bool ends_in_section_header(mj_str value) {
-  size_t open = value.len;
-  while (open && value.ptr[open - 1] != '[')
-    open--;
-  return open && mj_str_ends(value, MJ_STR("]")) && mj_lower(value.ptr[open]) >= 'a';
+/* git ends a value there, but libgit2 passes over the line and takes the next one for the rest. */
+mj_status mj_handover_check_config_text(const char *file, mj_str text) {
+  bool is_continued = false;
+  for (mj_str line; mj_git_next_line(&line, &text);) {
+    mj_str words = mj_str_trim(line, " \t");
+    if (is_continued && (!words.len || mj_is_one_of(words.ptr[0], "#;")))
+      return MJ_FAIL(MJ_UNSUPPORTED, "%s continues a line onto a comment or a blank one", file);
+    is_continued = mj_str_ends(line, MJ_STR("\\")) && !mj_is_one_of(words.ptr[0], "#;");
+  }
+  return MJ_OK;
 }
 
 mj_status mj_handover_check_setting(const mj_repo *repo, const git_config_entry *entry) {
@@ -62,8 +68,6 @@ mj_status mj_handover_check_setting(const mj_repo *repo, const git_config_entry 
     return MJ_FAIL(MJ_UNSUPPORTED, "%s has a prefix that only git expands", key.ptr);
   if (places_work_tree && (entry->level != GIT_CONFIG_LEVEL_LOCAL || entry->include_depth))
     return MJ_FAIL(MJ_UNSUPPORTED, "%s is set outside the repository's own config", key.ptr);
-  if (ends_in_section_header(value))
-    return MJ_FAIL(MJ_UNSUPPORTED, "libgit2 may have read past the end of %s", key.ptr);
   return MJ_OK;
 }
 

@@ -8,6 +8,7 @@
 
 /* Settings that libgit2 may have read otherwise than git. */
 mj_status mj_handover_check_setting(const mj_repo *repo, const git_config_entry *entry);
+mj_status mj_handover_check_config_text(const char *file, mj_str text);
 
 /* Other states in which libgit2 could answer any question wrongly. */
 mj_status mj_handover_check_repository(mj_repo *repo);
