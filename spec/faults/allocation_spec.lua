@@ -6,6 +6,8 @@ local function busy_repository()
   local repo = Repo.new {
     "old",
     "dos",
+    "was.map",
+    "lib/a",
     [".gitignore"] = ".ai/local/\n",
     [".gitattributes"] = "[attr]gen merge=derived\ngen/** gen\ndos text=auto\n!dropped\n",
     [Repo.MANIFEST] = "sections:\n  sessions: repo/sessions\n",
@@ -16,8 +18,16 @@ local function busy_repository()
   repo
     :write({ [records.SESSIONS .. "/a.md"] = records.text { head = repo:head(), files = { "gen/a" }, stamped = true } })
     :commit()
-  repo:sh("git mv old moved; touch dos; git init -q new/nested")
-  return repo:write { "new/work", "new/a.map", "gen/a" }
+  repo:sh("git mv old moved; touch dos; git init -q new/nested; rm was.map")
+  repo:sh("git config include.path more; git config core.repositoryFormatVersion 1")
+  return repo:write {
+    "new/work",
+    "new/a.map",
+    "gen/a",
+    "was.map/work",
+    [".git/more"] = "[user]\nname = More\n",
+    [Repo.MANIFEST] = "sections:\n  sessions: [faulty]\n",
+  }
 end
 
 describe("with each allocation failed in turn, there is no crash, leak or hidden work in", function()

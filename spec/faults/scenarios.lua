@@ -10,7 +10,8 @@ end
 local function changed(backend)
   local repo <close> = assert(require("mjchanged").open(root, { backend = backend }))
   local at_head <close> = assert(repo:classifier { at = "HEAD" })
-  return lists_work(assert(repo:changed { since = "HEAD~" }).files) and at_head:explain("gen/")[1] ~= nil
+  local files = assert(repo:changed { since = "HEAD~" }).files
+  return lists_work(files) and files[#files] == "was.map/" and at_head:explain("gen/")[1] ~= nil
 end
 
 local SCENARIOS = {
