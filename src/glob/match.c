@@ -8,6 +8,7 @@ typedef struct {
   mj_str name;
   uint64_t hash;
   mj_glob_role role;
+  size_t enough; /* hits, at which the search may end */
 } step;
 
 /* A `**` node's mark is its place on the stack, which needs no clearing when the stack shrinks. */
@@ -38,15 +39,27 @@ static mj_status try_literals(const step *s, uint32_t parent, uint32_t id) {
   return MJ_OK;
 }
 
+/* Most names meet no anchor, so this waits for one that does. */
+static uint64_t bytes_of_name(const step *s) {
+  uint64_t bytes = s->cursor->name_bytes;
+  if (bytes)
+    return bytes;
+  for (size_t i = 0; i < s->name.len; i++)
+    bytes |= mj_byte_bit((unsigned char)s->name.ptr[i]);
+  return s->cursor->name_bytes = bytes;
+}
+
 /* A name may hold an anchor twice, so the head of its chain is marked with the search. */
 static mj_status try_wilds(const step *s, uint32_t parent, uint32_t id) {
   mj_glob_cursor *cursor = s->cursor;
-  if (cursor->marks.items[id] == ~cursor->search)
+  if (cursor->hits.count >= s->enough || cursor->marks.items[id] == ~cursor->search)
     return MJ_OK;
   cursor->marks.items[id] = ~cursor->search;
+  uint64_t lacks = ~bytes_of_name(s);
   for (; id; id = s->nodes[id].next) {
     const mj_glob_node *node = &s->nodes[id];
-    if (node->parent == parent && mj_tokens_match(node->label, node->label_count, s->name))
+    if (node->parent == parent && !(node->needs & lacks) &&
+        mj_tokens_match(node->label, node->label_count, s->name))
       MJ_TRY(enter(cursor, id, s->role));
   }
   return MJ_OK;
@@ -91,7 +104,7 @@ static inline mj_status try_children(const step *s, uint32_t parent) {
     if (head)
       MJ_TRY(try_literals(s, parent, head));
   }
-  if (keys.suffix | keys.prefix | keys.inner | keys.bare)
+  if ((keys.suffix | keys.prefix | keys.inner | keys.bare) && s->cursor->hits.count < s->enough)
     return try_anchors(s, parent, keys);
   return MJ_OK;
 }
@@ -100,10 +113,11 @@ static const mj_glob_level *top(const mj_glob_cursor *cursor) {
   return &cursor->levels.items[cursor->levels.count - 1];
 }
 
-static mj_status advance(mj_glob_cursor *cursor, mj_str name, mj_glob_role role) {
+static mj_status advance(mj_glob_cursor *cursor, mj_str name, mj_glob_role role, size_t enough) {
   const mj_globset *set = cursor->set;
-  const step s = {cursor, set->nodes.items, &set->table, name, mj_hash(name), role};
+  const step s = {cursor, set->nodes.items, &set->table, name, mj_hash(name), role, enough};
   const mj_glob_level *level = top(cursor);
+  cursor->name_bytes = 0;
   for (size_t i = level->active_from; i < level->active; i++)
     MJ_TRY(try_children(&s, cursor->active.items[i]));
   for (size_t i = 0; i < level->globstars; i++)
@@ -185,7 +199,7 @@ static mj_status seek(mj_glob_cursor *cursor, const mj_globset *set, mj_str *pat
   *path = mj_str_skip(*path, level->directory);
   for (size_t slash; (slash = mj_str_find(*path, '/')) < path->len;) {
     size_t active_from = cursor->active.count;
-    MJ_TRY(advance(cursor, mj_str_first(*path, slash), MJ_GLOB_DIRECTORY));
+    MJ_TRY(advance(cursor, mj_str_first(*path, slash), MJ_GLOB_DIRECTORY, SIZE_MAX));
     MJ_TRY(mj_buf_add(&cursor->directory, mj_str_first(*path, slash + 1)));
     MJ_TRY(push_level(cursor, cursor->directory.count, active_from));
     *path = mj_str_skip(*path, slash + 1);
@@ -201,7 +215,7 @@ static mj_status gather_hits(mj_glob_cursor *cursor, const mj_globset *set, mj_s
     return MJ_OK;
   }
   MJ_TRY(seek(cursor, set, &path));
-  return mode == MJ_MATCH_PATH ? advance(cursor, path, MJ_GLOB_NAME) : MJ_OK;
+  return mode == MJ_MATCH_PATH ? advance(cursor, path, MJ_GLOB_NAME, SIZE_MAX) : MJ_OK;
 }
 
 mj_status mj_glob_any(bool *out, mj_glob_cursor *cursor, const mj_globset *set, mj_str path) {
@@ -210,7 +224,7 @@ mj_status mj_glob_any(bool *out, mj_glob_cursor *cursor, const mj_globset *set, 
     return MJ_OK;
   MJ_TRY(seek(cursor, set, &path));
   if (!cursor->hits.count)
-    MJ_TRY(advance(cursor, path, MJ_GLOB_NAME));
+    MJ_TRY(advance(cursor, path, MJ_GLOB_NAME, 1));
   *out = cursor->hits.count > 0;
   return MJ_OK;
 }

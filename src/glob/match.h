@@ -25,6 +25,7 @@ typedef struct {
   mj_glob_ids found;
   MJ_VEC(uint64_t) marks; /* a word for each node, to pass over repeats */
   uint64_t search;
+  uint64_t name_bytes; /* the mj_byte_bit of each byte of the present name, or 0 */
 } mj_glob_cursor;
 
 typedef enum {

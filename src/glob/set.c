@@ -144,6 +144,9 @@ static mj_status enter_wild(position *at, const mj_tokens *tokens) {
   }
   anchor chosen = choose_anchor(at, tokens);
   MJ_TRY(add_node(at, tokens->items, tokens->count, sizeof *tokens->items));
+  for (size_t i = 0; i < tokens->count; i += mj_token_width(tokens->items[i]))
+    if (tokens->items[i] < MJ_TOKEN_ANY)
+      set->nodes.items[at->node].needs |= mj_byte_bit(tokens->items[i]);
   mj_glob_table_push(&set->table, identity, at->node);
   set->nodes.items[at->node].next = mj_glob_table_push(&set->table, chosen.key, at->node);
   note_anchor(&set->nodes.items[parent].keys[at->role], chosen);

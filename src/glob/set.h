@@ -34,6 +34,7 @@ typedef enum { MJ_GLOB_DIRECTORY, MJ_GLOB_NAME } mj_glob_role;
 
 typedef struct {
   const void *label; /* bytes for a literal node, tokens for a wild one */
+  uint64_t needs;    /* of a wild node: the mj_byte_bit of each of its literal bytes */
   uint32_t label_count;
   uint32_t parent;
   uint32_t next;     /* in its chain in the table */
@@ -64,6 +65,11 @@ typedef struct {
 mj_status mj_globset_add(mj_globset *set, mj_str pattern);
 
 void mj_globset_free(mj_globset *set);
+
+/* For a rough set of bytes, in which a digit and a lower-case letter never share a bit. */
+static inline uint64_t mj_byte_bit(unsigned byte) {
+  return UINT64_C(1) << ((byte ^ (byte >> 1 & 32)) & 63);
+}
 
 /* `length` is an anchor's and `bytes` its value, or 0 and a hash. The low bits are the kind and the
  * role themselves, so even keys that collide never put different sorts of node in one chain. */
