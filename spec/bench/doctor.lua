@@ -63,8 +63,8 @@ local function fill_store(root, files, count, heads)
   return doctor, cat
 end
 
-local function repository()
-  local root, files = workload.repository(3000)
+local function repository(count)
+  local root, files = workload.repository(count)
   shell.write(root .. "/.git/info/attributes", "late/** merge=derived\n")
   local classifier <close> = require("mjchanged").open(root):classifier()
   return root, classifier:classify(files).files
@@ -72,8 +72,8 @@ end
 
 return function(size)
   measure.progress(("writing %d records"):format(size.records))
-  local root, files = repository()
-  local small_root, small_files = repository()
+  local root, files = repository(size.recorded_files)
+  local small_root, small_files = repository(size.recorded_files)
   local tenth = fill_store(small_root, small_files, size.records // 10)
   local doctor, cat = fill_store(root, files, size.records)
   local name = ("`doctor`, %d records"):format(size.records)

@@ -2,10 +2,10 @@
 local measure = require("spec.bench.measure")
 local shell = require("spec.support.shell")
 
-local size = { paths = 200000, rules = 10000, files = 100000, records = 10000 }
+local size = { paths = 200000, rules = 10000, files = 100000, records = 10000, recorded_files = 3000 }
 if arg[1] == "quick" then
   table.remove(arg, 1)
-  size, measure.rounds = { paths = 20000, rules = 2000, files = 10000, records = 1000 }, 5
+  size, measure.rounds = { paths = 20000, rules = 1000, files = 5000, records = 500, recorded_files = 500 }, 3
 end
 
 local machine = [[echo "$(sed -n 's/^model name.*: //p' /proc/cpuinfo | head -n 1), $(nproc) cores, $(git version)"]]
