@@ -53,28 +53,28 @@ describe("the doctor's records check", function()
 
   for _, backend in ipairs { "auto", "command" } do
     it("judges each record by its own head, whichever declaration changed, through " .. backend, function()
-      local function submodule(command)
-        return function()
-          repo:sh("mkdir -p deep/lib/sub; git update-index " .. command .. "deep/lib/sub")
-        end
-      end
-      local steps, expected =
+      -- A path, and the files or the script that come to declare it.
+      local steps = {
+        { "a", { [Repo.SCOPE] = "out: {paths: [a, deep/lib/sub/]}" } },
+        { "b", { [Repo.POLICY] = "projections: [{target: b}]" } },
+        { "deep/down/c", { ["deep/down/.gitattributes"] = "c merge=derived" } },
+        { "deep/down/d", { ["deep/down/.gitattributes"] = "[cd] merge=derived" } },
         {
-          { "a", { [Repo.SCOPE] = "out: {paths: [a, deep/lib/sub/]}" } },
-          { "b", { [Repo.POLICY] = "projections: [{target: b}]" } },
-          { "deep/down/c", { ["deep/down/.gitattributes"] = "c merge=derived" } },
-          { "deep/down/d", { ["deep/down/.gitattributes"] = "[cd] merge=derived" } },
-          { "deep/lib/sub", submodule("--add --cacheinfo 160000," .. ("1"):rep(40) .. ",") },
-          { ".ai/mine/state/handovers/e.md", { [Repo.MANIFEST] = "local: {path: mine}\nsections: {sessions: repo/sessions}" } },
-        }, {}
+          "deep/lib/sub",
+          script = "mkdir -p deep/lib/sub; git update-index --add --cacheinfo 160000,"
+            .. ("1"):rep(40)
+            .. ",deep/lib/sub",
+        },
+        {
+          ".ai/mine/state/handovers/e.md",
+          { [Repo.MANIFEST] = "local: {path: mine}\nsections: {sessions: repo/sessions}" },
+        },
+      }
+      local expected = {}
       repo:write { "deep/down/work", "deep/lib/work" }
       for day, step in ipairs(steps) do
         store(day .. "-before", day, { head = repo:commit():head(), files = { step[1] }, stamped = true })
-        if type(step[2]) == "function" then
-          step[2]()
-        else
-          repo:write(step[2])
-        end
+        repo:write(step[2] or {}):sh(step.script or ":")
         expected[day] =
           store(day .. "-after", day, { head = repo:commit():head(), files = { step[1] }, stamped = true })
       end

@@ -17,15 +17,12 @@ static mj_status choose_untracked(mj_changed_options *options, mj_repo *repo) {
 
 static mj_status find_committed(mj_paths *out, mj_repo *repo, const char *since) {
   mj_id start = {{0}};
-  mj_id base;
-  mj_head head = {0};
+  mj_id head, base;
   if (strcmp(since, "NONE") != 0)
     MJ_TRY(mj_repo_resolve(&start, repo, since));
-  mj_status status = mj_repo_head(&head, repo);
-  mj_buf_free(&head.branch);
-  MJ_TRY(status);
-  MJ_TRY(mj_repo_merge_base(&base, repo, &start, &head.commit));
-  return mj_repo_diff(out, repo, base.hex[0] ? &base : &start, &head.commit);
+  MJ_TRY(mj_repo_head_commit(&head, repo));
+  MJ_TRY(mj_repo_merge_base(&base, repo, &start, &head));
+  return mj_repo_diff(out, repo, base.hex[0] ? &base : &start, &head);
 }
 
 static mj_status find_changes(mj_changed *out, mj_repo *repo, mj_classifier *classifier,

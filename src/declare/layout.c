@@ -18,14 +18,12 @@ typedef struct {
 } resolver;
 
 static mj_status read_committed(resolver *r) {
-  mj_head head = {0};
-  mj_status status = mj_repo_head(&head, r->reader->repo);
-  mj_buf_free(&head.branch);
+  mj_id head;
   r->has_committed = true;
-  if (status || !head.commit.hex[0])
-    return status;
-  return mj_declaration_read(&r->committed,
-                             &(mj_reader){r->reader->repo, &head.commit, &r->unheard},
+  MJ_TRY(mj_repo_head_commit(&head, r->reader->repo));
+  if (!head.hex[0])
+    return MJ_OK;
+  return mj_declaration_read(&r->committed, &(mj_reader){r->reader->repo, &head, &r->unheard},
                              MJ_STR(MJ_MANIFEST), MJ_FILE_SKIPPED);
 }
 

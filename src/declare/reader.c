@@ -27,16 +27,15 @@ static mj_status read_if_left_out(mj_buf *text, mj_declaration *out, const mj_re
   if (!mj_config_bool(config, "core.sparsecheckout", false))
     return MJ_OK;
   mj_buf path = {0};
-  mj_head head = {0};
+  mj_id head = {{0}};
   struct stat info;
   mj_status status = MJ_BUF_SET(&path, mj_buf_str(&reader->repo->root), MJ_STR("/"),
                                 mj_path_directory(out->yaml.file));
   if (!status && stat(path.items, &info) != 0)
-    status = mj_repo_head(&head, reader->repo);
-  if (!status && head.commit.hex[0])
-    status = read_from_commit(text, out, reader, &head.commit);
+    status = mj_repo_head_commit(&head, reader->repo);
+  if (!status && head.hex[0])
+    status = read_from_commit(text, out, reader, &head);
   mj_buf_free(&path);
-  mj_buf_free(&head.branch);
   return status;
 }
 

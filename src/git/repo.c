@@ -117,6 +117,14 @@ mj_status mj_repo_head(mj_head *out, mj_repo *repo) {
   return at.status;
 }
 
+mj_status mj_repo_head_commit(mj_id *out, mj_repo *repo) {
+  mj_head head = {0};
+  mj_status status = mj_repo_head(&head, repo);
+  mj_buf_free(&head.branch);
+  *out = head.commit;
+  return status;
+}
+
 mj_status mj_repo_resolve(mj_id *out, mj_repo *repo, const char *revision) {
   /* An option, or a range. */
   if (!*revision || mj_is_one_of(*revision, "-^") || strstr(revision, "^@") ||

@@ -35,6 +35,9 @@ mj_status mj_repo_config(const mj_config **out, mj_repo *repo);
 
 mj_status mj_repo_head(mj_head *out, mj_repo *repo);
 
+/* Empty before the first commit. */
+mj_status mj_repo_head_commit(mj_id *out, mj_repo *repo);
+
 /* The commit that a revision names, or MJ_BAD_REVISION. */
 mj_status mj_repo_resolve(mj_id *out, mj_repo *repo, const char *revision);
 
