@@ -5,7 +5,7 @@ local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 
 ---@class mjchanged.Snapshot
----@field core mjchanged.Core
+---@field git mjchanged.GitReader
 ---@field root string
 ---@field warnings mjchanged.Warnings
 ---@field private find_sources fun(snapshot: mjchanged.Snapshot): mjchanged.SourceRules[]
@@ -19,7 +19,7 @@ Snapshot.__index = Snapshot
 ---@return mjchanged.Snapshot
 function Snapshot.open(repo, find_sources)
   return setmetatable({
-    core = failure.check(internal.snapshot.open(repo)),
+    git = failure.check(internal.snapshot.open(repo)),
     root = repo:root(),
     warnings = Warnings.new(),
     find_sources = find_sources,
@@ -32,7 +32,7 @@ function Snapshot:__close()
   for _, resource in pairs(self.held) do
     resource:close()
   end
-  self.core:close()
+  self.git:close()
 end
 
 ---Closes `resource` with the snapshot, or sooner if another takes its name.
@@ -59,7 +59,7 @@ end
 ---@param is_store boolean? Then it fails for the root too.
 ---@return string?, string?, mjchanged.Code?
 function Snapshot:confine(path, is_store)
-  return internal.declarations.confine(self.core, path, is_store)
+  return internal.declarations.confine(self.git, path, is_store)
 end
 
 ---Reads a file that really is in the work tree, and outside .git.
@@ -93,7 +93,7 @@ end
 ---@return mjchanged.Layout
 function Snapshot:layout()
   if not self.kept.layout then
-    self.kept.layout = failure.check(internal.declarations.layout(self.core))
+    self.kept.layout = failure.check(internal.declarations.layout(self.git))
     self.warnings:add_all(self.kept.layout.warnings)
   end
   return self.kept.layout
@@ -103,12 +103,12 @@ end
 ---commit HEAD is.
 ---@return mjchanged.Facts
 function Snapshot:facts()
-  return failure.check(internal.history.facts(self.core))
+  return failure.check(internal.history.facts(self.git))
 end
 
 ---@return string[]
 function Snapshot:tracked()
-  self.kept.tracked = self.kept.tracked or failure.check(internal.history.tracked(self.core))
+  self.kept.tracked = self.kept.tracked or failure.check(internal.history.tracked(self.git))
   return self.kept.tracked
 end
 
@@ -122,7 +122,7 @@ end
 ---@param options mjchanged.ChangedOptions|{ for_record: boolean? }
 ---@return mjchanged.Result
 function Snapshot:changed(options)
-  local result = failure.check(internal.changes.changed(self.core, options, function()
+  local result = failure.check(internal.changes.changed(self.git, options, function()
     return self:sources()
   end))
   result.warnings = self.warnings:add_all(result.warnings)
@@ -133,7 +133,7 @@ end
 ---@param options { untracked: string?, for_record: boolean? }
 ---@return mjchanged.SidedChange[]
 function Snapshot:status(options)
-  return failure.check(internal.changes.status(self.core, options))
+  return failure.check(internal.changes.status(self.git, options))
 end
 
 ---As `changed`, for changes that the caller has chosen.
@@ -141,7 +141,7 @@ end
 ---@param options mjchanged.PartOptions
 ---@return mjchanged.Result
 function Snapshot:part(changes, options)
-  local result = failure.check(internal.changes.part(self.core, self:classifier(), changes, options))
+  local result = failure.check(internal.changes.part(self.git, self:classifier(), changes, options))
   result.warnings = self.warnings:add_all(result.warnings)
   return result
 end
@@ -151,7 +151,7 @@ end
 ---@param sources mjchanged.SourceRules[]? In place of the extensions'.
 ---@return mjchanged.Classifier
 function Snapshot:new_classifier(options, sources)
-  return failure.check(internal.declarations.classifier(self.core, options, sources or self:sources()))
+  return failure.check(internal.declarations.classifier(self.git, options, sources or self:sources()))
 end
 
 ---The work tree's classifier, which is closed with the snapshot.

@@ -19,6 +19,6 @@ function Attributes:warnings() end
 ---@class mjchanged.internal.Attributes
 local attributes = {}
 
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@return mjchanged.Attributes?, string?, mjchanged.Code?
 function attributes.open(snapshot) end

@@ -20,7 +20,7 @@
 ---@class mjchanged.internal.Changes
 local changes = {}
 
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param options mjchanged.ChangedOptions|{ for_record: boolean? }
 ---@param sources fun(): mjchanged.SourceRules[] Called once the changes are known.
 ---@return mjchanged.Result?, string?, mjchanged.Code?
@@ -28,13 +28,13 @@ function changes.changed(snapshot, options, sources) end
 
 ---The status, in byte order. The files of an untracked directory are spelt out, and so are those of a
 ---directory that has replaced a tracked file.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param options { untracked: string?, for_record: boolean? }?
 ---@return mjchanged.SidedChange[]?, string?, mjchanged.Code?
 function changes.status(snapshot, options) end
 
 ---Parts any changes, one for each path and in any order, into work and exhaust.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param classifier mjchanged.Classifier
 ---@param list mjchanged.SidedChange[]
 ---@param options mjchanged.PartOptions?

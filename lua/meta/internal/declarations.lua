@@ -36,7 +36,7 @@
 ---@class mjchanged.internal.Declarations
 local declarations = {}
 
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param options { at: string?, lazy: boolean? }
 ---@param sources mjchanged.SourceRules[]?
 ---@return mjchanged.Classifier?, string?, mjchanged.Code?
@@ -48,25 +48,25 @@ function declarations.classifier(snapshot, options, sources) end
 function declarations.add_warnings(classifier, warnings) end
 
 ---A string that is the same for commits that declare the same.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param commit string
 ---@return string?, string?, mjchanged.Code?
 function declarations.fingerprint(snapshot, commit) end
 
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param at string?
 ---@return mjchanged.Layout?, string?, mjchanged.Code?
 function declarations.layout(snapshot, at) end
 
 ---Where a root-relative path really is. It fails outside the work tree and inside .git.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param path string
 ---@param is_store boolean? Then it fails for the root too.
 ---@return string?, string?, mjchanged.Code?
 function declarations.confine(snapshot, path, is_store) end
 
 ---Whether git's ignore files cover a file of this root-relative path.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param path string
 ---@return boolean?, string?, mjchanged.Code?
 function declarations.is_ignored(snapshot, path) end

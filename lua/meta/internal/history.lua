@@ -22,77 +22,77 @@
 ---@class mjchanged.internal.History
 local history = {}
 
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@return mjchanged.Facts?, string?, mjchanged.Code?
 function history.facts(snapshot) end
 
 ---The commits from `start` to HEAD, oldest first; false where `start` is no ancestor.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param start string?
 ---@return string[]|false|nil, string?, mjchanged.Code?
 function history.commits(snapshot, start) end
 
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@return string[]?, string?, mjchanged.Code?
 function history.tracked(snapshot) end
 
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param revision string
 ---@return string?, string?, mjchanged.Code?
 function history.resolve(snapshot, revision) end
 
 ---Nil, with no message, where the two share no history.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param a string
 ---@param b string
 ---@return string?, string?, mjchanged.Code?
 function history.merge_base(snapshot, a, b) end
 
 ---The parents that a commit names. A shallow clone may lack them.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param commit string
 ---@return string[]?, string?, mjchanged.Code?
 function history.parents(snapshot, commit) end
 
 ---Those of `commits` that HEAD has not, but a branch, a remote branch or a tag has.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param commits string[] Whole ids. One that is not there is passed over.
 ---@return table<string, true>?, string?, mjchanged.Code?
 function history.kept_elsewhere(snapshot, commits) end
 
 ---The commits at the tips of the branches, remote branches and tags, in no order.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@return string[]?, string?, mjchanged.Code?
 function history.branches(snapshot) end
 
 ---The committer's time, in seconds.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param commit string
 ---@return integer?, string?, mjchanged.Code?
 function history.commit_time(snapshot, commit) end
 
 ---The reflog of this work tree's HEAD, oldest first. It is empty where there is none, and a damaged
 ---entry is left out. It is read now, so it may go past the snapshot's HEAD.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@return mjchanged.Move[]?, string?, mjchanged.Code?
 function history.moves(snapshot) end
 
 ---In byte order, with no search for renames.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param from string?
 ---@param to string?
 ---@return mjchanged.SidedChange[]?, string?, mjchanged.Code?
 function history.diff(snapshot, from, to) end
 
 ---Nil, with no message, where the path is absent or a directory.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param commit string?
 ---@param path string
 ---@return mjchanged.Side?, string?, mjchanged.Code?
 function history.side(snapshot, commit, path) end
 
 ---The first `limit` bytes of a regular file. It fails with "missing" where there is none.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param commit string?
 ---@param path string
 ---@param limit integer
@@ -101,7 +101,7 @@ function history.read(snapshot, commit, path, limit) end
 
 ---What `git add` would store for each path of the work tree; for a nested repository, its HEAD.
 ---An absent path is left out, and one that cannot be read is false.
----@param snapshot mjchanged.Core
+---@param snapshot mjchanged.GitReader
 ---@param paths string[]
 ---@return table<string, mjchanged.Side|false>?, string?, mjchanged.Code?
 function history.hash(snapshot, paths) end

@@ -1,8 +1,8 @@
 ---@meta _
 
----The C side of a snapshot. It keeps all that it reads until it is closed.
----@class mjchanged.Core
----@field close fun(self: mjchanged.Core)
+---Reads git for one snapshot. It keeps all that it reads until it is closed.
+---@class mjchanged.GitReader
+---@field close fun(self: mjchanged.GitReader)
 
 ---A function that can fail returns nil, message, code.
 ---@class mjchanged.Internal
@@ -13,7 +13,7 @@
 ---@field history mjchanged.internal.History
 ---@field process mjchanged.internal.Process
 ---@field records mjchanged.internal.Records
----@field snapshot { open: fun(repo: mjchanged.Repository): mjchanged.Core?, string?, mjchanged.Code? }
+---@field snapshot { open: fun(repo: mjchanged.Repository): mjchanged.GitReader?, string?, mjchanged.Code? }
 ---@field survey mjchanged.internal.Survey
 ---@field system mjchanged.internal.System
 ---@field text mjchanged.internal.Text

@@ -11,7 +11,7 @@ local time = require("mjchanged.util.time")
 local function commits_since(snapshot, start_head)
   local commits, message, code ---@type string[]|false|nil, string?, mjchanged.Code?
   if start_head == "NONE" or (start_head or ""):find("^[0-9a-f]+$") then
-    commits, message, code = internal.history.commits(snapshot.core, start_head ~= "NONE" and start_head or nil)
+    commits, message, code = internal.history.commits(snapshot.git, start_head ~= "NONE" and start_head or nil)
   end
   if not commits and (not code or code == "bad-revision") then
     return { "diverged" }

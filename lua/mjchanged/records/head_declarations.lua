@@ -16,11 +16,11 @@ function head_declarations.needs_mark(snapshot, head, files)
   if not files[1] or head == "NONE" then
     return false
   end
-  local committed <close> = internal.declarations.classifier(snapshot.core, { at = head })
+  local committed <close> = internal.declarations.classifier(snapshot.git, { at = head })
   if committed and not select(2, evidence.sift(committed, files))[1] then
     return false
   end
-  local layout = internal.declarations.layout(snapshot.core, head)
+  local layout = internal.declarations.layout(snapshot.git, head)
   if not (committed and layout) then
     return true -- what cannot be read here, as in a partial clone, may be read in another
   end

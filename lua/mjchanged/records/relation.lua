@@ -16,7 +16,7 @@ local function relation_to(snapshot, head)
   elseif head ~= "NONE" and not (type(head) == "string" and #head >= 7 and head:find("^[0-9a-f]+$")) then
     return "unknown"
   end
-  local commits, message, code = internal.history.commits(snapshot.core, head ~= "NONE" and head or nil)
+  local commits, message, code = internal.history.commits(snapshot.git, head ~= "NONE" and head or nil)
   if code == "bad-revision" then
     return "unknown"
   end

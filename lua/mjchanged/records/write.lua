@@ -36,7 +36,7 @@ local function warn_unless_ignored(snapshot, path)
   if
     local_half
     and text.starts(path, local_half)
-    and internal.declarations.is_ignored(snapshot.core, path) == false
+    and internal.declarations.is_ignored(snapshot.git, path) == false
   then
     local message = "git would stage the local records in %s: add that directory to .gitignore"
     snapshot.warnings:say(message, quoting.path(local_half))

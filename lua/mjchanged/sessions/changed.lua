@@ -15,7 +15,7 @@ local function start_of(snapshot, session)
   end
   local commit, message, code = nil, nil, "bad-revision" ---@type string?, string?, mjchanged.Code?
   if named:find("^[0-9a-f]+$") then
-    commit, message, code = internal.history.resolve(snapshot.core, named)
+    commit, message, code = internal.history.resolve(snapshot.git, named)
   end
   if code ~= "bad-revision" then
     return failure.check(commit, message, code)
@@ -89,7 +89,7 @@ return function(snapshot, session, options)
     add(change, change, is_own[change] and "baseline" or "merged-in")
   end
   local head = snapshot:facts().head
-  for _, change in ipairs(start ~= false and failure.check(internal.history.diff(snapshot.core, start, head)) or {}) do
+  for _, change in ipairs(start ~= false and failure.check(internal.history.diff(snapshot.git, start, head)) or {}) do
     add(change, nil, "merged-in")
   end
   for _, change in ipairs(evidence.made) do

@@ -27,9 +27,9 @@ end
 ---@param parents string[]
 ---@return mjchanged.SidedChange[]
 local function of_commit(snapshot, commit, parents)
-  local changes = failure.check(history.diff(snapshot.core, parents[1], commit))
+  local changes = failure.check(history.diff(snapshot.git, parents[1], commit))
   for i = 2, #parents do
-    local differs = commits.by_path(failure.check(history.diff(snapshot.core, parents[i], commit)))
+    local differs = commits.by_path(failure.check(history.diff(snapshot.git, parents[i], commit)))
     local kept = {} ---@type mjchanged.SidedChange[]
     for _, change in ipairs(changes) do
       kept[#kept + 1] = differs[change.path] and change or nil
@@ -43,11 +43,11 @@ end
 ---@param move mjchanged.OwnMove
 ---@return mjchanged.SidedChange[]
 local function of_move(snapshot, move)
-  local parents = move.how == "made" and move.to and failure.check(history.parents(snapshot.core, move.to)) or {}
+  local parents = move.how == "made" and move.to and failure.check(history.parents(snapshot.git, move.to)) or {}
   if parents[1] and parents[1] == move.from then
     return of_commit(snapshot, move.to, parents)
   end
-  return failure.check(history.diff(snapshot.core, move.from, move.to))
+  return failure.check(history.diff(snapshot.git, move.from, move.to))
 end
 
 ---What the making moves changed, oldest first.
@@ -78,11 +78,11 @@ function commits.kept_elsewhere(snapshot, own)
   for _, move in ipairs(own) do
     ids[#ids + 1] = move.to
   end
-  local is_kept = ids[1] and failure.check(history.kept_elsewhere(snapshot.core, ids)) or {}
+  local is_kept = ids[1] and failure.check(history.kept_elsewhere(snapshot.git, ids)) or {}
   for _, move in ipairs(own) do
     if is_kept[move.to] then
       append(changes, of_move(snapshot, move))
-      append(changes, of_commit(snapshot, move.to, failure.check(history.parents(snapshot.core, move.to))))
+      append(changes, of_commit(snapshot, move.to, failure.check(history.parents(snapshot.git, move.to))))
     end
   end
   return changes
@@ -96,9 +96,9 @@ function commits.beside_head(snapshot, commit)
   local head = snapshot:facts().head
   local base, message, code ---@type string?, string?, mjchanged.Code?
   if head then
-    base, message, code = history.merge_base(snapshot.core, head, commit)
+    base, message, code = history.merge_base(snapshot.git, head, commit)
   end
-  return code and failure.raise(code, "%s", message) or failure.check(history.diff(snapshot.core, base, commit))
+  return code and failure.raise(code, "%s", message) or failure.check(history.diff(snapshot.git, base, commit))
 end
 
 ---The same for each branch, remote branch and tag whose commit is no older than `time`.
@@ -107,8 +107,8 @@ end
 ---@return mjchanged.SidedChange[]
 function commits.on_recent_branches(snapshot, time)
   local changes = {} ---@type mjchanged.SidedChange[]
-  for _, tip in ipairs(failure.check(history.branches(snapshot.core))) do
-    if failure.check(history.commit_time(snapshot.core, tip)) >= time then
+  for _, tip in ipairs(failure.check(history.branches(snapshot.git))) do
+    if failure.check(history.commit_time(snapshot.git, tip)) >= time then
       append(changes, commits.beside_head(snapshot, tip))
     end
   end
@@ -122,11 +122,11 @@ end
 function commits.last_before(snapshot, time)
   local commit = snapshot:facts().head
   while commit do
-    local committed = history.commit_time(snapshot.core, commit)
+    local committed = history.commit_time(snapshot.git, commit)
     if not committed or committed < time then
       return committed and commit -- a shallow clone may lack it
     end
-    commit = failure.check(history.parents(snapshot.core, commit))[1]
+    commit = failure.check(history.parents(snapshot.git, commit))[1]
   end
   return nil
 end

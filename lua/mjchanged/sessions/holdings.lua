@@ -57,7 +57,7 @@ end
 ---@param paths string[]
 ---@return table<string, mjchanged.Holding>
 function holdings.now(snapshot, paths)
-  local sides = paths[1] and failure.check(internal.history.hash(snapshot.core, paths)) or {}
+  local sides = paths[1] and failure.check(internal.history.hash(snapshot.git, paths)) or {}
   local held = {} ---@type table<string, mjchanged.Holding>
   for _, path in ipairs(paths) do
     local side = sides[path]
@@ -74,7 +74,7 @@ end
 ---@param path string
 ---@return mjchanged.Holding
 function holdings.at_head(snapshot, path)
-  local side, message, code = internal.history.side(snapshot.core, snapshot:facts().head, path)
+  local side, message, code = internal.history.side(snapshot.git, snapshot:facts().head, path)
   return code and failure.raise(code, "%s", message) or side or ""
 end
 

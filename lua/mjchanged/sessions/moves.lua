@@ -60,7 +60,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@return mjchanged.Move[]
 local function read(snapshot)
-  return failure.check(internal.history.moves(snapshot.core))
+  return failure.check(internal.history.moves(snapshot.git))
 end
 
 ---@param move mjchanged.Move?

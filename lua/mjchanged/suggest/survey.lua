@@ -51,7 +51,7 @@ end
 ---@param has_changed fun(path: string): boolean A missing file that has is read from HEAD.
 ---@return table<string, mjchanged.SignName>
 function survey.by_reading(snapshot, paths, progress, has_changed)
-  local attributes <close> = failure.check(internal.attributes.open(snapshot.core))
+  local attributes <close> = failure.check(internal.attributes.open(snapshot.git))
   local globs, words = judge.clues()
   local names <close> = failure.check(mjchanged.globset(globs))
   local starts = {} ---@type table<string, "word"|"long"|"missing">
@@ -59,7 +59,7 @@ function survey.by_reading(snapshot, paths, progress, has_changed)
   local reader = {
     head = function(path, for_notice)
       if starts[path] == "missing" and has_changed(path) then
-        return (internal.history.read(snapshot.core, snapshot:facts().head, path, signs.bytes))
+        return (internal.history.read(snapshot.git, snapshot:facts().head, path, signs.bytes))
       end
       return (starts[path] == "word" or not for_notice)
           and internal.files.read(snapshot:absolute(path), signs.bytes, true)
@@ -100,7 +100,7 @@ end
 ---@param written string[] What a generator wrote.
 ---@return table<string, mjchanged.SignName>
 function survey.by_generator(snapshot, paths, written)
-  local attributes <close> = failure.check(internal.attributes.open(snapshot.core))
+  local attributes <close> = failure.check(internal.attributes.open(snapshot.git))
   local is_known, found, unknown = {}, {}, {} ---@type table<string, boolean>, table<string, mjchanged.SignName>, string[]
   for _, path in ipairs(paths) do
     is_known[path] = true

@@ -45,7 +45,7 @@ function files.peek(access, path)
   local head = code == "missing" and snapshot:facts().head
   return failure.about(
     path,
-    head and internal.history.read(snapshot.core, head, real, signs.bytes) or start,
+    head and internal.history.read(snapshot.git, head, real, signs.bytes) or start,
     cause,
     code
   )
@@ -53,7 +53,7 @@ end
 
 ---@type fun(snapshot: mjchanged.Snapshot): mjchanged.Attributes
 local attributes_of = once(function(snapshot)
-  return snapshot:hold("attributes", guards.must(failure.check, internal.attributes.open(snapshot.core)))
+  return snapshot:hold("attributes", guards.must(failure.check, internal.attributes.open(snapshot.git)))
 end)
 
 ---@param access mjchanged.Access

@@ -104,9 +104,9 @@ function rules.declarations(access, commit)
     error("ctx.declarations takes the id of a commit, 'HEAD', or nothing", 0)
   end
   local snapshot, known = access.snapshot, by_fingerprint(access)
-  local fingerprint = failure.check(internal.declarations.fingerprint(snapshot.core, commit))
+  local fingerprint = failure.check(internal.declarations.fingerprint(snapshot.git, commit))
   if not known[fingerprint] then
-    local layout = failure.check(internal.declarations.layout(snapshot.core, commit))
+    local layout = failure.check(internal.declarations.layout(snapshot.git, commit))
     known[fingerprint] = lend(access.entry, layout, function()
       return compile(snapshot, commit, fingerprint)
     end)
