@@ -139,7 +139,7 @@ end
 ---@return string? message
 ---@return mjchanged.Code? code
 function Workspace:sessions()
-  return with_snapshot(self, nil, require("mjchanged.sessions.files").all)
+  return with_snapshot(self, nil, require("mjchanged.sessions.open_sessions").all)
 end
 
 ---Runs a function of records/find on the stores, once the caller's query has been checked.

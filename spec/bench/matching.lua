@@ -49,7 +49,9 @@ local function against_hyperscan(name, rules, paths, goal)
   end))
   local answers, expected = hyperscan.scan(peer, packed), {}
   for i, path in ipairs(paths) do
-    expected[#expected + 1] = answers:byte(i) == ("1"):byte() and path or nil
+    if answers:byte(i) == ("1"):byte() then
+      expected[#expected + 1] = path
+    end
   end
   measure.agree(name, table.concat(set:split(paths), "\n"), table.concat(expected, "\n"))
   measure.compare(name, function()

@@ -25,7 +25,9 @@ local function directories(count)
   local all = { "apps/", "docs/", "libs/", "platform/", "services/", "src/", "tests/", "tools/" }
   while #all < count do
     local parent = all[math.random(#all // 4)]
-    all[#all + 1] = #parent < 50 and parent .. word() .. "/" or nil
+    if #parent < 50 then
+      all[#all + 1] = parent .. word() .. "/"
+    end
   end
   return all
 end

@@ -80,7 +80,9 @@ describe("the doctor's records check", function()
       end
       local diagnosis, failed = repo:workspace({ backend = backend }):doctor(), {}
       for _, finding in ipairs(diagnosis.findings) do
-        failed[#failed + 1] = finding.level == "fail" and finding.subject or nil
+        if finding.level == "fail" then
+          failed[#failed + 1] = finding.subject
+        end
       end
       assert.same({ expected, #steps }, { failed, diagnosis.records.declared_later })
     end)
@@ -109,11 +111,15 @@ describe("the doctor's records check", function()
     end
     for day = 1, 9 do
       local path = store(day, day, { head = day % 2 == 0 and declared or before, files = files, stamped = true })
-      expected[#expected + 1] = day % 2 == 0 and path or nil
+      if day % 2 == 0 then
+        expected[#expected + 1] = path
+      end
     end
     local diagnosis, failed = repo:workspace():doctor(), {}
     for _, finding in ipairs(diagnosis.findings) do
-      failed[#failed + 1] = finding.level == "fail" and finding.subject or nil
+      if finding.level == "fail" then
+        failed[#failed + 1] = finding.subject
+      end
     end
     assert.same({ expected, 5 }, { failed, diagnosis.records.declared_later })
   end)

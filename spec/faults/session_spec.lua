@@ -24,7 +24,9 @@ describe("a session is whole or absent #unsanitized", function()
       local outcomes = { [true] = 0, [false] = 0 }
       local calls = {}
       for _, call in ipairs(trace.calls(log, "^flock")) do
-        calls[#calls + 1] = not call.line:find("O_RDONLY") and call or nil
+        if not call.line:find("O_RDONLY") then
+          calls[#calls + 1] = call
+        end
       end
       for _, call in ipairs(calls) do
         run(trace.kill_at(call))

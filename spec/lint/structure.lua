@@ -19,6 +19,10 @@ local LUA_LAYERS = ranked {
   "snapshot",
   "records",
   "sessions",
+  "follow",
+  "links",
+  "report",
+  "agents",
   "suggest",
   "extensions",
   "kinds",
@@ -29,7 +33,7 @@ local LUA_LAYERS = ranked {
 }
 
 -- The command line reaches a repository only through the public API.
-local FOR_THE_CLI = { util = true, workspace = true, cli = true }
+local FOR_THE_CLI = { util = true, agents = true, workspace = true, cli = true }
 
 -- The groups of `_internal` that know no repository, and the layers that may use no others.
 local PLAIN_GROUPS = { files = true, process = true, system = true, text = true }

@@ -196,7 +196,9 @@ describe("finding records", function()
       for _, query in ipairs { { branch = word() }, { worker = word() }, { paths = { word() } } } do
         local matches, expected = require("mjchanged.records.query").matcher(query), {}
         for _, record in ipairs(all) do
-          expected[#expected + 1] = matches(record) and name_of(record) or nil
+          if matches(record) then
+            expected[#expected + 1] = name_of(record)
+          end
         end
         assert.same(expected, found(ws, query))
         matched = matched + #expected

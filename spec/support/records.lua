@@ -10,7 +10,9 @@ function records.text(fields)
   for _, path in ipairs(fields.files or {}) do
     lines[#lines + 1] = "  - " .. path
   end
-  lines[#lines + 1] = fields.stamped and "# mjchanged/1 excluded=0" or nil
+  if fields.stamped then
+    lines[#lines + 1] = "# mjchanged/1 excluded=0"
+  end
   lines[#lines + 1] = fields.more
   return table.concat(lines, "\n") .. "\n---\n\nA body.\n"
 end
@@ -49,7 +51,9 @@ end
 function records.findings(diagnosis, check)
   local found = {}
   for _, finding in ipairs(diagnosis.findings) do
-    found[#found + 1] = finding.check == check and finding.level ~= "ok" and finding or nil
+    if finding.check == check and finding.level ~= "ok" then
+      found[#found + 1] = finding
+    end
   end
   return found
 end

@@ -8,7 +8,9 @@ function trace.calls(log, first)
     local name = line:match("^([%w_]+)%(")
     if name then
       counts[name] = (counts[name] or 0) + 1
-      calls[#calls + 1] = (calls[1] or line:find(first)) and { name, counts[name], line = line } or nil
+      if calls[1] or line:find(first) then
+        calls[#calls + 1] = { name, counts[name], line = line }
+      end
     end
   end
   return calls

@@ -149,7 +149,9 @@ local function notice_of_overflow(findings)
     if level == "info" and (parts[1] or past > 0) then
       past = past + 1 -- this notice takes a place
     end
-    parts[#parts + 1] = past > 0 and text.count(past, "more " .. ANNOTATIONS[level]) or nil
+    if past > 0 then
+      parts[#parts + 1] = text.count(past, "more " .. ANNOTATIONS[level])
+    end
   end
   local notice = "::notice title=mjchanged::GitHub shows only %d annotations of a level; see this step's log for %s\n"
   return parts[1] and notice:format(MOST_ANNOTATIONS, table.concat(parts, ", "))

@@ -37,11 +37,11 @@ local context = {}
 ---The module that has each function. It is loaded when first used, as most writers use none.
 ---@type table<string, string>
 local MODULES = {
-  changed = "mjchanged.extensions.context.files",
-  tracked = "mjchanged.extensions.context.files",
-  peek = "mjchanged.extensions.context.files",
-  attribute = "mjchanged.extensions.context.files",
-  signs = "mjchanged.extensions.context.files",
+  changed = "mjchanged.extensions.context.work_tree",
+  tracked = "mjchanged.extensions.context.work_tree",
+  peek = "mjchanged.extensions.context.work_tree",
+  attribute = "mjchanged.extensions.context.work_tree",
+  signs = "mjchanged.extensions.context.work_tree",
   match = "mjchanged.extensions.context.rules",
   declarations = "mjchanged.extensions.context.rules",
   policy = "mjchanged.extensions.context.rules",

@@ -23,7 +23,9 @@ local function stores_of(snapshot, all, kind)
     failure.raise("invalid", "unknown kind '%s'; the kinds are %s", kind, table.concat(names, ", "))
   end
   for _, store in ipairs(stores.distinct(snapshot, all)) do
-    chosen[#chosen + 1] = (not kind or store.kind == kind) and store or nil
+    if not kind or store.kind == kind then
+      chosen[#chosen + 1] = store
+    end
   end
   return chosen
 end

@@ -65,7 +65,9 @@ local function read_items(content, at)
     local item, next = match(content, "^[ \t]*%-[ \t]([^\n]*)\n()", at) ---@type string?, integer?
     if item then
       item = text.trim(item)
-      items[#items + 1] = item ~= "" and (unquoted(item) or item) or nil
+      if item ~= "" then
+        items[#items + 1] = unquoted(item) or item
+      end
     else
       next = match(content, "^[ \t]*%-?\n()", at) or match(content, "^[ \t]*#[^\n]*\n()", at)
     end

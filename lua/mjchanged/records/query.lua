@@ -52,7 +52,9 @@ end
 local function bare(path)
   local segments = {} ---@type string[]
   for segment in path:gmatch("[^/]+") do
-    segments[#segments + 1] = segment ~= "." and segment or nil
+    if segment ~= "." then
+      segments[#segments + 1] = segment
+    end
   end
   return table.concat(segments, "/")
 end

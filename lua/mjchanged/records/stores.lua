@@ -37,7 +37,9 @@ function stores.names_in(snapshot, store)
   end
   local names = {} ---@type string[]
   for _, name in ipairs(all) do
-    names[#names + 1] = stores.is_record_name(name) and name or nil
+    if stores.is_record_name(name) then
+      names[#names + 1] = name
+    end
   end
   return names
 end

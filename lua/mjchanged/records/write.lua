@@ -33,11 +33,7 @@ end
 ---@param path string
 local function warn_unless_ignored(snapshot, path)
   local local_half = (snapshot:layout().state.path or ""):match("^.*/") ---@type string?
-  if
-    local_half
-    and text.starts(path, local_half)
-    and internal.declarations.is_ignored(snapshot.git, path) == false
-  then
+  if local_half and text.starts(path, local_half) and internal.declarations.is_ignored(snapshot.git, path) == false then
     local message = "git would stage the local records in %s: add that directory to .gitignore"
     snapshot.warnings:say(message, quoting.path(local_half))
   end

@@ -3,7 +3,7 @@
 --- The file is a line with the format's name, a line with the SHA-256 of the rest, and then
 --- "<holding>\t<path>\0" for each path.
 local failure = require("mjchanged.util.failure")
-local files = require("mjchanged.sessions.files")
+local open_sessions = require("mjchanged.sessions.open_sessions")
 local holdings = require("mjchanged.sessions.holdings")
 local internal = require("mjchanged")._internal
 local quoting = require("mjchanged.util.quoting")
@@ -60,7 +60,7 @@ function baseline.write(snapshot, id, changed)
   for _, path in ipairs(paths) do
     held[path] = held[path] or UNREADABLE
   end
-  local directory, content = files.directory(snapshot, "baselines"), baseline.encode(held)
+  local directory, content = open_sessions.directory(snapshot, "baselines"), baseline.encode(held)
   failure.about(quoting.path(directory), internal.files.publish(snapshot:absolute(directory), id .. SUFFIX, content))
 end
 
@@ -71,7 +71,7 @@ function baseline.read(snapshot, session)
   if not session.baseline then
     return {}
   end
-  local path = files.directory(snapshot, "baselines") .. "/" .. session.session_id .. SUFFIX
+  local path = open_sessions.directory(snapshot, "baselines") .. "/" .. session.session_id .. SUFFIX
   local held ---@type table<string, mjchanged.Holding>?
   local content, cause = internal.files.read(snapshot:absolute(path), LARGEST)
   if content then
@@ -88,13 +88,13 @@ end
 ---@param snapshot mjchanged.Snapshot
 function baseline.remove_unused(snapshot)
   local is_used = {} ---@type table<string, boolean>
-  for _, session in ipairs(files.stored(snapshot)) do
+  for _, session in ipairs(open_sessions.stored(snapshot)) do
     if session.fault then
       return -- any of them may be its
     end
     is_used[session.session_id .. SUFFIX] = true
   end
-  local directory = snapshot:absolute(files.directory(snapshot, "baselines"))
+  local directory = snapshot:absolute(open_sessions.directory(snapshot, "baselines"))
   for _, name in ipairs(internal.files.list(directory) or {}) do
     if name:sub(-#SUFFIX) == SUFFIX and not is_used[name] then
       os.remove(directory .. "/" .. name)

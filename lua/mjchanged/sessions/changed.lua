@@ -96,7 +96,9 @@ return function(snapshot, session, options)
     add(change, nil, "baseline")
   end
   for path, found in pairs(work) do
-    changes[#changes + 1] = not seen[path] and change_of(path, found) or nil
+    if not seen[path] then
+      changes[#changes + 1] = change_of(path, found)
+    end
   end
   return snapshot:part(changes, {
     base = start ~= false and (start or "NONE") or nil,

@@ -1,6 +1,6 @@
 --- Which session a call means.
 local failure = require("mjchanged.util.failure")
-local files = require("mjchanged.sessions.files")
+local open_sessions = require("mjchanged.sessions.open_sessions")
 local internal = require("mjchanged")._internal
 
 local choose = {}
@@ -57,7 +57,7 @@ end
 ---@return mjchanged.OpenSession?
 function choose.among(sessions, key)
   for _, session in ipairs(sessions) do
-    if session.key == (key or files.DEFAULT_KEY) then
+    if session.key == (key or open_sessions.DEFAULT_KEY) then
       return session
     end
   end
@@ -71,12 +71,12 @@ end
 ---@param or_recorded boolean? With none open, take one whose record is written but whose file is left.
 ---@return mjchanged.OpenSession session
 function choose.session(snapshot, options, or_recorded)
-  local key, open = choose.key(options), files.all(snapshot)
+  local key, open = choose.key(options), open_sessions.all(snapshot)
   local session = choose.among(open, key)
   if not session and not key and open[1] then
     failure.raise("refused", "several sessions are open (%s); choose one with --key", choose.keys_of(open))
   end
-  session = session or or_recorded and choose.among(files.stored(snapshot), key) or nil
+  session = session or or_recorded and choose.among(open_sessions.stored(snapshot), key) or nil
   if not session then
     local advice = open[1] and "the open ones are " .. choose.keys_of(open)
       or "start one with 'mjchanged session start'"

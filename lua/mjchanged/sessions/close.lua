@@ -3,7 +3,7 @@
 local baseline = require("mjchanged.sessions.baseline")
 local choose = require("mjchanged.sessions.choose")
 local failure = require("mjchanged.util.failure")
-local files = require("mjchanged.sessions.files")
+local open_sessions = require("mjchanged.sessions.open_sessions")
 local find = require("mjchanged.records.find")
 local find_changed = require("mjchanged.sessions.changed")
 local write = require("mjchanged.records.write")
@@ -22,8 +22,10 @@ local write = require("mjchanged.records.write")
 ---@param session mjchanged.OpenSession
 local function warn_of_others(snapshot, session)
   local others = {} ---@type mjchanged.OpenSession[]
-  for _, other in ipairs(files.all(snapshot)) do
-    others[#others + 1] = other.session_id ~= session.session_id and other or nil
+  for _, other in ipairs(open_sessions.all(snapshot)) do
+    if other.session_id ~= session.session_id then
+      others[#others + 1] = other
+    end
   end
   if others[1] then
     local message = "another session is open in this work tree (%s), and its edits cannot be told from this one's"
@@ -34,9 +36,9 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
 local function remove(snapshot, session)
-  for _, stored in ipairs(files.stored(snapshot)) do
+  for _, stored in ipairs(open_sessions.stored(snapshot)) do
     if stored.session_id == session.session_id then -- its key may have a new session by now
-      files.remove(snapshot, stored)
+      open_sessions.remove(snapshot, stored)
     end
   end
   baseline.remove_unused(snapshot)
@@ -56,9 +58,9 @@ return function(snapshot, options, closing)
   end
   ---@cast session mjchanged.OpenSession
   failure.check(session, message, code)
-  local _ <close> = files.lock(snapshot, options)
+  local _ <close> = open_sessions.lock(snapshot, options)
 
-  local path = files.record_of(snapshot, session.session_id)
+  local path = open_sessions.record_of(snapshot, session.session_id)
   local existing = path ~= nil or nil
   if existing then
     snapshot.warnings:say("the session already has its record, so the body given now was not recorded")

@@ -32,7 +32,9 @@ local function of_commit(snapshot, commit, parents)
     local differs = commits.by_path(failure.check(history.diff(snapshot.git, parents[i], commit)))
     local kept = {} ---@type mjchanged.SidedChange[]
     for _, change in ipairs(changes) do
-      kept[#kept + 1] = differs[change.path] and change or nil
+      if differs[change.path] then
+        kept[#kept + 1] = change
+      end
     end
     changes = kept
   end

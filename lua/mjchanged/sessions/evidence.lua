@@ -91,7 +91,9 @@ return function(snapshot, session, start, status)
   }
   local brought, dirty = find_brought(snapshot, known.dirty), {} ---@type table<string, boolean>, mjchanged.SidedChange[]
   for _, change in ipairs(status) do
-    dirty[#dirty + 1] = not brought[change.path] and change or nil
+    if not brought[change.path] then
+      dirty[#dirty + 1] = change
+    end
   end
   return {
     made = made,

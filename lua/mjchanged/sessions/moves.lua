@@ -154,7 +154,9 @@ function moves.own(snapshot, session, start)
         how, is_whole = "made", false
       end
       arrive(origin_of(move, how, at))
-      own[#own + 1] = how ~= "fetched" and at ~= move.to and { from = at, to = move.to, how = how } or nil
+      if how ~= "fetched" and at ~= move.to then
+        own[#own + 1] = { from = at, to = move.to, how = how }
+      end
       at = move.to
     end
   end

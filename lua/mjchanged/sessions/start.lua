@@ -2,7 +2,7 @@
 local baseline = require("mjchanged.sessions.baseline")
 local choose = require("mjchanged.sessions.choose")
 local failure = require("mjchanged.util.failure")
-local files = require("mjchanged.sessions.files")
+local open_sessions = require("mjchanged.sessions.open_sessions")
 local moment_of = require("mjchanged.records.moment")
 local moves = require("mjchanged.sessions.moves")
 local quoting = require("mjchanged.util.quoting")
@@ -21,14 +21,14 @@ local quoting = require("mjchanged.util.quoting")
 ---@param if_open string?
 ---@return mjchanged.OpenSession? kept
 local function make_room(snapshot, key, if_open)
-  local open = choose.among(files.stored(snapshot), key)
+  local open = choose.among(open_sessions.stored(snapshot), key)
   if not open then
     return nil
-  elseif files.record_of(snapshot, open.session_id) then
-    files.remove(snapshot, open)
+  elseif open_sessions.record_of(snapshot, open.session_id) then
+    open_sessions.remove(snapshot, open)
   elseif choose.is_elsewhere(snapshot, open) then
     snapshot.warnings:say("the session that was open here belongs to %s; this checkout gets its own", open.worktree)
-    files.remove(snapshot, open)
+    open_sessions.remove(snapshot, open)
   elseif if_open == "keep" then
     return open.fault and failure.raise("invalid", "%s", open.fault) or open
   else
@@ -37,7 +37,7 @@ local function make_room(snapshot, key, if_open)
       "%s is already open (%s); close it with 'mjchanged session close%s', or start another with --key",
       open.session_id and "session " .. open.session_id or "a session",
       quoting.path(open.path),
-      key == files.DEFAULT_KEY and "" or " --key " .. key
+      key == open_sessions.DEFAULT_KEY and "" or " --key " .. key
     )
   end
   return nil
@@ -50,8 +50,8 @@ end
 local function new_id(snapshot, changed)
   local moment = moment_of(snapshot, changed)
   local id = ("s-%s-%04x"):format(moment.time:gsub("[^0-9]", ""), moment.serial & 0xffff)
-  local is_taken = files.record_of(snapshot, id) ~= nil
-  for _, other in ipairs(files.stored(snapshot)) do
+  local is_taken = open_sessions.record_of(snapshot, id) ~= nil
+  for _, other in ipairs(open_sessions.stored(snapshot)) do
     is_taken = is_taken or other.session_id == id
   end
   if is_taken then
@@ -70,7 +70,7 @@ local function open_new(snapshot, options, key)
   local moment, id = new_id(snapshot, changed)
   ---@type mjchanged.OpenSession
   local session = {
-    key = key or files.DEFAULT_KEY,
+    key = key or open_sessions.DEFAULT_KEY,
     path = "",
     session_id = id,
     started_at = moment.time,
@@ -89,7 +89,7 @@ local function open_new(snapshot, options, key)
   if session.baseline then
     baseline.write(snapshot, id, changed)
   end
-  files.add(snapshot, session)
+  open_sessions.add(snapshot, session)
   return session
 end
 
@@ -99,8 +99,8 @@ end
 return function(snapshot, options)
   local if_open = failure.one_of("if_open", options.if_open, "refuse", "keep")
   local key = choose.key(options)
-  local _ <close> = files.lock(snapshot, options)
-  local session = make_room(snapshot, key or files.DEFAULT_KEY, if_open) or open_new(snapshot, options, key)
+  local _ <close> = open_sessions.lock(snapshot, options)
+  local session = make_room(snapshot, key or open_sessions.DEFAULT_KEY, if_open) or open_new(snapshot, options, key)
   session.warnings = snapshot.warnings.list
   return session
 end

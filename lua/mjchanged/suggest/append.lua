@@ -100,7 +100,9 @@ local function tokens_in(text, open)
   while first do
     local token, outer = text:sub(first, last), level
     level = level + (token:find("^[[{]") and 1 or token:find("^[]}]") and -1 or 0)
-    tokens[#tokens + 1] = math.min(outer, level) <= 1 and { first = first, last = last, text = token } or nil
+    if math.min(outer, level) <= 1 then
+      tokens[#tokens + 1] = { first = first, last = last, text = token }
+    end
     if level == 0 then
       return tokens
     end

@@ -133,7 +133,9 @@ local function spread(group, keys, kept_at_end, parents)
       by_top[above] = by_top[above] or {}
       local set = by_top[above][top] or {}
       by_top[above][top], set[#set + 1] = set, directory
-      sets[#sets + 1] = #set == math.min(group.least, LEAST_DIRECTORIES) and set or nil
+      if #set == math.min(group.least, LEAST_DIRECTORIES) then
+        sets[#sets + 1] = set
+      end
     end
   end
   return sets
@@ -182,7 +184,9 @@ return function(by_name, barred)
       table.move(group.wanted[directory], 1, #group.wanted[directory], #files + 1, files)
     end
     local candidate = { name = group.name, directories = directories, kept_at_end = kept_at_end, files = files }
-    candidates[#candidates + 1] = #files >= group.least and candidate or nil
+    if #files >= group.least then
+      candidates[#candidates + 1] = candidate
+    end
   end
   local groups, parents = {}, memo(parent_of) ---@type mjchanged.NamePlaces[], table<string, string|false>
   for i, group in ipairs(by_name) do

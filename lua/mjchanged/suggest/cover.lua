@@ -93,7 +93,9 @@ end
 local function globs_of_kind(groups, least, barred, owners)
   local promising, globs = {}, {} ---@type mjchanged.NameGroup[], mjchanged.Cover[]
   for _, group in ipairs(groups) do
-    promising[#promising + 1] = group.least == least and rules_replaced(group, owners) >= least and group or nil
+    if group.least == least and rules_replaced(group, owners) >= least then
+      promising[#promising + 1] = group
+    end
   end
   for i, candidate in ipairs(find_candidates(promising, barred)) do
     local pattern = shapes.of_directories(candidate.directories, candidate.kept_at_end) .. candidate.name
@@ -116,10 +118,14 @@ return function(wanted, barred)
   end
   local rules = {} ---@type mjchanged.Cover[]
   for _, glob in ipairs(tried) do
-    rules[#rules + 1] = (glob.owned or 0) > 0 and glob or nil
+    if (glob.owned or 0) > 0 then
+      rules[#rules + 1] = glob
+    end
   end
   for _, path in ipairs(wanted) do
-    rules[#rules + 1] = not owners[path] and { pattern = shapes.escape(path), files = { path } } or nil
+    if not owners[path] then
+      rules[#rules + 1] = { pattern = shapes.escape(path), files = { path } }
+    end
   end
   return rules
 end

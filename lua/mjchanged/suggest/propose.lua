@@ -107,7 +107,9 @@ return function(snapshot, options)
   for _, glob in ipairs(cover(wanted, barred)) do
     if utf8.len(glob.pattern) then
       rules[#rules + 1] = rule_of(glob, found)
-      broad[#broad + 1] = glob.least == shapes.LEAST.extension and glob.pattern or nil
+      if glob.least == shapes.LEAST.extension then
+        broad[#broad + 1] = glob.pattern
+      end
     else
       count = count - #glob.files
       snapshot.warnings:add { file = glob.files[1], message = "it looks generated, but a scope can name only UTF-8" }

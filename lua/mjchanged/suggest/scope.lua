@@ -102,7 +102,9 @@ function scope.edited(content, rules)
   for _, key in ipairs { "paths", "names" } do
     local patterns = {} ---@type string[]
     for _, rule in ipairs(rules) do
-      patterns[#patterns + 1] = rule.key == key and rule.pattern or nil
+      if rule.key == key then
+        patterns[#patterns + 1] = rule.pattern
+      end
     end
     content = patterns[1] and add_to_list(content, key, patterns) or content
   end

@@ -73,7 +73,9 @@ function shapes.of_names(paths)
     end
     local files = lists[glob] or { first[glob] }
     lists[glob], files[#files + 1] = files, path
-    groups[#groups + 1] = #files == least and { name = glob, least = least, files = files } or nil
+    if #files == least then
+      groups[#groups + 1] = { name = glob, least = least, files = files }
+    end
   end
   for i = 1, #paths do
     path = paths[i]

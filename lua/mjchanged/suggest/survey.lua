@@ -33,7 +33,9 @@ function survey.files(snapshot)
   local changed = survey.changed_paths(snapshot:changed { untracked = "all", files_only = true })
   local paths = text.sorted_keys(changed)
   for _, path in ipairs(snapshot:tracked()) do
-    paths[#paths + 1] = not changed[path] and path or nil
+    if not changed[path] then
+      paths[#paths + 1] = path
+    end
   end
   return paths, changed
 end

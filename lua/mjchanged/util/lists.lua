@@ -1,4 +1,4 @@
---- Checks that a table from an extension, or from YAML, is the list that it should be.
+--- Small helpers for lists and sets.
 local lists = {}
 
 ---@param map table<any, any>
@@ -31,6 +31,40 @@ end
 ---@return boolean
 function lists.is_string(value)
   return type(value) == "string"
+end
+
+---The items that pass `keep`, in their order.
+---@generic T
+---@param list T[]
+---@param keep fun(item: T): any
+---@return T[]
+function lists.filter(list, keep)
+  local kept = {} ---@type any[]
+  for i = 1, #list do
+    if keep(list[i]) then
+      kept[#kept + 1] = list[i]
+    end
+  end
+  return kept
+end
+
+---Adds the items of `more` to the end of `list`.
+---@generic T
+---@param list T[]
+---@param more T[]
+---@return T[] list
+function lists.append(list, more)
+  return table.move(more, 1, #more, #list + 1, list)
+end
+
+---@param list string[]
+---@return table<string, true>
+function lists.set(list)
+  local set = {} ---@type table<string, true>
+  for _, item in ipairs(list) do
+    set[item] = true
+  end
+  return set
 end
 
 return lists

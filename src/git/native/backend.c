@@ -2,7 +2,7 @@
 #include "git/backend.h"
 
 #include "git/native/discovery.h"
-#include "git/native/files.h"
+#include "git/native/tracked.h"
 #include "git/native/handle.h"
 #include "git/native/history.h"
 #include "git/native/refs.h"

@@ -107,7 +107,9 @@ end
 function coverage.unsigned(paths, signs)
   local unsigned = {} ---@type string[]
   for _, path in ipairs(paths) do
-    unsigned[#unsigned + 1] = not signs[path] and path or nil
+    if not signs[path] then
+      unsigned[#unsigned + 1] = path
+    end
   end
   return unsigned
 end

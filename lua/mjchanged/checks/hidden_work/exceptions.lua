@@ -45,7 +45,9 @@ local function without_spelt_out(ctx, paths)
       local ending = "/" .. rule.pattern:gsub("^%.?/", "")
       is_spelt_out = is_spelt_out or ("/" .. path):sub(-#ending) == ending
     end
-    others[#others + 1] = not is_spelt_out and path or nil
+    if not is_spelt_out then
+      others[#others + 1] = path
+    end
   end
   return others
 end

@@ -44,7 +44,9 @@ return function(ctx, paths, neighbours, signs)
   for _, path in ipairs(paths) do
     is_asked[path] = not may_have_merge_attribute(ctx, path)
     table.insert(is_asked[path] and wanted or barred, path)
-    for_scope[#for_scope + 1] = not is_asked[path] and "#   " .. quoting.path(path) or nil
+    if not is_asked[path] then
+      for_scope[#for_scope + 1] = "#   " .. quoting.path(path)
+    end
   end
   for _, path in ipairs(neighbours) do
     table.insert(signs[path] and not may_have_merge_attribute(ctx, path) and wanted or barred, path)
@@ -52,7 +54,9 @@ return function(ctx, paths, neighbours, signs)
 
   local lines = {} ---@type string[]
   for _, rule in ipairs(cover(wanted, barred)) do
-    lines[#lines + 1] = any_in(rule.files, is_asked) and attribute_line(rule.pattern) or nil
+    if any_in(rule.files, is_asked) then
+      lines[#lines + 1] = attribute_line(rule.pattern)
+    end
   end
   if lines[1] then
     table.insert(lines, 1, "# add to .gitattributes:")

@@ -13,7 +13,9 @@ local text = require("mjchanged.util.text")
 local function entries_for(listing, paths)
   local entries = {} ---@type string[]
   for entry in listing:gmatch("[^\0]*\0") do
-    entries[#entries + 1] = paths[entry:match("\t(.*)\0")] and entry or nil
+    if paths[entry:match("\t(.*)\0")] then
+      entries[#entries + 1] = entry
+    end
   end
   return entries
 end
@@ -37,7 +39,9 @@ local function fill_from_index(git, root, statuses, any_id)
   for _, tagged in ipairs(entries_for(listing, statuses)) do
     local tag, entry, path = tagged:match("^(.) ([^\t]*\t(.*)\0)$") ---@type string, string, string
     entries[#entries + 1], is_tracked[path] = entry, true
-    unwatched[#unwatched + 1] = tag:find("[Sa-z]") and root .. "/" .. path .. "\0" or nil
+    if tag:find("[Sa-z]") then
+      unwatched[#unwatched + 1] = root .. "/" .. path .. "\0"
+    end
   end
   for path, status in pairs(any_id and statuses or {}) do
     if not is_tracked[path] and status ~= "deleted" and internal.files.kind(root .. "/" .. path) ~= "directory" then
@@ -103,8 +107,12 @@ return function(ws, args, result)
   end
 
   local command = { "-c", "diff.relative=" .. tostring(args.relative or false), "diff", before }
-  command[#command + 1] = (args.staged or args.to) and "--cached" or nil
-  command[#command + 1] = args.stat and "--stat" or nil
+  if args.staged or args.to then
+    command[#command + 1] = "--cached"
+  end
+  if args.stat then
+    command[#command + 1] = "--stat"
+  end
   command[#command + 1] = "--"
   return git:show(command)
 end

@@ -27,7 +27,9 @@ local function run(ws, args)
     local rules = classifier:explain(path)
     answers[i] = { path = path, rules = rules }
     any_excluded = any_excluded or rules[1] ~= nil
-    lines[#lines + 1] = not rules[1] and quoting.path(path) .. "\twork: no rule covers it\n" or nil
+    if not rules[1] then
+      lines[#lines + 1] = quoting.path(path) .. "\twork: no rule covers it\n"
+    end
     for _, rule in ipairs(rules) do
       lines[#lines + 1] = quoting.path(path) .. "\t" .. output.describe_rule(rule) .. "\n"
     end

@@ -111,9 +111,11 @@ end
 ---@return mjchanged.OpenSession[]
 function records.sessions(access)
   local sessions = {} ---@type mjchanged.OpenSession[]
-  for _, session in ipairs(require("mjchanged.sessions.files").all(access.snapshot)) do
+  for _, session in ipairs(require("mjchanged.sessions.open_sessions").all(access.snapshot)) do
     -- Its file may be a link that leads out of the work tree.
-    sessions[#sessions + 1] = (not access.entry.file or access.snapshot:confine(session.path)) and session or nil
+    if not access.entry.file or access.snapshot:confine(session.path) then
+      sessions[#sessions + 1] = session
+    end
   end
   return sessions
 end

@@ -1,4 +1,4 @@
-#include "git/native/files.h"
+#include "git/native/tracked.h"
 
 #include "base/path.h"
 

@@ -5,7 +5,7 @@ local internal = require("mjchanged")._internal
 local once = require("mjchanged.util.once")
 local signs = require("mjchanged.suggest.signs")
 
-local files = {}
+local work_tree = {}
 
 local FILES_IN_A_BATCH = 4096
 
@@ -22,7 +22,7 @@ end)
 ---@param access mjchanged.Access
 ---@param options any
 ---@return mjchanged.Result
-function files.changed(access, options)
+function work_tree.changed(access, options)
   if type(options) ~= "table" or options.untracked ~= "all" then
     return guards.share(access.entry, access.find_changed(access.call))
   end
@@ -31,14 +31,14 @@ end
 
 ---@param access mjchanged.Access
 ---@return string[]
-function files.tracked(access)
+function work_tree.tracked(access)
   return guards.share(access.entry, access.snapshot:tracked())
 end
 
 ---@param access mjchanged.Access
 ---@param path string
 ---@return string
-function files.peek(access, path)
+function work_tree.peek(access, path)
   local snapshot = access.snapshot
   local real = failure.about(guards.path("ctx.peek", path), snapshot:confine(path))
   local start, cause, code = internal.files.read(snapshot:absolute(real), signs.bytes, true)
@@ -61,7 +61,7 @@ end)
 ---@param name any
 ---@return string|boolean|nil value
 ---@return boolean is_known
-function files.attribute(access, path, name)
+function work_tree.attribute(access, path, name)
   if type(name) ~= "string" then
     error("ctx.attribute takes a path and the name of an attribute", 0)
   end
@@ -76,7 +76,7 @@ end)
 ---@param access mjchanged.Access
 ---@param paths string[]
 ---@return table<string, mjchanged.SignName>
-function files.signs(access, paths)
+function work_tree.signs(access, paths)
   local snapshot, survey = access.snapshot, require("mjchanged.suggest.survey")
   ---@param path string
   ---@return boolean
@@ -90,7 +90,9 @@ function files.signs(access, paths)
   guards.in_batches(access.entry, "ctx.signs", paths, FILES_IN_A_BATCH, function(batch)
     local inside = {} ---@type string[]
     for _, path in ipairs(batch) do
-      inside[#inside + 1] = snapshot:confine(path) == path and path or nil
+      if snapshot:confine(path) == path then
+        inside[#inside + 1] = path
+      end
     end
     for path, sign in pairs(survey.by_reading(snapshot, inside, nil, has_changed)) do
       found[path] = sign
@@ -99,4 +101,4 @@ function files.signs(access, paths)
   return found
 end
 
-return files
+return work_tree

@@ -1,6 +1,6 @@
 /* What the index says of the repository's files. */
-#ifndef MJ_GIT_NATIVE_FILES_H
-#define MJ_GIT_NATIVE_FILES_H
+#ifndef MJ_GIT_NATIVE_TRACKED_H
+#define MJ_GIT_NATIVE_TRACKED_H
 
 #include "git/native/native.h"
 

@@ -7,7 +7,7 @@ local quoting = require("mjchanged.util.quoting")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
 
-local files = { DEFAULT_KEY = "hand" }
+local open_sessions = { DEFAULT_KEY = "hand" }
 
 ---@class mjchanged.OpenSession
 ---@field key string
@@ -57,7 +57,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param name "open_sessions"|"baselines"
 ---@return string path
-function files.directory(snapshot, name)
+function open_sessions.directory(snapshot, name)
   local path = in_state(snapshot, snapshot:layout()[name])
   failure.about(quoting.path(path), snapshot:confine(path, true))
   return path
@@ -79,7 +79,7 @@ local function read(snapshot, path, key)
     session[field] = type(value) == "string" and value ~= "" and value or nil
   end
   local lines = "\n" .. (content and internal.text.decode(content) or "")
-  session.key = key or session.provider_session or files.DEFAULT_KEY
+  session.key = key or session.provider_session or open_sessions.DEFAULT_KEY
   session.reflog = lines:match("\n" .. REFLOG .. "([^\n]*)")
   session.baseline = lines:find("\n" .. BASELINE, 1, true) ~= nil
   local id = session.session_id or "" ---@type string
@@ -102,15 +102,17 @@ end
 ---Every session that has a file, in the order of their keys. A close that died may have left one.
 ---@param snapshot mjchanged.Snapshot
 ---@return mjchanged.OpenSession[]
-function files.stored(snapshot)
-  local directory = files.directory(snapshot, "open_sessions")
+function open_sessions.stored(snapshot)
+  local directory = open_sessions.directory(snapshot, "open_sessions")
   local names, cause, code = internal.files.list(snapshot:absolute(snapshot:confine(directory) or directory))
   local linked = read_linked(snapshot)
   local sessions = {} ---@type mjchanged.OpenSession[]
   for _, name in ipairs(code == "missing" and {} or failure.about(quoting.path(directory), names, cause, code)) do
     local key = name:match("^([^.].*)%.yaml$") ---@type string?
     local session = key and read(snapshot, directory .. "/" .. name, key)
-    sessions[#sessions + 1] = session or nil
+    if session then
+      sessions[#sessions + 1] = session
+    end
     linked = not (session and linked and session.session_id == linked.session_id) and linked or nil
   end
   sessions[#sessions + 1] = linked
@@ -121,7 +123,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param id string?
 ---@return string? path
-function files.record_of(snapshot, id)
+function open_sessions.record_of(snapshot, id)
   local store = id and snapshot:layout().sessions.path
   local names = store and failure.about(quoting.path(store), stores.names_in(snapshot, store)) or {}
   for _, name in ipairs(names) do
@@ -135,10 +137,12 @@ end
 ---The sessions that have no record yet.
 ---@param snapshot mjchanged.Snapshot
 ---@return mjchanged.OpenSession[]
-function files.all(snapshot)
+function open_sessions.all(snapshot)
   local open = {} ---@type mjchanged.OpenSession[]
-  for _, session in ipairs(snapshot:layout().state.path and files.stored(snapshot) or {}) do
-    open[#open + 1] = not files.record_of(snapshot, session.session_id) and session or nil
+  for _, session in ipairs(snapshot:layout().state.path and open_sessions.stored(snapshot) or {}) do
+    if not open_sessions.record_of(snapshot, session.session_id) then
+      open[#open + 1] = session
+    end
   end
   return open
 end
@@ -147,7 +151,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param options { on_wait: fun()?, lock_timeout: number? }
 ---@return mjchanged.Lock
-function files.lock(snapshot, options)
+function open_sessions.lock(snapshot, options)
   local directory = stores.writable(snapshot:layout().state)
   local lock, cause, code = internal.files.lock(snapshot:absolute(directory), 0)
   if code == "refused" then
@@ -174,7 +178,7 @@ end
 ---Gives the session its file, and sets its `path`.
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
-function files.add(snapshot, session)
+function open_sessions.add(snapshot, session)
   local fields = {} ---@type mjchanged.Field[]
   for i, field in ipairs(FIELDS) do
     fields[i] = { field, session[field], style = field == "started_at" and "plain" or nil }
@@ -182,11 +186,11 @@ function files.add(snapshot, session)
   local content = emit.fields(fields)
     .. (session.reflog and REFLOG .. session.reflog .. "\n" or "")
     .. (session.baseline and BASELINE .. "\n" or "")
-  local directory, name = files.directory(snapshot, "open_sessions"), session.key .. ".yaml"
+  local directory, name = open_sessions.directory(snapshot, "open_sessions"), session.key .. ".yaml"
   failure.about(quoting.path(directory), internal.files.publish(snapshot:absolute(directory), name, content))
   session.path = directory .. "/" .. name
 
-  local sessions = files.all(snapshot)
+  local sessions = open_sessions.all(snapshot)
   if sessions[#sessions].path ~= in_state(snapshot, snapshot:layout().open_session) then
     link_to(snapshot, session) -- but not over a session that has no other file
   end
@@ -196,7 +200,7 @@ end
 ---to the session that is left, if there is just one.
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
-function files.remove(snapshot, session)
+function open_sessions.remove(snapshot, session)
   local linked = read_linked(snapshot)
   local link = linked and linked.session_id == session.session_id and linked.path
   if session.path == link and internal.files.kind(snapshot:absolute(session.path)) == "link" then
@@ -207,10 +211,10 @@ function files.remove(snapshot, session)
       snapshot.warnings:add { file = path, line = 1, message = "the session has ended, but this file cannot be removed" }
     end
   end
-  local left = link and failure.catch(files.all, snapshot) or {} ---@type mjchanged.OpenSession[]
+  local left = link and failure.catch(open_sessions.all, snapshot) or {} ---@type mjchanged.OpenSession[]
   if #left == 1 then
     link_to(snapshot, left[1])
   end
 end
 
-return files
+return open_sessions
