@@ -113,11 +113,13 @@ use_variant() {
 
 # Gives git an empty home and no inherited settings, and sets `scratch` to a directory that is
 # removed at the exit. GIT_CONFIG_* is no way to do that: it would turn the native back end off.
+# A coding agent that runs the specs must not lend them its session, so its variables go too.
 isolate() {
   scratch=$(cd "$(mktemp -d)" && pwd -P)
   chmod 755 "$scratch"
   trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
-  unset "${!GIT_@}" XDG_CONFIG_HOME
+  unset "${!GIT_@}" XDG_CONFIG_HOME MJCHANGED_SESSION "${!MAJORDOMUS_@}"
+  unset "${!CLAUDE@}" "${!CODEX_@}" "${!COPILOT_@}" "${!GEMINI_@}" "${!CURSOR_@}"
   export HOME=$scratch/home TMPDIR=$scratch
   mkdir "$HOME"
   printf '%s\n' '[user]' 'name = Spec' 'email = spec@example.invalid' '[init]' 'defaultBranch = main' \
