@@ -1,0 +1,28 @@
+---@type mjchanged.Agent
+return {
+  name = "copilot-cli",
+  title = "Copilot CLI",
+  key_variable = "COPILOT_AGENT_SESSION_ID",
+  program = "copilot",
+  signs = { ".github/hooks", ".github/copilot" },
+  settings = {
+    file = ".github/hooks/mjchanged.json",
+    entry = '{ "type": "command", "bash": %s, "timeoutSec": 30 }',
+    version = 1,
+  },
+  todo = "trust this folder",
+  guest = { host = "claude-code", variable = "COPILOT_CLI" },
+  events = {
+    SessionStart = "start",
+    UserPromptSubmit = "prompt",
+    PreToolUse = "before",
+    PostToolUse = "after",
+    PostToolUseFailure = "after",
+    Stop = "idle",
+    SessionEnd = "end",
+  },
+  edit_tools = { Write = "path", Edit = "path" },
+  reading_tools = { "Agent", "AskUserQuestion", "Glob", "Grep", "Read", "TodoWrite", "WebFetch", "WebSearch" },
+  background = { mode = "async", detach = true },
+  context_field = "additionalContext",
+}
