@@ -20,6 +20,16 @@ return {
     SessionEnd = "end",
   },
   edit_tools = { Write = "file_path", Edit = "file_path", MultiEdit = "file_path", NotebookEdit = "notebook_path" },
-  reading_tools = { "Agent", "AskUserQuestion", "ExitPlanMode", "Glob", "Grep", "Read", "Task", "WebFetch", "WebSearch" },
+  reading_tools = {
+    "Agent",
+    "AskUserQuestion",
+    "ExitPlanMode",
+    "Glob",
+    "Grep",
+    "Read",
+    "Task",
+    "WebFetch",
+    "WebSearch",
+  },
   background = { run_in_background = true },
 }
