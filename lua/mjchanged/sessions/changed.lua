@@ -1,7 +1,8 @@
 --- A session's list: its own work, and a count of all else that has changed since its start.
+local baseline = require("mjchanged.sessions.baseline")
 local failure = require("mjchanged.util.failure")
 local find_evidence = require("mjchanged.sessions.evidence")
-local find_work = require("mjchanged.sessions.work")
+local find_work = require("mjchanged.sessions.rule")
 local holdings = require("mjchanged.sessions.holdings")
 local internal = require("mjchanged")._internal
 
@@ -67,7 +68,7 @@ end
 return function(snapshot, session, options)
   local status = without_renames(snapshot:status(options))
   local start = start_of(snapshot, session)
-  local evidence = find_evidence(snapshot, session, start, status)
+  local evidence = find_evidence(snapshot, session, start, status, baseline.read(snapshot, session))
   local work = find_work(evidence)
 
   local changes, seen = {}, {} ---@type mjchanged.SidedChange[], table<string, boolean>

@@ -1,5 +1,4 @@
---- Gathers the facts that the rule in sessions/work goes by.
-local baseline = require("mjchanged.sessions.baseline")
+--- Gathers the facts that the rule in sessions/rule goes by.
 local commits = require("mjchanged.sessions.commits")
 local failure = require("mjchanged.util.failure")
 local holdings = require("mjchanged.sessions.holdings")
@@ -63,8 +62,9 @@ end
 ---@param session mjchanged.OpenSession
 ---@param start string|false|nil Its commit: nil for none, and false where that has gone.
 ---@param status mjchanged.SidedChange[] With no renames.
+---@param held table<string, mjchanged.Holding> At the start.
 ---@return mjchanged.Evidence
-return function(snapshot, session, start, status)
+return function(snapshot, session, start, status, held)
   local own, is_whole = moves.own(snapshot, session, start)
   local made = commits.made(snapshot, own)
   local started = time.parse(session.started_at or "") or 0
@@ -86,7 +86,7 @@ return function(snapshot, session, start, status)
   local known = {
     dirty = commits.by_path(status),
     made = commits.by_path(made),
-    baseline = baseline.read(snapshot, session),
+    baseline = held,
     is_whole = is_whole,
   }
   local brought, dirty = find_brought(snapshot, known.dirty), {} ---@type table<string, boolean>, mjchanged.SidedChange[]

@@ -12,6 +12,9 @@ local holdings = {}
 ---has "+" and a digest of them after its id.
 ---@alias mjchanged.Holding string
 
+---For a path that was not read, or could not be. It never counts as unchanged.
+holdings.UNKNOWN = "?"
+
 local SUBMODULE = "160000 " -- its mode
 
 ---@return mjchanged.SourceRules[]

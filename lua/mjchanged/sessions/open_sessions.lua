@@ -147,6 +147,19 @@ function open_sessions.all(snapshot)
   return open
 end
 
+---An id that no session here has had.
+---@param snapshot mjchanged.Snapshot
+---@param started_at string
+---@return string
+function open_sessions.new_id(snapshot, started_at)
+  local id = ("s-%s-%04x"):format(started_at:gsub("[^0-9]", ""), failure.check(internal.system.random()) & 0xffff)
+  local is_taken = open_sessions.record_of(snapshot, id) ~= nil
+  for _, other in ipairs(open_sessions.stored(snapshot)) do
+    is_taken = is_taken or other.session_id == id
+  end
+  return is_taken and open_sessions.new_id(snapshot, started_at) or id
+end
+
 ---Starts and closes take turns under this lock.
 ---@param snapshot mjchanged.Snapshot
 ---@param options { on_wait: fun()?, lock_timeout: number? }

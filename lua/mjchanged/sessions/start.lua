@@ -43,23 +43,6 @@ local function make_room(snapshot, key, if_open)
   return nil
 end
 
----@param snapshot mjchanged.Snapshot
----@param changed mjchanged.Result
----@return mjchanged.Moment moment
----@return string id One that no other session here has had.
-local function new_id(snapshot, changed)
-  local moment = moment_of(snapshot, changed)
-  local id = ("s-%s-%04x"):format(moment.time:gsub("[^0-9]", ""), moment.serial & 0xffff)
-  local is_taken = open_sessions.record_of(snapshot, id) ~= nil
-  for _, other in ipairs(open_sessions.stored(snapshot)) do
-    is_taken = is_taken or other.session_id == id
-  end
-  if is_taken then
-    return new_id(snapshot, changed)
-  end
-  return moment, id
-end
-
 ---The baseline is written first, so a start that dies leaves a whole session or none.
 ---@param snapshot mjchanged.Snapshot
 ---@param options mjchanged.StartOptions
@@ -67,7 +50,8 @@ end
 ---@return mjchanged.OpenSession
 local function open_new(snapshot, options, key)
   local changed = snapshot:changed { for_record = true, untracked = options.baseline and "all" or nil }
-  local moment, id = new_id(snapshot, changed)
+  local moment = moment_of(snapshot, changed)
+  local id = open_sessions.new_id(snapshot, moment.time)
   ---@type mjchanged.OpenSession
   local session = {
     key = key or open_sessions.DEFAULT_KEY,

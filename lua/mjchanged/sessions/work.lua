@@ -1,54 +1,72 @@
---- The rule that says which paths are a session's own work. It reads nothing itself.
+--- What was done in a work tree between two moments.
+local commits = require("mjchanged.sessions.commits")
+local failure = require("mjchanged.util.failure")
+local find_evidence = require("mjchanged.sessions.evidence")
+local holdings = require("mjchanged.sessions.holdings")
+local internal = require("mjchanged")._internal
+local moves = require("mjchanged.sessions.moves")
+local rule = require("mjchanged.sessions.rule")
+local time = require("mjchanged.util.time")
 
----What there is to know about a session, by path.
----@class mjchanged.Evidence
----@field made mjchanged.SidedChange[] What its making moves changed, oldest first.
----@field dirty mjchanged.SidedChange[] What is uncommitted now, less what an unfinished merge brought.
----@field baseline table<string, mjchanged.Holding>
----@field holdings fun(paths: string[]): table<string, mjchanged.Holding> Now. Absent where that is not known.
----@field kept_elsewhere fun(): table<string, mjchanged.SidedChange> By its commits that are on a branch or tag, but not in HEAD.
+local work = {}
 
----@class mjchanged.Work
----@field before mjchanged.Holding What the session found.
----@field after mjchanged.Holding? What it leaves, if that was looked at.
+---@class mjchanged.Step
+---@field paths table<string, mjchanged.Work> The work, generated files included.
+---@field commits { id: string, paths: string[] }[] Those made in this work tree, oldest first.
+---@field others string[] The paths that changed, but are not work.
+---@field renamed fun(paths: string[]): table<string, string> The new names that fetched commits gave to any of `paths`.
 
----@param evidence mjchanged.Evidence
----@return table<string, mjchanged.Work> work
-return function(evidence)
-  -- 1. A path is touched when it is in the baseline, a making move changed it, or it is dirty.
-  local touched, first_found = {}, {} ---@type string[], table<string, mjchanged.Holding>
-  ---@param path string
-  ---@param holding mjchanged.Holding
-  local function touch(path, holding)
-    if not first_found[path] then
-      touched[#touched + 1], first_found[path] = path, holding
+---@param snapshot mjchanged.Snapshot
+---@param before mjchanged.TreeState
+---@param now mjchanged.TreeState Just taken from this snapshot.
+---@return mjchanged.Step
+function work.between(snapshot, before, now)
+  local step = { paths = {}, commits = {}, others = {} }
+  function step.renamed()
+    return {}
+  end
+  local dirty, gone = {}, {}
+  for path, holding in pairs(now.committed) do
+    dirty[#dirty + 1] = { path = path, before = holding }
+  end
+  local evidence = { made = {}, dirty = dirty, baseline = before.held, kept_elsewhere = step.renamed }
+  local has_moved = before.head ~= now.head or before.reflog ~= now.reflog
+  if has_moved then
+    local session = { reflog = before.reflog, started_at = time.format(before.time) }
+    evidence = find_evidence(snapshot, session, before.head, dirty, before.held)
+    for _, move in ipairs((moves.own(snapshot, session, before.head))) do
+      if move.how == "made" then
+        local paths = {}
+        for i, change in ipairs(commits.made(snapshot, { move }) or {}) do
+          paths[i] = change.path
+        end
+        step.commits[#step.commits + 1] = { id = move.to, paths = paths }
+      end
     end
   end
-  for path, holding in pairs(evidence.baseline) do
-    touch(path, holding)
+  ---@param paths string[]
+  function evidence.holdings(paths)
+    local held = {}
+    for _, path in ipairs(paths) do
+      held[path] = now.held[path] or has_moved and holdings.at_head(snapshot, path) or before.committed[path]
+      if held[path] == "" and not now.held[path] then
+        gone[#gone + 1] = path
+      elseif held[path] == holdings.UNKNOWN then
+        held[path] = nil
+      end
+    end
+    for path, holding in pairs(holdings.now(snapshot, gone)) do
+      held[path] = holding
+    end
+    return held
   end
-  for _, changes in ipairs { evidence.made, evidence.dirty } do
-    for _, change in ipairs(changes) do
-      touch(change.path, change.before or "")
+  step.paths = rule(evidence)
+  for _, change in ipairs(has_moved and failure.check(internal.history.diff(snapshot.git, before.head, now.head)) or {}) do
+    if not step.paths[change.path] then
+      step.others[#step.others + 1] = change.path
     end
   end
-
-  -- 2. A touched path is work, unless it now holds what the session first found there.
-  local work, restored = {}, {} ---@type table<string, mjchanged.Work>, string[]
-  local now = evidence.holdings(touched)
-  for _, path in ipairs(touched) do
-    if now[path] == first_found[path] then
-      restored[#restored + 1] = path
-    else
-      work[path] = { before = first_found[path], after = now[path] }
-    end
-  end
-
-  -- 3. It is work all the same if a commit of the session's that changed it is kept outside HEAD.
-  local elsewhere = restored[1] and evidence.kept_elsewhere() or {}
-  for _, path in ipairs(restored) do
-    local kept = elsewhere[path]
-    work[path] = kept and { before = first_found[path], after = kept.after or "" }
-  end
-  return work
+  return step
 end
+
+return work

@@ -1,0 +1,44 @@
+-- The rule between any two moments, as a caller that keeps its own states uses it.
+local Snapshot = require("mjchanged.snapshot")
+local day = require("spec.support.day")
+local mjchanged = require("mjchanged")
+local state = require("mjchanged.sessions.state")
+local work = require("mjchanged.sessions.work")
+
+local function look(repo, before)
+  local opened <close> = assert(mjchanged.open(repo.root))
+  local snapshot <close> = Snapshot.open(opened, error)
+  local now = state.take(snapshot, { every_path = true })
+  return before and work.between(snapshot, before, now) or now
+end
+
+local function step_of(earlier, script)
+  local repo = day.play(day.clone(), earlier)
+  local before = look(repo)
+  return look(day.play(repo, script), before), repo
+end
+
+local function names(map)
+  local list = {}
+  for name in pairs(map) do
+    list[#list + 1] = name
+  end
+  table.sort(list)
+  return table.concat(list, " ")
+end
+
+describe("the step between two states", function()
+  it("has what was edited, added and put back, and not what stayed dirty", function()
+    local step, repo = step_of("tail_of p q", "git checkout -q p; fill u/n; rm r")
+    assert.equal("p r u/n", names(step.paths))
+    assert.same({ before = "", after = "100644 " .. repo:sh("git hash-object u/n"):sub(1, 40) }, step.paths["u/n"])
+    assert.same({ {}, {} }, { step.commits, step.others })
+  end)
+
+  it("has the commits made here, and counts what a pull brought as others'", function()
+    local step, repo = step_of("tail_of s", "theirs q; git pull -q; tail_of p; record p s")
+    assert.equal("p", names(step.paths))
+    assert.same({ { id = repo:head(), paths = { "p", "s" } } }, step.commits)
+    assert.equal("q", step.others[1])
+  end)
+end)
