@@ -1,56 +1,9 @@
 /* One call into an extension: a fresh guest runs its code, and then one of its functions. */
-#include <time.h>
-
 #include "lua/functions.h"
 #include "lua/sandbox/sandbox.h"
 
 /* The arguments of `sandbox`, on the host's stack. Those for the extension's function follow. */
 enum { CODE = 1, SECONDS, KEYS, ARGUMENTS };
-
-/* One instruction can be slow, as when it compares two long strings. So once the guest has a large
- * block, the clock is read more often. */
-enum {
-  INSTRUCTIONS_BETWEEN_CHECKS = 100,
-  INSTRUCTIONS_WITH_LARGE_BLOCK = 4,
-  LARGE_BLOCK = 1 << 21
-};
-
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
-static void on_count(lua_State *guest, lua_Debug *event) {
-  (void)event;
-  mj_sandbox_check_time(guest);
-}
-
-/* From the deadline on, every instruction raises: so each pcall that catches it unwinds in turn. */
-void mj_sandbox_check_time(lua_State *guest) {
-  mj_sandbox *sandbox = mj_sandbox_of(guest);
-  if (now() < sandbox->deadline)
-    return;
-  sandbox->expired = true;
-  lua_sethook(guest, on_count, LUA_MASKCOUNT, 1);
-  luaL_error(guest, "out of time");
-}
-
-static void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
-  mj_sandbox *sandbox = context;
-  size_t others = sandbox->used - (block ? old_size : 0);
-  if (!new_size) {
-    free(block);
-    sandbox->used = others;
-    return NULL;
-  }
-  void *resized = new_size <= MJ_SANDBOX_MEMORY - others ? realloc(block, new_size) : NULL;
-  if (resized)
-    sandbox->used = others + new_size;
-  if (new_size >= LARGE_BLOCK && !sandbox->expired)
-    lua_sethook(sandbox->guest, on_count, LUA_MASKCOUNT, INSTRUCTIONS_WITH_LARGE_BLOCK);
-  return resized;
-}
 
 static int note_line(lua_State *guest) {
   mj_sandbox *sandbox = mj_sandbox_of(guest);
@@ -69,7 +22,7 @@ static int run_extension(lua_State *guest) {
   size_t length;
   const char *code = lua_tolstring(host, CODE, &length);
   mj_sandbox_open_library(guest);
-  lua_sethook(guest, on_count, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
+  mj_sandbox_watch_time(guest);
   if (luaL_loadbufferx(guest, code, length, "=extension", "t") != LUA_OK)
     return lua_error(guest);
   lua_call(guest, 0, 1);
@@ -91,14 +44,6 @@ static void release(void *payload) {
   mj_sandbox *sandbox = payload;
   if (sandbox->guest)
     lua_close(sandbox->guest);
-}
-
-static lua_State *new_guest(mj_sandbox *sandbox) {
-#if LUA_VERSION_NUM >= 505
-  return lua_newstate(allocate, sandbox, luaL_makeseed(sandbox->host));
-#else
-  return lua_newstate(allocate, sandbox);
-#endif
 }
 
 static int push_failure(lua_State *host, mj_sandbox *sandbox, int status) {
@@ -123,12 +68,9 @@ static int run(lua_State *host) {
   int arguments = lua_gettop(host) - KEYS;
   lua_State *lent = lua_newthread(host);
   mj_sandbox *sandbox = mj_lua_temporary(host, &class);
-  *sandbox = (mj_sandbox){.host = host,
-                          .lent = lent,
-                          .arguments = arguments,
-                          .host_top = lua_gettop(host),
-                          .deadline = now() + seconds};
-  lua_State *guest = sandbox->guest = new_guest(sandbox);
+  *sandbox = (mj_sandbox){
+      .host = host, .lent = lent, .arguments = arguments, .host_top = lua_gettop(host)};
+  lua_State *guest = sandbox->guest = mj_sandbox_new_guest(sandbox, seconds);
   if (!guest)
     return luaL_error(host, "not enough memory");
 
