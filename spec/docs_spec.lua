@@ -4,6 +4,7 @@
 -- specs use. The sh blocks are installs, which scripts/test-install tries.
 local Repo = require("spec.support.repo")
 local expect = require("spec.support.expect")
+local grammar = require("mjchanged.cli.grammar")
 local lfs = require("lfs")
 local shell = require("spec.support.shell")
 
@@ -56,6 +57,27 @@ local function anchors_of(page)
   return anchors
 end
 
+local function broken_links(page)
+  local broken = {}
+  for link in prose_of(page):gmatch("%]%(([^)]+)%)") do
+    local file, anchor = link:match("^([^#]*)#?(.*)$")
+    local target = file == "" and page or page:gsub("[^/]*$", "", 1) .. file
+    if not lfs.attributes(target) or (anchor ~= "" and not anchors_of(target)[anchor]) then
+      broken[#broken + 1] = link
+    end
+  end
+  return broken
+end
+
+-- Every command and action of the grammar, by the words that call it.
+local function commands_of(parser, prefix, found)
+  for _, command in ipairs(parser._commands) do
+    found[prefix .. command._name] = command
+    commands_of(command, prefix .. command._name .. " ", found)
+  end
+  return found
+end
+
 for _, page in ipairs(shell.split(shell.must("ls README.md docs/*.md"), "\n")) do
   describe(page, function()
     local text, story = shell.read(page), {}
@@ -83,14 +105,9 @@ for _, page in ipairs(shell.split(shell.must("ls README.md docs/*.md"), "\n")) d
       end)
     end
 
-    for link in prose_of(page):gmatch("%]%(([^)]+)%)") do
-      it("links to " .. link, function()
-        local file, anchor = link:match("^([^#]*)#?(.*)$")
-        local target = file == "" and page or page:gsub("[^/]*$", "", 1) .. file
-        assert.is_table(lfs.attributes(target))
-        assert.is_true(anchor == "" or anchors_of(target)[anchor], "no such heading")
-      end)
-    end
+    it("has no broken link", function()
+      assert.same({}, broken_links(page))
+    end)
   end)
 end
 
@@ -101,20 +118,20 @@ describe("the manual", function()
     end
   end)
 
-  it("names every command and flag on the command line's page", function()
+  it("names every command on the command line's page", function()
     local text = shell.read("docs/command-line.md")
-    local function check(parser, prefix)
-      for _, option in ipairs(parser._options) do
-        for _, flag in ipairs(option._aliases) do
-          assert.is_truthy(text:find("[`[ ]" .. flag:gsub("%p", "%%%0") .. "[]` ]"), flag)
-        end
-      end
-      for _, command in ipairs(parser._commands) do
-        expect.contains(text, prefix .. command._name)
-        check(command, prefix .. command._name .. " ")
+    for words in pairs(commands_of(grammar.build(), "", {})) do
+      assert.is_truthy(text:find("`" .. words .. "[` ]"), words)
+    end
+  end)
+
+  it("can leave the flags to the help, which describes each", function()
+    local top = grammar.build()
+    for words, command in pairs(commands_of(top, "", { mjchanged = top })) do
+      for _, option in ipairs(command._options) do
+        assert.is_truthy(option._description and not option._hidden, words .. " " .. option._name)
       end
     end
-    check(require("mjchanged.cli.grammar").build(), "`")
   end)
 
   it("names every method on the Lua API's page", function()
