@@ -6,7 +6,9 @@ local workload = require("spec.bench.workload")
 local function sorted_set(text)
   local seen, lines = {}, {}
   for _, line in ipairs(shell.split(text, "\n")) do
-    lines[#lines + 1], seen[line] = not seen[line] and line or nil, true
+    if not seen[line] then
+      lines[#lines + 1], seen[line] = line, true
+    end
   end
   table.sort(lines)
   return table.concat(lines, "\n")

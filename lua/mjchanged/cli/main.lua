@@ -28,7 +28,7 @@ local function dispatch(argv)
   output.quiet = args.quiet or false
   local command = grammar.find(args.command, args.action) --[[@as mjchanged.Command]]
   if command.run_anywhere then
-    return command.run_anywhere(args)
+    return command.run_anywhere(args, grammar)
   end
   local options = { backend = args.backend, extensions = not args.no_extensions }
   local ws = failure.check(require("mjchanged.workspace").open(args.directory, options))

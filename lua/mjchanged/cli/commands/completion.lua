@@ -1,5 +1,4 @@
 --- mjchanged completion
-local grammar = require("mjchanged.cli.grammar")
 local output = require("mjchanged.cli.output")
 
 ---@type mjchanged.Command
@@ -9,7 +8,7 @@ return {
   add_options = function(parser)
     parser:argument("shell"):choices { "bash", "zsh", "fish" }
   end,
-  run_anywhere = function(args)
+  run_anywhere = function(args, grammar)
     local top = grammar.build()
     output.write(top["get_" .. args.shell .. "_complete"](top))
   end,
