@@ -74,6 +74,29 @@ from_conda() {
   PATH=$prefix/bin:$PATH
 }
 
+# from_npm DIRECTORY NAME@VERSION...: installs packages from npm in build/tools/DIRECTORY, and puts
+# their programs first on the PATH.
+from_npm() {
+  local prefix=$build/tools/$1 package
+  shift
+  for package; do
+    grep -qsF "\"version\": \"${package##*@}\"" "$prefix/node_modules/${package%@*}/package.json" && continue
+    need npm
+    say "installing from npm into $prefix: $*"
+    quietly npm install --prefix "$prefix" --save-exact --no-audit --no-fund "$@"
+    break
+  done
+  PATH=$prefix/node_modules/.bin:$PATH
+}
+
+# step COMMAND...: runs one step of CI, and says how long it took.
+step() {
+  local start=$SECONDS status=0
+  "$@" || status=$?
+  say "$*: $((SECONDS - start)) seconds, exit $status"
+  return $status
+}
+
 # Runs a command, and shows its output only if it fails.
 quietly() {
   local log
