@@ -49,6 +49,7 @@
 ---@class mjchanged.ChangedOptions
 ---@field since string? A revision, or "NONE" for the empty tree.
 ---@field to string? With `since`, a revision to compare with in place of the work tree.
+---@field direct boolean? With `to`, count from `since` itself and not from the merge base.
 ---@field staged boolean? Compare with the index in place of the work tree.
 ---@field paths string[]? Pathspecs, given from the directory that was opened.
 ---@field relative boolean? Only what is beneath that directory, named from there.

@@ -63,6 +63,20 @@ function Workspace:changed(options)
   end)
 end
 
+---git's diff of the changes in a result of `changed`, new files included.
+---@param result mjchanged.Result
+---@param options mjchanged.DiffOptions?
+---@return mjchanged.Diff? diff
+---@return string? message
+---@return mjchanged.Code? code
+function Workspace:diff(result, options)
+  check_type("result.changes", type(result) == "table" and result.changes or false, "table")
+  check_type("options", options, "table")
+  return with_snapshot(self, options, function(snapshot, given)
+    return require("mjchanged.patch.diff")(snapshot, result, given, given.relative and self:prefix() or "")
+  end)
+end
+
 ---As `repo:classifier`, with the extensions' sources and stores.
 ---@param options mjchanged.ClassifierOptions?
 ---@return mjchanged.Classifier? classifier

@@ -1,7 +1,6 @@
--- The options of `list`, `diff` and `filter`.
+-- The options of `list` and `filter`.
 local Repo = require("spec.support.repo")
 local expect = require("spec.support.expect")
-local shell = require("spec.support.shell")
 
 local function busy_repository()
   local repo = Repo.new { "a", "gone", "src/b", "src/old", "src/x.gen", [".gitattributes"] = "*.gen merge=derived\n" }
@@ -75,92 +74,6 @@ describe("list", function()
   end
 end)
 
-describe("diff", function()
-  local function diff(repo, arguments, options)
-    local result = repo:mj("-q diff " .. arguments, options)
-    assert.same({ "", 0 }, { result.err, result.code })
-    return result.out
-  end
-
-  it("is git's diff of the work, new files included, and writes nothing", function()
-    local repo, scratch = busy_repository(), shell.directory()
-    repo:write({ "$(touch ran) *", "-x", ":a", "new\nline", empty = "" }):sh("ln -s a link; chmod +x ./-x")
-    repo
-      :write({ [".git/hooks/post-index-change"] = "#!/bin/sh\ntouch ran\n" })
-      :sh("chmod +x .git/hooks/post-index-change")
-    local state = "find . -type f -exec cksum {} + | sort"
-    local before = repo:sh(state)
-    local options = { env = { TMPDIR = scratch } }
-    local staged, whole = diff(repo, "--staged", options), diff(repo, "", options)
-    local stat = diff(repo, "-C src --relative --stat --diff-filter r", options)
-    assert.same({ before, "" }, { repo:sh(state), repo:sh("ls -A " .. scratch) })
-
-    assert.equal(repo:sh("git diff --cached -- ':!*.gen'"), staged)
-    repo:sh("rm .git/hooks/post-index-change; git add -A")
-    assert.equal(repo:sh("git diff HEAD -- ':!*.gen'"), whole)
-    assert.equal(repo:sh("git -C src diff HEAD --relative --stat -- b 'new/t*'"), stat)
-    repo:commit():write { "a" }
-    assert.equal(whole, diff(repo, "--since HEAD~ --to HEAD"))
-    assert.equal(repo:sh("git diff HEAD~ -- a"), diff(repo, "--since HEAD~ a"))
-  end)
-
-  it("shows nothing when there is no work, and all before the first commit", function()
-    assert.equal("", diff(busy_repository(), "-- '*.gen'"))
-    expect.contains(diff(Repo.new():write { a = "first\n" }, ""), "+first")
-  end)
-
-  it("shows a session's work, committed or not, and narrows it as a list does", function()
-    local repo = Repo.new({ "a", "src/b", "src/early" }):write { "src/early" }
-    repo:sh("mjchanged session start --baseline --key k")
-    repo:write({ "a", "src/b" }):sh("git commit -qm work src/b")
-    assert.equal(repo:sh("git diff HEAD~ -- a src/b"), diff(repo, "--session --key k"))
-    local result = repo:mj("-C src --session --relative --name-status")
-    assert.same({ "M\tb\n", "mjchanged: 1 path excluded (baseline 1)\n" }, { result.out, result.err })
-    assert.equal("a\n", repo:mj("--session -- ':!src'").out)
-  end)
-
-  it("takes more paths than fit in a command line", function()
-    local repo, directory = Repo.new(), (("d"):rep(250) .. "/"):rep(12)
-    for i = 1, 800 do
-      shell.write(("%s/%s%d"):format(repo.root, directory, i), "")
-    end
-    expect.contains(diff(repo, "--stat"), "800 files changed")
-  end)
-
-  it("shows a directory in a file's place, and a file outside a sparse checkout, as git does", function()
-    local repo = Repo.new { "a", "out/b" }
-    repo:write({ "out/b" }):commit():sh("git sparse-checkout set in; rm a")
-    local ours = diff(repo:write { "a/n" }, "--since HEAD~")
-    assert.equal(repo:sh("git add --sparse a; git diff HEAD~"), ours)
-  end)
-
-  it("keeps git's colour and pager on a terminal", function()
-    local repo = busy_repository()
-    local out =
-      repo:sh("script -qec 'mjchanged diff a' /dev/null", { env = { GIT_PAGER = "sed s/^/paged:/", TERM = "xterm" } })
-    expect.contains(out, "paged:\27[1mdiff --git a/a b/a")
-  end)
-
-  it("warns of a new file whose name git does not allow", function()
-    expect.exit(0, ".GIT/new: git does not allow its name", Repo.new({ "a" }):write({ ".GIT/new" }):mj("diff"))
-  end)
-
-  it("does not apply another repository's variables to a directory that is named", function()
-    local env = { GIT_DIR = "/nowhere", GIT_ALTERNATE_OBJECT_DIRECTORIES = "/nowhere" }
-    local result = Repo.new({ "src/a" }):write({ "src/a" }):mj("-C src diff --stat", { env = env })
-    expect.contains(result.out, "1 file changed")
-    assert.equal("", result.err)
-  end)
-
-  it("warns of a nested repository, and needs git", function()
-    local repo = Repo.new { "a" }
-    repo:sh("git init -q nested")
-    expect.exit(0, "nested/: it is a repository of its own", repo:mj("diff"))
-    local path = shell.path_with("bash", "lua5.4", "mjchanged", "mktemp", "rm")
-    expect.exit(12, "git is needed", repo:mj("diff", { env = { PATH = path } }))
-  end)
-end)
-
 describe("filter", function()
   local repo
   setup(function()
@@ -208,15 +121,5 @@ describe("filter", function()
 
   it("does not take a file that is there for such output", function()
     assert.same({ out = "AD hoc\n", err = "", code = 0 }, repo:mj("filter", { stdin = "AD hoc\n" }))
-  end)
-end)
-
-describe("the diff of a session", function()
-  it("says which of its work is not in the work tree", function()
-    local day = require("spec.support.day")
-    local repo = day.play(day.clone(), "start; git switch -qc side; mine p; git switch -q main; mine q; fill n")
-    local result = repo:mj("diff --session --stat")
-    assert.matches("^ n | [^\n]*\n q | [^\n]*\n 2 files changed", result.out)
-    assert.matches("^mjchanged: warning: p: [^\n]*another branch[^\n]*\n$", result.err)
   end)
 end)

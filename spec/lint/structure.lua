@@ -21,6 +21,7 @@ local LUA_LAYERS = ranked {
   "sessions",
   "follow",
   "links",
+  "patch",
   "report",
   "agents",
   "suggest",

@@ -3,6 +3,8 @@
 #include "base/foreground.h"
 
 #include <errno.h>
+#include <pthread.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,8 +21,9 @@ static mj_status spawn(pid_t *child, const char *const *arguments, mj_foreground
   if (!cause && options.stdout_to_stderr)
     cause = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   if (!cause)
-    cause = posix_spawnp(child, arguments[0], &actions, NULL, (char *const *)arguments,
-                         mj_environment());
+    cause =
+        posix_spawnp(child, arguments[0], &actions, NULL, (char *const *)arguments,
+                     options.environment ? (char *const *)options.environment : mj_environment());
   posix_spawn_file_actions_destroy(&actions);
   if (cause == ENOENT || cause == ENOTDIR)
     return MJ_FAIL(MJ_MISSING, "cannot run '%s': no such program", arguments[0]);
@@ -32,9 +35,18 @@ mj_status mj_foreground_run(int *exit_code, const char *const *arguments,
   pid_t child = 0;
   int state;
   MJ_TRY(spawn(&child, arguments, options));
-  while (waitpid(child, &state, 0) < 0)
-    if (errno != EINTR)
-      return MJ_FAIL_ERRNO(errno, "cannot learn how '%s' ended", arguments[0]);
+  /* A pager outlives an interrupt, so one takes effect here only once the program has ended. */
+  sigset_t interrupt, before;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &interrupt, &before);
+  int cause;
+  do
+    cause = waitpid(child, &state, 0) < 0 ? errno : 0;
+  while (cause == EINTR);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  if (cause)
+    return MJ_FAIL_ERRNO(cause, "cannot learn how '%s' ended", arguments[0]);
   *exit_code = WIFEXITED(state) ? WEXITSTATUS(state) : 128 + WTERMSIG(state);
   return MJ_OK;
 }

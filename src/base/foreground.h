@@ -5,7 +5,8 @@
 #include "base/buf.h"
 
 typedef struct {
-  const char *directory; /* to run it in, or NULL */
+  const char *directory;          /* to run it in, or NULL */
+  const char *const *environment; /* or NULL for this process's */
   bool stdout_to_stderr;
 } mj_foreground_options;
 

@@ -88,9 +88,14 @@ mj_status mj_find_changes(mj_found *out, mj_repo *repo, mj_find_options options)
     return MJ_FAIL(MJ_INVALID, "'to' compares two commits, so it does not go with 'staged'");
   if (options.to && !options.since)
     return MJ_FAIL(MJ_INVALID, "'to' needs 'since', the revision to count from");
+  if (options.direct && !options.to)
+    return MJ_FAIL(MJ_INVALID, "'direct' needs 'to'");
   if (options.to) {
     MJ_TRY(mj_repo_resolve(&out->to, repo, options.to));
-    return mj_find_committed(out, repo, options.since, out->to);
+    if (!options.direct || strcmp(options.since, "NONE") == 0)
+      return mj_find_committed(out, repo, options.since, out->to);
+    MJ_TRY(mj_repo_resolve(&out->base, repo, options.since));
+    return mj_repo_diff(&out->since_base, repo, &out->base, &out->to);
   }
   MJ_TRY(find_uncommitted(&out->uncommitted, repo, options));
   MJ_TRY(mj_repo_head_commit(&out->base, repo));

@@ -7,6 +7,7 @@
 typedef struct {
   const char *since; /* a revision, "NONE" for the empty tree, or NULL for HEAD */
   const char *to;    /* a revision in place of the work tree, or NULL */
+  bool direct;       /* with `to`, count from `since` itself and not from a merge base */
   bool staged;       /* the index in place of the work tree */
   enum {
     MJ_FOLLOW_CONFIG,

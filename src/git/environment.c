@@ -58,15 +58,6 @@ const char *mj_git_variable(const mj_repo *repo, const char *name) {
   return value && *value ? value : NULL;
 }
 
-mj_status mj_git_locating_variables(mj_buf *out) {
-  for (size_t i = 0; i < MJ_COUNT(variables); i++)
-    if (variables[i].traits & LOCATES) {
-      MJ_TRY(mj_buf_add_byte(out, ' '));
-      MJ_TRY(mj_buf_add(out, mj_str_of(variables[i].name)));
-    }
-  return MJ_OK;
-}
-
 bool mj_git_variable_is_true(const char *name) {
   const char *value = getenv(name);
   return value && mj_config_truth(value);
@@ -164,6 +155,16 @@ mj_status mj_git_environment_make(mj_git_environment *out, const mj_repo *repo) 
   for (size_t i = 0; i < MJ_COUNT(defaults); i++)
     MJ_TRY(add_unless_set(out, defaults[i], out->variables.count));
   return MJ_PUSH(&out->variables, NULL);
+}
+
+mj_status mj_git_environment_set(mj_git_environment *environment, const char *assignment) {
+  size_t length = strcspn(assignment, "=") + 1;
+  const char **slot = environment->variables.items;
+  while (*slot && strncmp(*slot, assignment, length) != 0)
+    slot++;
+  bool is_new = !*slot;
+  *slot = assignment;
+  return is_new ? MJ_PUSH(&environment->variables, NULL) : MJ_OK;
 }
 
 void mj_git_environment_free(mj_git_environment *environment) {

@@ -7,9 +7,6 @@
 /* The value of a variable such as GIT_DIR. NULL where it is empty or does not apply to `repo`. */
 const char *mj_git_variable(const mj_repo *repo, const char *name);
 
-/* Appends the name of each variable that applies only to the current directory, after a space. */
-mj_status mj_git_locating_variables(mj_buf *out);
-
 /* Whether a boolean variable is set to true. */
 bool mj_git_variable_is_true(const char *name);
 
@@ -30,6 +27,9 @@ typedef struct {
  * Until repo->index_file is set, git is left to find the repository itself. `out` must be freed
  * even after a failure. */
 mj_status mj_git_environment_make(mj_git_environment *out, const mj_repo *repo);
+
+/* Sets a variable in one that has been made. It borrows the "NAME=value". */
+mj_status mj_git_environment_set(mj_git_environment *environment, const char *assignment);
 
 void mj_git_environment_free(mj_git_environment *environment);
 

@@ -85,6 +85,7 @@ int mj_lua_push_changed(lua_State *L, mj_repo *snapshot, bool for_record) {
   options.since = mj_lua_option(L, MJ_LUA_OPTIONS, "since");
   options.to = mj_lua_option(L, MJ_LUA_OPTIONS, "to");
   options.staged = mj_lua_flag(L, MJ_LUA_OPTIONS, "staged");
+  options.direct = mj_lua_flag(L, MJ_LUA_OPTIONS, "direct");
   listing *self = new_listing(L);
   mj_found *found = &self->found;
   MJ_LUA_TRY(L, read_extent(self, L, MJ_LUA_OPTIONS, snapshot));

@@ -14,6 +14,7 @@ extern const luaL_Reg mj_lua_change_functions[];
 extern const luaL_Reg mj_lua_classifier_functions[];
 extern const luaL_Reg mj_lua_declaration_functions[];
 extern const luaL_Reg mj_lua_file_functions[];
+extern const luaL_Reg mj_lua_git_functions[];
 extern const luaL_Reg mj_lua_history_functions[];
 extern const luaL_Reg mj_lua_process_functions[];
 extern const luaL_Reg mj_lua_record_functions[];
@@ -49,6 +50,9 @@ extern const mj_class mj_lua_classifier_class;
 
 /* Adds the rules of the list of sources at `index`, which may be nil. */
 mj_status mj_lua_add_sources(lua_State *L, int index, mj_rules *rules);
+
+/* The list of strings at `index`, ending in NULL. It borrows them, and is left on the stack. */
+const char *const *mj_lua_check_vector(lua_State *L, int index);
 
 /* The names of mj_change_status, ending in NULL. */
 extern const char *const mj_lua_statuses[];

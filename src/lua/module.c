@@ -21,6 +21,7 @@ static const struct {
     {"declarations", mj_lua_classifier_functions, &mj_lua_classifier_class},
     {"declarations", mj_lua_declaration_functions, &mj_lua_snapshot_class},
     {"files", mj_lua_file_functions, NULL},
+    {"git", mj_lua_git_functions, &mj_lua_snapshot_class},
     {"history", mj_lua_history_functions, &mj_lua_snapshot_class},
     {"process", mj_lua_process_functions, NULL},
     {"records", mj_lua_record_functions, NULL},

@@ -1,38 +1,70 @@
-/* Running programs: with no shell, which os.execute cannot do, and git in another repository. */
+/* Running a program with no shell, which os.execute cannot do, and a directory for its files. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+#include <errno.h>
+#include <ftw.h>
+#include <unistd.h>
+
 #include "base/foreground.h"
-#include "git/environment.h"
+#include "base/path.h"
 #include "lua/functions.h"
+
+const char *const *mj_lua_check_vector(lua_State *L, int index) {
+  lua_Integer count = mj_lua_check_list(L, index);
+  const char **vector =
+      (const char **)lua_newuserdatauv(L, ((size_t)count + 1) * sizeof(char *), 0);
+  for (lua_Integer n = 1; n <= count; n++) {
+    mj_str item = mj_lua_push_item(L, index, n);
+    luaL_argcheck(L, !mj_str_has(item, '\0'), index, "holds a NUL byte");
+    vector[n - 1] = item.ptr;
+    lua_pop(L, 1);
+  }
+  vector[count] = NULL;
+  return vector;
+}
 
 static int run(lua_State *L) {
   enum { ARGUMENTS = 1, OPTIONS };
-  lua_Integer count = mj_lua_check_list(L, ARGUMENTS);
-  luaL_argcheck(L, count > 0, ARGUMENTS, "no program");
   luaL_checktype(L, OPTIONS, LUA_TTABLE);
+  const char *const *arguments = mj_lua_check_vector(L, ARGUMENTS);
+  luaL_argcheck(L, *arguments, ARGUMENTS, "no program");
   mj_foreground_options options = {.directory = mj_lua_option(L, OPTIONS, "directory")};
-  options.stdout_to_stderr = lua_getfield(L, OPTIONS, "stdout_to_stderr") && lua_toboolean(L, -1);
-
-  /* The list keeps the strings alive. */
-  const char **arguments =
-      (const char **)lua_newuserdatauv(L, ((size_t)count + 1) * sizeof(char *), 0);
-  for (lua_Integer n = 1; n <= count; n++) {
-    mj_str argument = mj_lua_push_item(L, ARGUMENTS, n);
-    luaL_argcheck(L, !mj_str_has(argument, '\0'), ARGUMENTS, "holds a NUL byte");
-    arguments[n - 1] = argument.ptr;
-    lua_pop(L, 1);
-  }
-  arguments[count] = NULL;
+  options.stdout_to_stderr = mj_lua_flag(L, OPTIONS, "stdout_to_stderr");
   int exit_code;
   MJ_LUA_TRY(L, mj_foreground_run(&exit_code, arguments, options));
   lua_pushinteger(L, exit_code);
   return 1;
 }
 
-static int locating_variables(lua_State *L) {
-  mj_buf *names = mj_lua_temporary_buf(L);
-  MJ_LUA_TRY(L, mj_git_locating_variables(names));
-  lua_pushlstring(L, names->items, names->count);
-  return 1;
+typedef struct {
+  mj_buf path;
+  bool is_made;
+} scratch;
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk) {
+  (void)info, (void)kind, (void)walk;
+  return remove(path);
 }
 
-const luaL_Reg mj_lua_process_functions[] = {
-    {"locating_variables", locating_variables}, {"run", run}, {NULL, NULL}};
+static void remove_scratch(void *payload) {
+  enum { OPEN_DIRECTORIES = 4 };
+  scratch *self = payload;
+  if (self->is_made)
+    nftw(self->path.items, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
+  mj_buf_free(&self->path);
+}
+
+static int make_scratch(lua_State *L) {
+  static const mj_class class = {"mjchanged.scratch", sizeof(scratch), remove_scratch, NULL};
+  const char *parent = getenv("TMPDIR");
+  scratch *self = mj_lua_new(L, &class);
+  MJ_LUA_TRY(L, mj_path_resolve(&self->path, parent && *parent ? parent : "/tmp"));
+  MJ_LUA_TRY(L, mj_buf_add(&self->path, MJ_STR("/mjchanged.XXXXXX")));
+  self->is_made = mkdtemp(self->path.items) != NULL;
+  if (!self->is_made)
+    return mj_lua_fail(L, MJ_FAIL_ERRNO(errno, "cannot make %s", self->path.items));
+  mj_lua_push_str(L, mj_buf_str(&self->path));
+  return 2;
+}
+
+const luaL_Reg mj_lua_process_functions[] = {{"run", run}, {"scratch", make_scratch}, {NULL, NULL}};

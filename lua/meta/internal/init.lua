@@ -10,6 +10,7 @@
 ---@field changes mjchanged.internal.Changes
 ---@field declarations mjchanged.internal.Declarations
 ---@field files mjchanged.internal.Files
+---@field git mjchanged.internal.Git
 ---@field history mjchanged.internal.History
 ---@field process mjchanged.internal.Process
 ---@field records mjchanged.internal.Records

@@ -3,10 +3,11 @@
 ---@class mjchanged.internal.Process
 local process = {}
 
----git's variables, such as GIT_DIR, that apply to the current directory and never to one that is named.
----@return string? names Each after a space.
----@return string?, mjchanged.Code?
-function process.locating_variables() end
+---Makes a temporary directory, which is removed with all that it holds when the handle is closed.
+---@return { close: fun(self: any) }? handle
+---@return string path_or_message
+---@return mjchanged.Code? code
+function process.scratch() end
 
 ---Runs a program with no shell, on this one's standard streams, and waits for its end.
 ---@param arguments string[] The first is looked for on the PATH.

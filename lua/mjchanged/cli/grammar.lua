@@ -8,6 +8,7 @@ local argparse = require("argparse") ---@type argparse
 ---@field example string
 ---@field hints table<string, string>? What to add to a complaint of argparse's.
 ---@field add_options? fun(parser: argparse.Parser)
+---@field passes_on? fun(word: string): boolean Whether a word is another program's flag, which is not parsed.
 ---@field run? fun(ws: mjchanged.Workspace, args: mjchanged.Arguments): integer?
 ---@field run_anywhere? fun(args: mjchanged.Arguments, grammar: mjchanged.Grammar): integer? It needs no repository.
 ---@field failure_exit integer? The exit code of its every failure, wrong usage included.

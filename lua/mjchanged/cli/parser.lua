@@ -14,6 +14,7 @@ local output = require("mjchanged.cli.output")
 ---@field backend mjchanged.Backend?
 ---@field no_extensions boolean?
 ---@field after_dashes string[] The words after the first `--`, as they were typed.
+---@field passed_on string[] The words that the command's `passes_on` took.
 ---@field [string] any
 
 ---@param parser argparse.Parser
@@ -107,6 +108,21 @@ local function choose_grammar(argv)
   return top, words, command
 end
 
+---@param words string[] Those that are taken are removed.
+---@param command mjchanged.Command?
+---@return string[] taken
+local function take_passed_on(words, command)
+  local taken, at = {}, 1 ---@type string[], integer
+  while command and command.passes_on and words[at] and words[at] ~= "--" do
+    if command.passes_on(words[at]) then
+      taken[#taken + 1] = table.remove(words, at)
+    else
+      at = at + 1
+    end
+  end
+  return taken
+end
+
 ---@param complaint string argparse's.
 ---@param name string?
 ---@param action string?
@@ -137,6 +153,7 @@ return function(argv)
     table.insert(words, 1, command or "list")
   end
 
+  local passed_on = take_passed_on(words, grammar.find(command))
   local finished, parsed, result = pcall(top.pparse, top, words)
   if not finished then
     return grammar.answered and { text = grammar.answered } or error(parsed, 0)
@@ -148,5 +165,6 @@ return function(argv)
     dashes = dashes + 1
   end
   result.after_dashes = table.move(words, dashes + 1, #words, 1, {})
+  result.passed_on = passed_on
   return result
 end

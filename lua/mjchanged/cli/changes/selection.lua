@@ -7,7 +7,10 @@ local selection = {}
 
 ---@param parser argparse.Parser
 function selection.add_options(parser)
-  parser:argument("paths", "Only these, as git reads them: src, '*.c', ':!test'."):argname("PATHSPEC"):args("*")
+  parser
+    :argument("paths", "Only these, as git reads them: src, '*.c', ':!test'. The first may be a range: main...HEAD.")
+    :argname("PATHSPEC")
+    :args("*")
   options.since(parser)
   parser:option("--to", "With --since, compare with REV instead of the work tree."):argname("REV")
   parser:flag("--staged --cached", "Only what is staged.")
@@ -46,15 +49,16 @@ end
 
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
----@param files_only boolean? The caller has no use for `changes`.
+---@param files_only boolean?
 ---@return mjchanged.Result
-function selection.changed(ws, args, files_only)
+local function changed(ws, args, files_only)
   check_combination(args)
   local wanted = args.diff_filter and require("mjchanged.cli.changes.statuses").read_filter(args.diff_filter)
   local has_bare_paths = #args.paths > #args.after_dashes
   local result, message, code = ws:changed {
     since = args.since,
     to = args.to,
+    direct = args.direct,
     staged = args.staged,
     session = args.session,
     session_key = args.key,
@@ -64,7 +68,7 @@ function selection.changed(ws, args, files_only)
     files_only = files_only and not wanted and not has_bare_paths,
   }
   if code == "bad-revision" and (args.since or ""):find("..", 1, true) then
-    message = message .. " (for a range, give --since A --to B)"
+    message = message .. " (for a range, give A...B alone, or --since A --to B)"
   end
   result = failure.check(result, message, code == "invalid" and "usage" or code)
   if has_bare_paths then
@@ -77,6 +81,44 @@ function selection.changed(ws, args, files_only)
     require("mjchanged.cli.changes.statuses").keep_only(result, wanted)
   end
   return result
+end
+
+---Reads a first word such as A...B or A..B as a range, unless it can only be a path.
+---@param ws mjchanged.Workspace
+---@param args mjchanged.Arguments
+---@return mjchanged.Arguments? args With the range as options.
+local function with_range(ws, args)
+  local word = #args.paths > #args.after_dashes and args.paths[1] or "" ---@type string
+  local from, dots, to = word:match("^(.-)(%.%.%.?)(.*)$")
+  local is_path = not dots or word:find("^:") or word:find("[*?[\\]") or ("/" .. word .. "/"):find("/../", 1, true)
+  if is_path or internal.files.kind(ws:root() .. "/" .. ws:prefix() .. word) then
+    return nil
+  end
+  return setmetatable({
+    since = from == "" and "HEAD" or from,
+    to = to == "" and "HEAD" or to,
+    direct = dots == "..",
+    paths = table.move(args.paths, 2, #args.paths, 1, {}),
+  }, { __index = args })
+end
+
+---@param ws mjchanged.Workspace
+---@param args mjchanged.Arguments
+---@param files_only boolean? The caller has no use for `changes`.
+---@return mjchanged.Result
+function selection.changed(ws, args, files_only)
+  local ranged = with_range(ws, args)
+  if not ranged then
+    return changed(ws, args, files_only)
+  end
+  local result, message, code ---@type mjchanged.Result?, string?, mjchanged.Code|"usage"|nil
+  if args.since or args.to or args.staged or args.session then
+    message, code = "a range does not go with --since, --to, --staged or --session", "usage"
+  else
+    result, message, code = failure.catch(changed, ws, ranged, files_only)
+  end
+  -- The word may yet be the name of a deleted file.
+  return failure.check(result or failure.catch(changed, ws, args, files_only), message, code)
 end
 
 return selection

@@ -1,7 +1,31 @@
 --- mjchanged diff
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 local selection = require("mjchanged.cli.changes.selection")
+
+-- git's long flags that change only how a diff is shown. Each may have "no-" before it, or a value after "=".
+local DISPLAY_FLAGS = [[
+  patch raw patch-with-raw patch-with-stat stat stat-width stat-name-width stat-graph-width stat-count numstat
+  shortstat dirstat dirstat-by-file cumulative summary compact-summary name-only name-status unified
+  inter-hunk-context function-context ignore-all-space ignore-space-change ignore-space-at-eol ignore-cr-at-eol
+  ignore-blank-lines ignore-matching-lines word-diff word-diff-regex color-words color color-moved color-moved-ws
+  ws-error-highlight minimal patience histogram anchored diff-algorithm indent-heuristic renames find-renames
+  find-copies break-rewrites irreversible-delete prefix src-prefix dst-prefix default-prefix line-prefix binary
+  text full-index abbrev submodule ext-diff textconv
+]]
+
+local GIT_FAILED, GIT_USAGE = 128, 129
+
+---@param word string
+---@return boolean
+local function is_display_flag(word)
+  local name = word:gsub("^%-%-no%-", "--"):match("^%-%-([%l-]+)%f[=\0]")
+  if name then
+    return DISPLAY_FLAGS:gsub("\n", " "):find(" " .. name .. " ", 1, true) ~= nil
+  end
+  return (word:find("^%-[abpsuwzDRW]+$") or word:find("^%-[abpsuwzDRW]*[BMU][%d%%/.]*$") or word:find("^%-I.")) ~= nil
+end
 
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
@@ -12,21 +36,34 @@ local function run(ws, args)
   end
   args.untracked = args.untracked == "no" and "no" or "all" -- a directory has no diff
   local result = selection.changed(ws, args)
-  local code = result.files[1] and require("mjchanged.cli.changes.patch")(ws, args, result)
+  local diff = failure.check(ws:diff(result, {
+    staged = args.staged,
+    relative = args.relative,
+    session = args.session,
+    flags = args.passed_on,
+    show = true,
+  }))
+  if diff.exit_code == GIT_USAGE then
+    failure.raise("usage", "git does not take these flags: %s", table.concat(args.passed_on, " "))
+  elseif diff.exit_code ~= 0 and diff.exit_code <= GIT_FAILED then
+    failure.raise("io", "git could not show the diff")
+  end
+  lists.append(result.warnings, diff.warnings)
   output.epilogue(result)
-  return code
+  return diff.exit_code
 end
 
 ---@param parser argparse.Parser
 local function add_options(parser)
   selection.add_options(parser)
-  parser:flag("--stat", "Show how many lines changed in each file instead.")
+  parser:flag("--stat", "As in git, like its other display flags: -w, -U5, --numstat, --name-only, --word-diff...")
 end
 
 ---@type mjchanged.Command
 return {
   summary = "Show git's diff of the work, new files included.",
-  example = "mjchanged diff --since main --stat",
+  example = "mjchanged diff main...HEAD --stat",
   add_options = add_options,
+  passes_on = is_display_flag,
   run = run,
 }

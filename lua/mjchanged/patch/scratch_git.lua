@@ -1,0 +1,102 @@
+--- Runs git with an index in a temporary directory, so that nothing is written to the repository.
+--- A failure is raised.
+local failure = require("mjchanged.util.failure")
+local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
+local quoting = require("mjchanged.util.quoting")
+
+---@class mjchanged.ScratchGit
+---@field refused table<string, boolean> The paths that git would not put in the index.
+---@field private snapshot mjchanged.Snapshot
+---@field private directory string
+---@field private variables string[] They send git to `directory`.
+local ScratchGit = {}
+ScratchGit.__index = ScratchGit
+
+-- Without these, git would act on the scratch index as if it were the real one.
+local SETTINGS = {
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=",
+  "core.splitIndex=false",
+  "core.ignoreStat=false",
+  "core.sparseCheckout=false",
+  "diff.autoRefreshIndex=true",
+}
+
+---@param snapshot mjchanged.Snapshot The directory is removed when it closes.
+---@return mjchanged.ScratchGit
+function ScratchGit.new(snapshot)
+  local scratch, directory, code = internal.process.scratch()
+  snapshot:hold("scratch", failure.about("a temporary directory", scratch, directory, code and "io"))
+  -- The user's locale is put back, as a pager and a diff of words go by it.
+  local variables = { "GIT_INDEX_FILE=" .. directory .. "/index", "LC_ALL=" .. (os.getenv("LC_ALL") or "") }
+  return setmetatable({ snapshot = snapshot, directory = directory, variables = variables, refused = {} }, ScratchGit)
+end
+
+---@private
+---@param words string[]
+---@return string[]
+function ScratchGit:command(words)
+  local command = { "git", "-C", self.snapshot.root }
+  for _, setting in ipairs(SETTINGS) do
+    lists.append(command, { "-c", setting })
+  end
+  return lists.append(command, words)
+end
+
+---@generic T
+---@param value T?
+---@param message string?
+---@param code mjchanged.Code?
+---@return T value
+---@return string errors
+local function check(value, message, code)
+  if code == "missing" then
+    message = "git is needed to show a diff, but git is not on the PATH"
+  end
+  return failure.check(value, message, code), message or ""
+end
+
+---@param words string[]
+---@param input string?
+---@return string output
+---@return string errors
+function ScratchGit:run(words, input)
+  return check(internal.git.capture(self.snapshot.git, self:command(words), self.variables, input or ""))
+end
+
+---Lets git write to our own output, with its colour and its pager.
+---@param words string[]
+---@return integer exit_code
+function ScratchGit:show(words)
+  return (check(internal.git.show(self.snapshot.git, self:command(words), self.variables)))
+end
+
+---@return string listing The real index, as `git ls-files -z --stage -v` prints it.
+function ScratchGit:real_index()
+  local command = { "git", "-C", self.snapshot.root, "ls-files", "-z", "--stage", "-v" }
+  return (check(internal.git.capture(self.snapshot.git, command, {}, "")))
+end
+
+---git passes over a name that it does not allow, such as "git~1". Those are added to `refused`.
+---@param entries string[] All that the index is to hold, as `git update-index -z --index-info` reads them.
+function ScratchGit:set_index(entries)
+  os.remove(self.directory .. "/index")
+  local _, errors = self:run({ "update-index", "-z", "--index-info" }, table.concat(entries))
+  for path in errors:gmatch("Ignoring path ([^\n]*)") do
+    self.refused[path] = true
+  end
+end
+
+---Writes the index as a tree, which only the later commands of this object can read.
+---@return string id
+function ScratchGit:write_tree()
+  local variables = { "GIT_OBJECT_DIRECTORY=" .. self.directory, table.unpack(self.variables) }
+  local command = self:command { "write-tree", "--missing-ok" }
+  local id = check(internal.git.capture(self.snapshot.git, command, variables, "")):sub(1, -2)
+  local name = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
+  table.insert(self.variables, ("%s=%s:%s"):format(name, quoting.always(self.directory), os.getenv(name) or ""))
+  return id
+end
+
+return ScratchGit
