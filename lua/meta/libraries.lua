@@ -1,6 +1,6 @@
 ---@meta _
 
--- As much of argparse and dkjson as the command line uses.
+-- As much of argparse, dkjson and lua-cjson as is used.
 
 ---@class argparse.Element
 ---@field action fun(self: argparse.Element, action: function): argparse.Element
@@ -33,7 +33,10 @@
 
 ---@alias argparse fun(name: string, description: string, epilog: string): argparse.Parser
 
+---@class cjson
+---@field decode fun(text: string): any, string?
+
 ---@class dkjson
----@field decode fun(text: string): any, integer, string?
+---@field decode fun(text: string, position: integer?, null: any): any, integer, string?
 ---@field encode fun(value: any): string
 ---@field quotestring fun(value: string): string

@@ -46,7 +46,7 @@ local function story(repo)
   return lines
 end
 
-describe("the hook", function()
+describe("the hook with no --agent", function()
   it("closes a session whose directory has been removed", function()
     local repo = new_repo()
     repo:sh("mjchanged hook --worker w", { stdin = event("SessionStart", "key", repo.root .. "/src") })
@@ -74,7 +74,8 @@ describe("the hook", function()
     expect.contains(told, "by claude-code; HEAD has not moved since. It says:\n\nDiscounts are next.\n")
     assert.equal(2, #repo:workspace():sessions())
     repo:write { "src/c.c" }
-    gemini("PreCompress", { trigger = "auto" })
+    gemini("PreCompress", { trigger = "auto" }) -- sent before each call of the model, so it writes nothing
+    gemini("PreCompress", { trigger = "manual" })
     gemini("SessionEnd", { reason = "exit" })
     gemini("SessionEnd", { reason = "exit" })
     local status = repo:mj("session status").out
@@ -154,7 +155,7 @@ describe("the hook", function()
       [whole:sub(1, -2)] = "not one JSON object",
       [whole .. whole] = "more follows",
       ['{"a":' .. ("["):rep(500000)] = "not one JSON object",
-      ['{"a":"' .. ("x"):rep(5 << 20)] = "limit of 4 MiB",
+      ['{"a":"' .. ("x"):rep(64 << 20)] = "limit of 64 MiB",
       ["{}"] = "no 'hook_event_name'",
       [event("SessionStart", "key", {})] = "'cwd' is not a path",
       [event("SessionStart", "key", repo.root .. "\0")] = "'cwd' is not a path",

@@ -45,14 +45,16 @@ local function run(argv)
 end
 
 ---@param failed mjchanged.Failure
+---@param argv string[]
 ---@return integer exit_code
-local function report(failed)
+local function report(failed, argv)
   output.error(failed.message)
   output.advice(failed.advice)
   if output.is_json then
     failure.catch(output.json, { error = failed.message, code = failed.code }) -- the output may be what failed
   end
-  return grammar.chosen and grammar.chosen.failure_exit or EXIT_CODES[failed.code]
+  local after_failure = grammar.chosen and grammar.chosen.after_failure
+  return after_failure and after_failure(argv) or EXIT_CODES[failed.code]
 end
 
 ---@param argv string[]
@@ -62,9 +64,9 @@ return function(argv)
   if ok then
     return result
   elseif failure.is(result) then
-    return report(result --[[@as mjchanged.Failure]])
+    return report(result --[[@as mjchanged.Failure]], argv)
   elseif tostring(result):find("interrupted!$") then
     return INTERRUPTED
   end
-  return report(failure.new("io", "internal error: " .. tostring(result):match("[^\n]*")))
+  return report(failure.new("io", "internal error: " .. tostring(result):match("[^\n]*")), argv)
 end

@@ -1,30 +1,69 @@
---- What a coding agent is told at the start of a session: its key, and the last handover.
+--- What a coding agent is told at the start of a session: its key, and the last note that was left for it.
 local quoting = require("mjchanged.util.quoting")
 local reading = require("mjchanged.cli.records.reading")
 
 local LARGEST = 4096
 
+-- A note from before so many sessions is stale, and each record that is tried must be parsed.
+local MOST_SESSIONS = 100
+
 local SESSION = [[
 mjchanged records this session as %s, under the key %s.
 To leave a note for whoever works here next, run: mjchanged handover --key %s -m TEXT
 ]]
-local HANDOVER = "\nThe latest handover on this branch was written at %s%s; %s. It says:\n\n"
-local CUT = "\n[Cut here. For all of it, run: mjchanged show --kind handover]\n"
+local NOTE = "\nThe latest %s on this branch was written at %s%s%s. It says:\n\n"
+local CUT = "\n[Cut here. For all of it, run: mjchanged show --kind %s]\n"
 
+---A record that cannot be found must not cost the agent its key.
+---@param ws mjchanged.Workspace
+---@param kind string
+---@return mjchanged.Located?
+local function latest(ws, kind)
+  local record, message, code = ws:latest { kind = kind, on_warning = reading.warn }
+  if not record and code ~= "missing" then
+    reading.warn { message = message }
+  end
+  return record
+end
+
+---@param ws mjchanged.Workspace
+---@return mjchanged.Located|mjchanged.Record|nil session The newest on this branch that has a body.
+local function latest_session_note(ws)
+  local newest = latest(ws, "session")
+  if not newest or newest.body:find("%S") then
+    return newest
+  end
+  local older = ws:records { kind = "session", branch = newest.fields.branch, newest_first = true, limit = MOST_SESSIONS }
+  for record in older or function() end do
+    if record.body:find("%S") then
+      return record
+    end
+  end
+  return nil
+end
+
+---@param ws mjchanged.Workspace
 ---@param key string
 ---@param session_id string
----@param handover mjchanged.Located?
+---@param with_sessions boolean? A session's note counts as well as a handover.
 ---@return string text Valid UTF-8, of at most 4 KiB.
-return function(key, session_id, handover)
+return function(ws, key, session_id, with_sessions)
   local words = SESSION:format(session_id, key, key)
-  if handover then
-    local author = handover.worker and " by " .. quoting.printable(handover.worker) or ""
-    words = words
-      .. HANDOVER:format(handover.created_at, author, reading.relation(handover))
-      .. reading.body(handover.body)
+  local note = latest(ws, "handover") ---@type mjchanged.Located|mjchanged.Record|nil
+  local noun, selection = "handover", "handover"
+  local session = with_sessions and latest_session_note(ws)
+  if session and (not note or session.seconds > note.seconds) then
+    note, noun = session, "session note"
+    selection = ("session %.64s"):format((session.session_id or ""):match("^[%w-]*"))
+  end
+  if note then
+    local author = note.worker and " by " .. quoting.printable(note.worker) or ""
+    local relation = note.relation and "; " .. reading.relation(note) or ""
+    words = words .. NOTE:format(noun, note.created_at, author, relation) .. reading.body(note.body)
   end
   if #words <= LARGEST then
     return words
   end
-  return words:sub(1, utf8.offset(words, 0, LARGEST - #CUT + 1) - 1) .. CUT
+  local cut = CUT:format(selection)
+  return words:sub(1, utf8.offset(words, 0, LARGEST - #cut + 1) - 1) .. cut
 end

@@ -1,0 +1,60 @@
+--- `hook --agent`: one event becomes one `ws:follow`. It runs twice for each tool call, so it loads little.
+local event = require("mjchanged.agents.event")
+local failure = require("mjchanged.util.failure")
+local internal = require("mjchanged")._internal
+local output = require("mjchanged.cli.output")
+
+---Whether a guest's own settings run the hook for this event too.
+---@param root string
+---@param guest mjchanged.Agent
+---@param event_name string
+---@return boolean
+local function has_own_hook(root, guest, event_name)
+  local real = internal.files.resolve(root .. "/" .. guest.settings.file)
+  local settings = real and internal.files.read(real) or ""
+  return settings:find("--agent " .. guest.name, 1, true) ~= nil and settings:find(event_name .. '"', 1, true) ~= nil
+end
+
+---@param fields table<string, any>
+---@param args mjchanged.Arguments
+---@param timeout integer
+---@return string? words For the model.
+---@return mjchanged.Agent? agent
+local function follow(fields, args, timeout)
+  local agent, named = event.sender(args.agent, fields)
+  local name = fields.hook_event_name ---@type string
+  local moment = agent.events[name] or named.events[name]
+  local options = moment and event.read(agent, moment, fields)
+  if not options then
+    return nil
+  end
+  local cwd, project = event.directory(fields), os.getenv("CLAUDE_PROJECT_DIR")
+  local ws = failure.check(require("mjchanged.cli.hook.open")(project ~= "" and project or cwd, args))
+  if agent ~= named and has_own_hook(ws:root(), agent, name) then
+    return nil
+  end
+  options.cwd = failure.about("the event's 'cwd'", internal.files.resolve(cwd or args.directory or "."))
+  options.worker, options.lock_timeout = args.worker or agent.name, timeout
+  local followed = failure.check(ws:follow(options))
+  output.warnings(followed.warnings)
+  if moment == "start" then
+    return require("mjchanged.cli.hook.briefing")(ws, options.key, followed.session_id, true), agent
+  elseif followed.hand_edited[1] or followed.shared[1] then
+    return require("mjchanged.cli.hook.notices")(followed), agent
+  end
+  return nil
+end
+
+---@param fields table<string, any>
+---@param args mjchanged.Arguments
+---@param timeout integer
+return function(fields, args, timeout)
+  local words, agent = follow(fields, args, timeout)
+  if not words or not agent then
+    output.write("{}\n") -- Cursor takes no answer for a refusal
+  elseif agent.context_field then
+    output.json { [agent.context_field] = words }
+  else
+    output.json { hookSpecificOutput = { hookEventName = fields.hook_event_name, additionalContext = words } }
+  end
+end
