@@ -87,10 +87,10 @@ describe("the reader of events", function()
       ["cat <<EOF >a &\ntext\nEOF"] = true,
       ["a && b"] = false,
       ["a 2>&1 |& b &>log <&-"] = false,
-      ["git commit -m \"this & that's\""] = false,
+      ['git commit -m "this & that\'s"'] = false,
       ["curl 'h?a=1&b=2' h?c=1\\&d=2"] = false,
       ["cat >a.c <<-'END'\nf(&x);\n\tEND"] = false,
-      ["git commit -m \"$(cat <<'EOF'\nSay \"a & b\"\nEOF\n)\""] = false,
+      ['git commit -m "$(cat <<\'EOF\'\nSay "a & b"\nEOF\n)"'] = false,
     } do
       assert.equal(expected, call("codex", "Bash", { command = command }).background, command)
     end

@@ -33,7 +33,8 @@ local function latest_session_note(ws)
   if not newest or newest.body:find("%S") then
     return newest
   end
-  local older = ws:records { kind = "session", branch = newest.fields.branch, newest_first = true, limit = MOST_SESSIONS }
+  local older =
+    ws:records { kind = "session", branch = newest.fields.branch, newest_first = true, limit = MOST_SESSIONS }
   for record in older or function() end do
     if record.body:find("%S") then
       return record
