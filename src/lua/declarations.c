@@ -131,9 +131,30 @@ static int is_ignored(lua_State *L) {
   return 1;
 }
 
+/* An empty core.hooksPath only turns the hooks off for a while, as Gemini CLI's shell does. */
+static int hooks_directory(lua_State *L) {
+  mj_repo *repo = mj_lua_self(L);
+  mj_buf *path = mj_lua_temporary_buf(L);
+  const mj_config *config;
+  MJ_LUA_TRY(L, mj_repo_config(&config, repo));
+  const char *named = mj_config_get(config, "core.hookspath");
+  if (named && *named)
+    MJ_LUA_TRY(L,
+               mj_config_path(path, "core.hooksPath", mj_str_of(named), mj_buf_str(&repo->root)));
+  else
+    MJ_LUA_TRY(L, MJ_BUF_SET(path, mj_buf_str(&repo->common_dir), MJ_STR("/hooks")));
+  mj_lua_push_str(L, mj_buf_str(path));
+  return 1;
+}
+
 const luaL_Reg mj_lua_declaration_functions[] = {
-    {"classifier", classifier}, {"confine", confine}, {"fingerprint", fingerprint},
-    {"is_ignored", is_ignored}, {"layout", layout},   {NULL, NULL},
+    {"hooks_directory", hooks_directory},
+    {"classifier", classifier},
+    {"confine", confine},
+    {"fingerprint", fingerprint},
+    {"is_ignored", is_ignored},
+    {"layout", layout},
+    {NULL, NULL},
 };
 
 const luaL_Reg mj_lua_classifier_functions[] = {{"add_warnings", add_warnings}, {NULL, NULL}};

@@ -1,4 +1,5 @@
 /* What Lua's io library cannot do with files: bounded reads, listing, publishing and locking. */
+#include <errno.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -52,6 +53,23 @@ static int kind(lua_State *L) {
   struct stat info;
   bool exists = lstat(mj_lua_check_cstring(L, 1), &info) == 0;
   lua_pushstring(L, exists ? names[mj_file_kind_of(info.st_mode)] : NULL);
+  return 1;
+}
+
+static int is_executable(lua_State *L) {
+  const char *path = mj_lua_check_cstring(L, 1);
+  struct stat info;
+  lua_pushboolean(L, stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0);
+  return 1;
+}
+
+static int make_executable(lua_State *L) {
+  const char *path = mj_lua_check_cstring(L, 1);
+  struct stat info;
+  if (stat(path, &info) != 0 ||
+      chmod(path, (info.st_mode & 0777) | (info.st_mode & 0444) >> 2) != 0)
+    return mj_lua_fail(L, MJ_FAIL_ERRNO(errno, "cannot be made executable"));
+  lua_pushboolean(L, true);
   return 1;
 }
 
@@ -116,7 +134,15 @@ static int take_lock(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_file_functions[] = {
-    {"kind", kind},       {"link", make_link},  {"list", list},
-    {"lock", take_lock},  {"publish", publish}, {"read", read_file},
-    {"replace", replace}, {"resolve", resolve}, {NULL, NULL},
+    {"is_executable", is_executable},
+    {"make_executable", make_executable},
+    {"kind", kind},
+    {"link", make_link},
+    {"list", list},
+    {"lock", take_lock},
+    {"publish", publish},
+    {"read", read_file},
+    {"replace", replace},
+    {"resolve", resolve},
+    {NULL, NULL},
 };

@@ -70,3 +70,8 @@ function declarations.confine(snapshot, path, is_store) end
 ---@param path string
 ---@return boolean?, string?, mjchanged.Code?
 function declarations.is_ignored(snapshot, path) end
+
+---Where git looks for its hooks, as an absolute path.
+---@param snapshot mjchanged.GitReader
+---@return string?, string?, mjchanged.Code?
+function declarations.hooks_directory(snapshot) end

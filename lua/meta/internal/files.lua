@@ -23,6 +23,16 @@ function files.list(directory) end
 ---@return "file"|"directory"|"link"|"other"|nil
 function files.kind(path) end
 
+---Whether it is a file that this user can run, or a link to one.
+---@param path string
+---@return boolean
+function files.is_executable(path) end
+
+---Lets those run a file who can read it.
+---@param path string
+---@return true?, string?, mjchanged.Code?
+function files.make_executable(path) end
+
 ---Makes a path absolute and follows its links, as far as it exists.
 ---@param path string
 ---@return string?, string?, mjchanged.Code?
