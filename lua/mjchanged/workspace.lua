@@ -182,7 +182,7 @@ end
 ---@return string? message
 ---@return mjchanged.Code? code
 function Workspace:records(query)
-  return with_stores(self, query, require("mjchanged.records.find").records)
+  return with_stores(self, query, require("mjchanged.links.linked").records)
 end
 
 ---The newest record on this branch, or of the session `session_id`, and where HEAD is now.

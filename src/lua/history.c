@@ -89,6 +89,16 @@ static int commits(lua_State *L) {
   return 1;
 }
 
+static int between(lua_State *L) {
+  mj_id from, to;
+  MJ_LUA_TRY(L, to_commit(&from, L, 2));
+  MJ_LUA_TRY(L, to_commit(&to, L, 3));
+  mj_ids *found = &new_answer(L)->ids;
+  bool descends;
+  MJ_LUA_TRY(L, mj_repo_commits(found, &descends, mj_lua_self(L), &from, &to));
+  return push_ids(L, found);
+}
+
 static int tracked(lua_State *L) {
   const mj_files *files;
   MJ_LUA_TRY(L, mj_repo_tracked(&files, mj_lua_self(L)));
@@ -241,6 +251,7 @@ static int hash(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_history_functions[] = {
+    {"between", between},
     {"branches", branches},
     {"commit_time", commit_time},
     {"commits", commits},

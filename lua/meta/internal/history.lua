@@ -32,6 +32,13 @@ function history.facts(snapshot) end
 ---@return string[]|false|nil, string?, mjchanged.Code?
 function history.commits(snapshot, start) end
 
+---The commits that `to` has and `from` has not, oldest first.
+---@param snapshot mjchanged.GitReader
+---@param from string?
+---@param to string
+---@return string[]?, string?, mjchanged.Code?
+function history.between(snapshot, from, to) end
+
 ---@param snapshot mjchanged.GitReader
 ---@return string[]?, string?, mjchanged.Code?
 function history.tracked(snapshot) end

@@ -1,5 +1,6 @@
 --- Front matter that a YAML parser and a line parser read alike.
 local internal = require("mjchanged")._internal
+local left = require("mjchanged.records.left")
 local quoting = require("mjchanged.util.quoting")
 local stamp = require("mjchanged.records.stamp")
 local text = require("mjchanged.util.text")
@@ -89,8 +90,37 @@ function emit.fields(fields)
   return table.concat(lines)
 end
 
+---A record's list, and what its comments say. Any of the last three marks it as a followed session's.
+---@class mjchanged.Listed
+---@field files string[]
+---@field counts table<string, integer>
+---@field declarations_differ boolean?
+---@field session { session_id: string, worker: string? }?
+---@field uncertain string[]?
+---@field hand_edited string[]?
+---@field left table<string, string>? By path: "<mode> <id>", or "" where it was deleted.
+
+---@param changed mjchanged.Listed
+---@return string lines
+local function followed_comments(changed)
+  if not (changed.left or changed.uncertain or changed.hand_edited) then
+    return ""
+  end
+  local lines = { "# followed" }
+  if changed.files[1] then
+    lines[#lines + 1] = "# left: " .. left.format(changed.files, changed.left or {})
+  end
+  for _, path in ipairs(changed.uncertain or {}) do
+    lines[#lines + 1] = "# uncertain: " .. scalar(path)
+  end
+  for _, path in ipairs(changed.hand_edited or {}) do
+    lines[#lines + 1] = "# hand_edited: " .. scalar(path)
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
+
 ---@param before mjchanged.Field[]
----@param changed { files: string[], counts: table<string, integer>, declarations_differ: boolean?, session: { session_id: string, worker: string? }? }
+---@param changed mjchanged.Listed
 ---@param after mjchanged.Field[]
 ---@param body string
 ---@return string record
@@ -103,6 +133,7 @@ function emit.record(before, changed, after, body)
     session and "# session: " .. session.session_id .. "\n" or "",
     emit.fields { { "changed_files", changed.files } },
     stamp.format(changed.counts, changed.declarations_differ),
+    followed_comments(changed),
     emit.fields(after),
     "---\n\n",
     body,

@@ -2,6 +2,7 @@
 --- a name proves nothing. A record is parsed only when its turn comes, so one list is held at a time.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local query = require("mjchanged.records.query")
 local quoting = require("mjchanged.util.quoting")
 local stores = require("mjchanged.records.stores")
@@ -9,36 +10,26 @@ local time = require("mjchanged.util.time")
 
 local find = {}
 
----@param snapshot mjchanged.Snapshot
----@param all mjchanged.Store[]
----@param kind string?
----@return mjchanged.Store[]
-local function stores_of(snapshot, all, kind)
-  local kinds, chosen = {}, {} ---@type table<string, boolean>, mjchanged.Store[]
-  local names = {} ---@type string[]
-  for i, store in ipairs(all) do
-    kinds[store.kind], names[i] = true, store.kind
-  end
-  if kind and not kinds[kind] then
-    failure.raise("invalid", "unknown kind '%s'; the kinds are %s", kind, table.concat(names, ", "))
-  end
-  for _, store in ipairs(stores.distinct(snapshot, all)) do
-    if not kind or store.kind == kind then
-      chosen[#chosen + 1] = store
-    end
-  end
-  return chosen
-end
-
+---A record that waits and is in the store too, as after an attach that was cut short, counts as stored.
 ---@param snapshot mjchanged.Snapshot
 ---@param chosen mjchanged.Store[]
 ---@return string[] paths
 ---@return mjchanged.Store[] homes The store of each.
 local function files_in(snapshot, chosen)
   local paths, homes = {}, {} ---@type string[], mjchanged.Store[]
+  local stored_sessions = {} ---@type string[]
   for _, store in ipairs(chosen) do
+    local names = failure.about(quoting.path(store.path), stores.names_in(snapshot, store.path))
+    if store.waiting and names[1] then
+      local is_stored = lists.set(stored_sessions)
+      names = lists.filter(names, function(name)
+        return not is_stored[name]
+      end)
+    elseif store.kind == "session" then
+      stored_sessions = names
+    end
     local directory, count = store.path .. "/", #paths
-    for i, name in ipairs(failure.about(quoting.path(store.path), stores.names_in(snapshot, store.path))) do
+    for i, name in ipairs(names) do
       paths[count + i], homes[count + i] = directory .. name, store
     end
   end
@@ -60,18 +51,18 @@ end
 ---@return fun(): mjchanged.Record?
 function find.records(snapshot, all, given)
   given = given or {}
-  local paths, homes = files_in(snapshot, stores_of(snapshot, all, given.kind))
+  local paths, homes = files_in(snapshot, stores.of_kind(snapshot, all, given.kind))
   local warn, matches = given.on_warning, query.matcher(given)
 
   ---@param position integer
   ---@return mjchanged.Record?
   local function read(position)
     local path = paths[position]
-    local record, cause = stores.read(snapshot, { path = path, kind = homes[position].kind })
+    local record, cause = stores.read(snapshot, homes[position], path)
     if cause and warn then
       warn { file = path, message = cause .. "; the record is skipped" }
     end
-    return record or nil
+    return record
   end
 
   local order = failure.check(internal.records.skim(snapshot.root, paths, wanted_by(given), function(position, written)
@@ -115,17 +106,21 @@ end
 ---The record in one file of a store.
 ---@param snapshot mjchanged.Snapshot
 ---@param all mjchanged.Store[]
----@param path string From the root.
+---@param path string From the root, or absolute for a record that waits.
 ---@return mjchanged.Record
 function find.at(snapshot, all, path)
   local directory, name = path:match("^(.*)/([^/]*)$") ---@type string?, string
-  directory = directory and snapshot:confine(directory)
-  for _, store in ipairs(stores.distinct(snapshot, all)) do
-    if store.path == directory and stores.is_record_name(name) then
-      local record, cause, code = stores.read(snapshot, { path = directory .. "/" .. name, kind = store.kind })
-      if record ~= false then
-        return failure.about(quoting.path(path), record, cause, code)
-      end
+  if directory and directory:sub(1, 1) == "/" then
+    directory = internal.files.resolve(directory)
+  else
+    directory = directory and snapshot:confine(directory)
+  end
+  local real = directory and directory .. "/" .. name or path
+  local store = stores.holding(stores.of_kind(snapshot, all), real)
+  if store then
+    local record, cause, code = stores.read(snapshot, store, real)
+    if record or cause then
+      return failure.about(quoting.path(path), record, cause, code)
     end
   end
   return failure.raise("missing", "%s is not a record in one of the stores", quoting.path(path))

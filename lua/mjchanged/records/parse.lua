@@ -21,6 +21,11 @@ local byte, find, match, sub = string.byte, string.find, string.match, string.su
 ---@field stamped boolean Whether a classifier has left its mark on it.
 ---@field declarations_differ true? Its writer saw that declarations other than its head's were in force.
 ---@field body string
+---@field followed true? It is a followed session's, so its `commits` are its own. Only then has it the next three.
+---@field uncertain string[]? Those of `changed_files` that may be someone else's.
+---@field hand_edited string[]? Generated files that an edit tool of the session changed.
+---@field left string? What the session left at each path, as records/left reads it.
+---@field waiting boolean? It is in the git directory, not yet in the store. Its `path` is then absolute.
 
 ---@param written string
 ---@return string? value
@@ -253,7 +258,7 @@ return function(bytes)
   end
   local stamped, declarations_differ = stamp.find(content, body_at)
   ---@diagnostic disable-next-line: missing-fields
-  return {
+  local record = { ---@type mjchanged.Record
     created_at = time.format(seconds),
     seconds = seconds,
     changed_files = fields.changed_files,
@@ -264,4 +269,14 @@ return function(bytes)
     declarations_differ = declarations_differ,
     body = sub(content, byte(content, body_at) == byte("\n") and body_at + 1 or body_at),
   }
+  if stamp.comment(content, body_at, "# followed", "^$") then
+    record.followed, record.waiting, record.uncertain, record.hand_edited = true, false, {}, {}
+    record.left = commented(content, body_at, "# left: ")
+    for _, key in ipairs { "uncertain", "hand_edited" } do
+      for written in sub(content, 1, body_at - 1):gmatch("\n# " .. key .. ": ([^\n]*)") do
+        table.insert(record[key], scalar(written))
+      end
+    end
+  end
+  return record
 end

@@ -12,6 +12,9 @@ local query = {}
 ---@field branch string?
 ---@field session_id string?
 ---@field paths string[]? From the root. A record lists one, something beneath it, or a "dir/" above it.
+---@field commit string? Those that are linked to this revision.
+---@field since string? Those of the commits that `to` has and this revision has not.
+---@field to string? The default is HEAD, and then those that wait on this branch count too.
 ---@field on_warning fun(warning: mjchanged.Warning)? Told of each unreadable record that is met.
 
 ---@type [string, type][]
@@ -21,6 +24,9 @@ local TYPES = {
   { "worker", "string" },
   { "branch", "string" },
   { "session_id", "string" },
+  { "commit", "string" },
+  { "since", "string" },
+  { "to", "string" },
   { "on_warning", "function" },
 }
 

@@ -1,6 +1,8 @@
 --- The directories that hold records, and the records in them.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
+local waiting = require("mjchanged.records.waiting")
 
 local stores = { LARGEST_RECORD = 64 << 20 }
 
@@ -9,12 +11,20 @@ local stores = { LARGEST_RECORD = 64 << 20 }
 ---@field kind string
 ---@field file string? With `line`, where an extension declares it.
 ---@field line integer?
+---@field waiting true? It is where records wait, and its path is absolute.
 
 ---The path of a place that is about to be written to.
 ---@param place mjchanged.Place
 ---@return string
 function stores.writable(place)
   return failure.check(place.path, place.refusal, "refused")
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param path string From the root, or absolute.
+---@return string
+local function absolute(snapshot, path)
+  return path:sub(1, 1) == "/" and path or snapshot:absolute(path)
 end
 
 ---@param name string
@@ -29,8 +39,8 @@ end
 ---@return string[]? names
 ---@return string? cause
 function stores.names_in(snapshot, store)
-  local all, cause, code = internal.files.list(snapshot:absolute(store))
-  if code == "missing" and internal.files.kind(snapshot:absolute(store)) then
+  local all, cause, code = internal.files.list(absolute(snapshot, store))
+  if code == "missing" and internal.files.kind(absolute(snapshot, store)) then
     return nil, "is not a directory"
   elseif not all then
     return code == "missing" and {} or nil, cause
@@ -62,22 +72,79 @@ function stores.distinct(snapshot, all)
   return distinct
 end
 
+---The stores that a search reads: those of one kind, or all.
 ---@param snapshot mjchanged.Snapshot
----@param file { path: string, kind: string }
----@return mjchanged.Record|false|nil record False for a file that says it is no record.
----@return string? cause
----@return mjchanged.Code? code
-function stores.read(snapshot, file)
-  local bytes, cause, code = internal.files.read(snapshot:absolute(file.path), stores.LARGEST_RECORD)
+---@param all mjchanged.Store[]
+---@param kind string?
+---@return mjchanged.Store[]
+function stores.of_kind(snapshot, all, kind)
+  local kinds = {} ---@type string[]
+  for i, store in ipairs(all) do
+    kinds[i] = store.kind
+  end
+  if kind and not lists.set(kinds)[kind] then
+    failure.raise("invalid", "unknown kind '%s'; the kinds are %s", kind, table.concat(kinds, ", "))
+  end
+  local readable = stores.distinct(snapshot, all)
+  readable[#readable + 1] = { kind = "session", path = waiting.directory(snapshot), waiting = true }
+  return lists.filter(readable, function(store)
+    return store.kind == (kind or store.kind)
+  end)
+end
+
+---The store in which `path` would be a record.
+---@param among mjchanged.Store[]
+---@param path string
+---@return mjchanged.Store?
+function stores.holding(among, path)
+  local directory, name = path:match("^(.*)/([^/]*)$") ---@type string?, string
+  for _, store in ipairs(among) do
+    if store.path == directory and stores.is_record_name(name) then
+      return store
+    end
+  end
+  return nil
+end
+
+---@param store { kind: string, waiting: true? }
+---@param path string
+---@param bytes string?
+---@param cause string?
+---@param code mjchanged.Code?
+---@return mjchanged.Record?, string?, mjchanged.Code?
+local function record_from(store, path, bytes, cause, code)
   if not bytes then
     return nil, cause, code
   end
-  local record
-  record, cause = require("mjchanged.records.parse")(bytes)
-  if record then
-    record.path, record.kind = file.path, file.kind
+  local record, fault = require("mjchanged.records.parse")(bytes)
+  if not record then
+    return nil, fault, fault and "invalid"
   end
-  return record, cause, cause and "invalid"
+  record.path, record.kind, record.waiting = path, store.kind, store.waiting or record.waiting
+  return record
+end
+
+---Gives neither a record nor a cause for a file that says it is no record.
+---@param snapshot mjchanged.Snapshot
+---@param store { kind: string, waiting: true? }
+---@param path string
+---@return mjchanged.Record? record
+---@return string? cause
+---@return mjchanged.Code? code
+function stores.read(snapshot, store, path)
+  return record_from(store, path, internal.files.read(absolute(snapshot, path), stores.LARGEST_RECORD))
+end
+
+---The same, for the file as a commit has it.
+---@param snapshot mjchanged.Snapshot
+---@param store mjchanged.Store
+---@param path string
+---@param commit string
+---@return mjchanged.Record? record
+---@return string? cause
+---@return mjchanged.Code? code
+function stores.read_committed(snapshot, store, path, commit)
+  return record_from(store, path, internal.history.read(snapshot.git, commit, path, stores.LARGEST_RECORD))
 end
 
 return stores

@@ -32,7 +32,7 @@ local function print_lines(records)
   for record in records do
     rows[#rows + 1] = {
       is_for_a_person and os.date("%Y-%m-%d %H:%M", math.floor(record.seconds)) --[[@as string]] or record.created_at,
-      record.kind,
+      record.waiting and record.kind .. " (waiting)" or record.kind,
       cell(record.worker),
       cell(record.fields.branch),
       text.count(#record.changed_files, "path"),
@@ -78,6 +78,9 @@ local function run(ws, args)
     worker = args.worker,
     branch = args.branch,
     session_id = args.session,
+    commit = args.commit,
+    since = args.since,
+    to = args.to,
     paths = paths,
     on_warning = reading.warn,
   })
@@ -96,6 +99,9 @@ local function add_options(parser)
   parser:option("--worker", "Only this worker's."):argname("ID")
   parser:option("--branch", "Only those written on this branch."):argname("NAME")
   parser:option("--session", "Only this session's."):argname("SESSION-ID")
+  parser:option("--commit", "Only those linked to this commit."):argname("REV")
+  parser:option("--since", "Only those of the commits since REV, or waiting on this branch."):argname("REV")
+  parser:option("--to", "With --since: up to REV instead of HEAD."):argname("REV")
 end
 
 ---@type mjchanged.Command

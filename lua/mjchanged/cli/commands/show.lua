@@ -1,5 +1,6 @@
 --- mjchanged show
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 local quoting = require("mjchanged.util.quoting")
 local reading = require("mjchanged.cli.records.reading")
@@ -29,6 +30,7 @@ local function field_lines(record)
   for _, key in ipairs(LEADING) do
     add(key, record[key] or record.fields[key])
   end
+  add("waiting", record.waiting and "yes, until 'mjchanged attach' puts it in the store")
   add("relation", ("%s (%s)"):format(record.relation, reading.relation(record)))
   for _, key in ipairs(LEFT_OUT) do
     done[key] = true
@@ -39,6 +41,12 @@ local function field_lines(record)
   return lines
 end
 
+---@param path string
+---@return string
+local function path_line(path)
+  return "  " .. quoting.printable(quoting.path(path))
+end
+
 ---@param record mjchanged.Located
 ---@return string
 local function describe(record)
@@ -46,8 +54,16 @@ local function describe(record)
   local body = reading.body(record.body):match("^.*[^ \t\n]") ---@type string?
   lines[#lines + 1] = body and "\n" .. body
   lines[#lines + 1] = "\n" .. text.count(#files, "changed path") .. (files[1] and ":" or "")
+  local is_uncertain = lists.set(record.uncertain or {})
   for _, path in ipairs(files) do
-    lines[#lines + 1] = "  " .. quoting.printable(quoting.path(path))
+    lines[#lines + 1] = path_line(path) .. (is_uncertain[path] and "  (uncertain)" or "")
+  end
+  local edited = record.hand_edited or {}
+  if edited[1] then
+    lines[#lines + 1] = ("\n%s edited by hand:"):format(text.count(#edited, "generated file"))
+  end
+  for _, path in ipairs(edited) do
+    lines[#lines + 1] = path_line(path)
   end
   -- A CI runner takes a line that starts with "::" for a command, however far it is indented.
   return (table.concat(lines, "\n"):gsub("%f[^\n]([^\n!-~]*)::", "%1\\072:")) .. "\n"
@@ -58,7 +74,8 @@ end
 ---@param args mjchanged.Arguments
 ---@return mjchanged.Located
 local function record_at(ws, args)
-  local record, message, code = ws:record(typed_path.from_root(ws, args, args.which))
+  -- A record that waits is in the git directory, which may be outside this work tree.
+  local record, message, code = ws:record(failure.catch(typed_path.from_root, ws, args, args.which) or args.which)
   record = failure.check(record or code == "missing" and ws:record(args.which) or nil, message, code)
   if args.kind and record.kind ~= args.kind then
     failure.raise("missing", "%s is of the kind '%s', not '%s'", quoting.path(record.path), record.kind, args.kind)

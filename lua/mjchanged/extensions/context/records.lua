@@ -1,7 +1,7 @@
 --- The functions of `ctx` that are about records and sessions. A failure is raised.
-local find = require("mjchanged.records.find")
 local guards = require("mjchanged.extensions.context.guards")
 local limits = require("mjchanged.extensions.limits")
+local linked = require("mjchanged.links.linked")
 local once = require("mjchanged.util.once")
 local query = require("mjchanged.records.query")
 local stores = require("mjchanged.records.stores")
@@ -84,7 +84,7 @@ function records.records(access, filters)
   for _, path in ipairs(paths) do
     guards.path("ctx.records", path)
   end
-  local iterator = guards.must(find.records, access.snapshot, access.call.registry:stores(access.snapshot), filters)
+  local iterator = guards.must(linked.records, access.snapshot, access.call.registry:stores(access.snapshot), filters)
   return access.entry.file and counted(access, iterator) or iterator
 end
 
@@ -104,7 +104,11 @@ function records.record(access, path)
   if not store then
     return nil, "not a file of a store"
   end
-  return stores.read(access.snapshot, { path = path, kind = store.kind, store = store.path })
+  local record, cause, code = stores.read(access.snapshot, store, path)
+  if not (record or cause) then
+    return false
+  end
+  return record, cause, code
 end
 
 ---@param access mjchanged.Access

@@ -1,0 +1,165 @@
+--- Finds records from commits. A commit is linked to a followed session's record if it is one of the
+--- record's own commits, changes a listed path to what the record left there, or adds the record and
+--- changes a listed path. It is linked to any other record that it adds.
+local failure = require("mjchanged.util.failure")
+local find = require("mjchanged.records.find")
+local history = require("mjchanged")._internal.history
+local left = require("mjchanged.records.left")
+local lists = require("mjchanged.util.lists")
+local order = require("mjchanged.records.order")
+local query = require("mjchanged.records.query")
+local ranges = require("mjchanged.links.range")
+local stores = require("mjchanged.records.stores")
+local text = require("mjchanged.util.text")
+
+local linked = {}
+
+local SHORTEST_ID = 7
+
+---A range, arranged so that a record is judged in a time that grows with its own lists alone.
+---@class mjchanged.RangeIndex
+---@field ids table<string, string[]> The commits, by their first digits.
+---@field changes table<string, mjchanged.SidedChange[]> By path.
+
+---@param range mjchanged.Range
+---@return mjchanged.RangeIndex
+local function index_of(range)
+  local ids, changes = {}, {} ---@type table<string, string[]>, table<string, mjchanged.SidedChange[]>
+  for _, commit in ipairs(range.commits) do
+    local short = commit.id:sub(1, SHORTEST_ID)
+    ids[short] = lists.append(ids[short] or {}, { commit.id })
+    for _, change in ipairs(commit.changes) do
+      changes[change.path] = lists.append(changes[change.path] or {}, { change })
+    end
+  end
+  return { ids = ids, changes = changes }
+end
+
+---@param record mjchanged.Record
+---@param index mjchanged.RangeIndex
+---@return boolean
+local function has_own_commit(record, index)
+  local commits = record.fields.commits ---@type any
+  for _, own in ipairs(lists.is_list(commits, lists.is_string) and commits or {}) do
+    for _, id in ipairs(index.ids[own:sub(1, SHORTEST_ID)] or {}) do
+      if text.starts(id, own) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---@param record mjchanged.Record
+---@param index mjchanged.RangeIndex
+---@return boolean
+local function left_a_change(record, index)
+  for _, path in ipairs(record.changed_files) do
+    for _, change in ipairs(index.changes[path] or {}) do
+      if left.matches(record, path, change.after) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---@param record mjchanged.Record
+---@param index mjchanged.RangeIndex
+---@return boolean
+local function lists_a_change(record, index)
+  return lists.filter(record.changed_files, function(path)
+    return index.changes[path]
+  end)[1] ~= nil
+end
+
+---Reads the records that some changes add, as the work tree may not have them.
+---@param snapshot mjchanged.Snapshot
+---@param chosen mjchanged.Store[]
+---@param commit mjchanged.Commit
+---@return mjchanged.Record[]
+local function added_by(snapshot, chosen, commit)
+  local records = {} ---@type mjchanged.Record[]
+  for _, change in ipairs(commit.changes) do
+    local store = change.status == "added" and stores.holding(chosen, change.path)
+    if store then
+      local record, cause = stores.read_committed(snapshot, store, change.path, commit.id)
+      if record then
+        records[#records + 1] = record
+      elseif cause then
+        snapshot.warnings:add { file = change.path, message = cause .. "; the record is skipped" }
+      end
+    end
+  end
+  return records
+end
+
+---The records that are linked to a range or added by it, oldest first. Warnings go to the snapshot.
+---@param snapshot mjchanged.Snapshot
+---@param all mjchanged.Store[]
+---@param range mjchanged.Range
+---@param given { kind: string?, since: string?, to: string? } With `since` alone, those that wait on this branch too.
+---@return mjchanged.Record[]
+function linked.to_range(snapshot, all, range, given)
+  local index, chosen, facts = index_of(range), stores.of_kind(snapshot, all, given.kind), snapshot:facts()
+  local found, names = {}, {} ---@type mjchanged.Record[], table<string, boolean>
+  ---@param record mjchanged.Record
+  ---@param is_wanted any Even if it is linked to no commit.
+  local function consider(record, is_wanted)
+    local name = record.kind .. record.path:match("/[^/]*$") ---@type string
+    if names[name] then
+      return
+    elseif is_wanted or (record.followed and (has_own_commit(record, index) or left_a_change(record, index))) then
+      found[#found + 1], names[name] = record, true
+    end
+  end
+
+  for _, commit in ipairs(range.commits) do
+    for _, record in ipairs(added_by(snapshot, chosen, commit)) do
+      consider(record, range.base or not record.followed or lists_a_change(record, index))
+    end
+  end
+  local beyond_head = { id = range.tip, changes = failure.check(history.diff(snapshot.git, facts.head, range.tip)) }
+  for _, record in ipairs(added_by(snapshot, chosen, beyond_head)) do
+    consider(record, false)
+  end
+  local branch = given.since and not given.to and (facts.branch or "DETACHED")
+  ---@param warning mjchanged.Warning
+  local function on_warning(warning)
+    snapshot.warnings:add(warning)
+  end
+  for record in find.records(snapshot, all, { kind = given.kind, on_warning = on_warning }) do
+    consider(record, record.waiting and branch and record.fields.branch == branch)
+  end
+  table.sort(found, order.is_older)
+  return found
+end
+
+---As `find.records`, for a query that may name commits too.
+---@param snapshot mjchanged.Snapshot
+---@param all mjchanged.Store[]
+---@param given mjchanged.Query
+---@return fun(): mjchanged.Record?
+function linked.records(snapshot, all, given)
+  if given.commit and (given.since or given.to) then
+    failure.raise("invalid", "'commit' cannot be used with 'since' or 'to'")
+  elseif given.to and not given.since then
+    failure.raise("invalid", "'to' needs 'since'")
+  elseif not (given.commit or given.since) then
+    return find.records(snapshot, all, given)
+  end
+  local told = #snapshot.warnings.list
+  local range = given.since and ranges.between(snapshot, given.since, given.to)
+    or ranges.of_commit(snapshot, given.commit)
+  local found = lists.filter(linked.to_range(snapshot, all, range, given), query.matcher(given))
+  for i = told + 1, given.on_warning and #snapshot.warnings.list or 0 do
+    given.on_warning(snapshot.warnings.list[i])
+  end
+  local count = 0
+  return function()
+    count = count + 1
+    return count <= (given.limit or #found) and found[given.newest_first and #found + 1 - count or count] or nil
+  end
+end
+
+return linked

@@ -1,0 +1,72 @@
+--- The commits of a range, or one commit, with what each changed.
+local failure = require("mjchanged.util.failure")
+local history = require("mjchanged")._internal.history
+local lists = require("mjchanged.util.lists")
+
+local range = {}
+
+---@class mjchanged.Commit
+---@field id string
+---@field changes mjchanged.SidedChange[] With no search for renames. A merge has those that differ from every parent.
+
+---@class mjchanged.Range
+---@field tip string The id of its last commit.
+---@field base string? Where the tip's history left that of `since`. One commit alone has none.
+---@field commits mjchanged.Commit[] Oldest first.
+
+---What a merge takes whole from one side was changed by a commit of that side.
+---@param snapshot mjchanged.Snapshot
+---@param id string
+---@return mjchanged.SidedChange[]
+local function changes_of(snapshot, id)
+  local parents = failure.check(history.parents(snapshot.git, id))
+  local own ---@type mjchanged.SidedChange[]?
+  for i = 1, math.max(#parents, 1) do
+    local changes, message, code = history.diff(snapshot.git, parents[i], id)
+    if code == "bad-revision" then
+      local warning = "this shallow clone ends at %s, so what that commit changed is unknown; "
+        .. "run 'git fetch --deepen=1'"
+      snapshot.warnings:say(warning, id:sub(1, 7))
+      return {}
+    end
+    local differs = {} ---@type table<string, boolean>
+    for _, change in ipairs(failure.check(changes, message, code)) do
+      differs[change.path] = true
+    end
+    own = lists.filter(own or changes or {}, function(change)
+      return differs[change.path]
+    end)
+  end
+  return own or {}
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param revision string
+---@return mjchanged.Range
+function range.of_commit(snapshot, revision)
+  local id = failure.check(history.resolve(snapshot.git, revision))
+  return { tip = id, commits = { { id = id, changes = changes_of(snapshot, id) } } }
+end
+
+---The commits that `to` has and `since` has not, as in git's `since..to`.
+---@param snapshot mjchanged.Snapshot
+---@param since string
+---@param to string? The default is HEAD.
+---@return mjchanged.Range
+function range.between(snapshot, since, to)
+  to = to or "HEAD"
+  local start = failure.check(history.resolve(snapshot.git, since))
+  local tip = failure.check(history.resolve(snapshot.git, to))
+  local base, message, code = history.merge_base(snapshot.git, start, tip)
+  if not (base or message) then
+    local cause = "'%s' and '%s' have no merge base here; in a shallow clone, run 'git fetch --unshallow'"
+    failure.raise("bad-revision", cause, since, to)
+  end
+  local found = { tip = tip, base = failure.check(base, message, code), commits = {} } ---@type mjchanged.Range
+  for i, id in ipairs(failure.check(history.between(snapshot.git, start, tip))) do
+    found.commits[i] = { id = id, changes = changes_of(snapshot, id) }
+  end
+  return found
+end
+
+return range
