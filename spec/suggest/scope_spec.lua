@@ -27,6 +27,11 @@ local STYLES = {
   ["one string on the next line"] = 'out:\n  generated:\n    paths:\n      «- »a«\n      - "x"\n      - "y"»\n',
   ["one string in a flow mapping"] = 'out: {generated: {paths: «[»a b«, "x", "y"]», names: c}}\n',
   ["a text that ends like a comment"] = 'note: |-\n  a\n\n  # b«\nout:\n  generated:\n    paths:\n      - "x"\n      - "y"»\n',
+  ["a list after wide characters"] = 'out: {é: "日本", generated: {paths: [ü«, "x", "y"»], names: b}}\n',
+  ["a list with what YAML does not allow"] = 'out: {a: *.it\'s, generated: {paths: ["b\\c", *.d«, "x", "y"»]}}\n',
+  ["a list that ends in an alias"] = 'in: &a b\nout:\n  generated:\n    paths:\n      - *a«\n      - "x"\n      - "y"»\nz: c\n',
+  ["a map that ends in brackets"] = 'out:\n  generated:\n    names: [\n      a\n    ]«\n    paths:\n      - "x"\n      - "y"»\n',
+  ["one glob with no quotes"] = 'out:\n  generated:\n    paths:«\n      -» *.a«\n      - "x"\n      - "y"»\n',
   ["the same keys in a text"] = 'note: |\n  out:\n    generated:\nout:\n  generated:\n    paths: [«"x", "y"»]\n',
 }
 
@@ -65,6 +70,8 @@ describe("adding to a scope", function()
     ["a list that is merged in"] = "x: &g {paths: [a]}\nout:\n  generated:\n    <<: *g\n",
     ["a duplicate key"] = "out: {paths: [a]}\nout: {paths: [b]}\n",
     ["a list where a mapping belongs"] = "out:\n  generated:\n    - a\n",
+    ["a text where a mapping belongs"] = "out: a\n",
+    ["a document that is one text"] = "a\n",
     ["a tag"] = "out: !keep\n  paths: [a]\n",
     ["a syntax error"] = "out: [a\n",
     ["a conflict"] = "<<<<<<< ours\nout: {}\n=======\n>>>>>>> theirs\n",

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   mj_yaml *yaml;
   size_t line;
+  mj_yaml_mark end; /* of the last scalar, alias or bracket */
   size_t nodes, bytes;
   bool done;
   size_t second_document; /* its line */
@@ -50,6 +51,10 @@ static mj_status new_node(mj_yaml_node **out, builder *b, mj_yaml_kind kind) {
   return MJ_OK;
 }
 
+static mj_yaml_mark mark_of(yaml_mark_t mark) {
+  return (mj_yaml_mark){(uint32_t)mark.line, (uint32_t)mark.column};
+}
+
 static mj_str text_of(const yaml_char_t *text) {
   return mj_str_of(text ? (const char *)text : "");
 }
@@ -76,6 +81,8 @@ static mj_status place(builder *b, const mj_yaml_node *node, mj_str anchor) {
 static mj_status add_scalar(builder *b, const yaml_event_t *event) {
   mj_yaml_node *node;
   MJ_TRY(new_node(&node, b, MJ_YAML_TEXT));
+  node->start = mark_of(event->start_mark);
+  node->end = b->end = mark_of(event->end_mark);
   mj_str value = {(const char *)event->data.scalar.value, event->data.scalar.length};
   mj_str tag = local_tag(event->data.scalar.tag);
   node->is_null =
@@ -114,16 +121,21 @@ static mj_status open_collection(builder *b, const yaml_event_t *event) {
   mj_str tag = local_tag(is_map ? event->data.mapping_start.tag : event->data.sequence_start.tag);
   mj_str anchor =
       text_of(is_map ? event->data.mapping_start.anchor : event->data.sequence_start.anchor);
-  opened->node->is_block_pair =
-      is_map && !tag.len && event->data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE;
+  opened->node->start = b->end = mark_of(event->end_mark);
+  opened->node->is_flow = is_map ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
+                                 : event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+  opened->node->is_block_pair = is_map && !tag.len && !opened->node->is_flow;
   if (tag.len)
     MJ_TRY(mj_arena_copy(&opened->node->text, &b->yaml->arena, tag));
   return mj_arena_copy(&opened->anchor, &b->yaml->arena, anchor);
 }
 
-static mj_status close_collection(builder *b) {
+static mj_status close_collection(builder *b, const yaml_event_t *event) {
   const open_node *closed = &b->open[--b->depth];
   mj_yaml_node *node = closed->node;
+  node->end = b->end;
+  if (node->is_flow)
+    b->end = mark_of(event->end_mark);
   node->count = b->items.count - closed->first_item;
   const mj_yaml_node **items = mj_arena_alloc(&b->yaml->arena, node->count * sizeof(void *));
   if (!items)
@@ -161,13 +173,14 @@ static mj_status take_event(builder *b, const yaml_event_t *event) {
   case YAML_SCALAR_EVENT:
     return add_scalar(b, event);
   case YAML_ALIAS_EVENT:
+    b->end = mark_of(event->end_mark);
     return add_alias(b, text_of(event->data.alias.anchor));
   case YAML_SEQUENCE_START_EVENT:
   case YAML_MAPPING_START_EVENT:
     return open_collection(b, event);
   case YAML_SEQUENCE_END_EVENT:
   case YAML_MAPPING_END_EVENT:
-    return b->depth ? close_collection(b) : MJ_OK;
+    return b->depth ? close_collection(b, event) : MJ_OK;
   default:
     return MJ_OK;
   }
@@ -242,10 +255,9 @@ mj_status mj_yaml_parse(size_t *line, mj_yaml *yaml, mj_buf *text) {
   /* Only now, so that valid YAML always means what the standard says. */
   mj_buf quoted = {0};
   status = mj_lenient_quote(&quoted, mj_buf_str(text));
-  if (!status)
-    status = build(line, yaml, mj_buf_str(&quoted));
-  mj_buf_free(&quoted);
-  return status;
+  mj_buf_free(text);
+  *text = quoted;
+  return status ? status : build(line, yaml, mj_buf_str(text));
 }
 
 void mj_yaml_free(mj_yaml *yaml) {

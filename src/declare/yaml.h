@@ -10,15 +10,22 @@
 
 typedef enum { MJ_YAML_TEXT, MJ_YAML_LIST, MJ_YAML_MAP } mj_yaml_kind;
 
+/* Both count from 0, and the column is in characters. */
+typedef struct {
+  uint32_t line, column;
+} mj_yaml_mark;
+
 typedef struct mj_yaml_node {
   mj_yaml_kind kind;
   bool is_null;         /* unquoted, and empty, "~" or "null" */
   bool runs_on;         /* text that was written on several lines, without quotes */
   bool is_block_pair;   /* a map that is one "key: value" on one line, which may be meant as text */
+  bool is_flow;         /* a list or a map in brackets */
   uint8_t depth;        /* of what is beneath it */
   uint32_t size, bytes; /* its nodes and their text, with aliases expanded */
   uint32_t line;
-  mj_str text;                             /* with a tag such as "!x" in front; else only that */
+  mj_yaml_mark start, end; /* in the text as it was changed; a list's or a map's are of its items */
+  mj_str text;             /* with a tag such as "!x" in front; else only that */
   const struct mj_yaml_node *const *items; /* a map's are key, value, key, value... */
   size_t count;
 } mj_yaml_node;

@@ -1,4 +1,5 @@
-/* YAML as Lua tables whose scalars are all strings. */
+/* YAML as Lua tables whose scalars are all strings, and the places of its nodes in the text. */
+#include "base/text.h"
 #include "declare/lookup.h"
 #include "lua/functions.h"
 
@@ -15,6 +16,8 @@ static void release(void *payload) {
   mj_warnings_free(&self->warnings);
   mj_buf_free(&self->text);
 }
+
+static const mj_class class = {"mjchanged.yaml", sizeof(conversion), release, NULL};
 
 static void push_node(lua_State *L, conversion *c, const mj_yaml_node *node);
 
@@ -100,7 +103,6 @@ static mj_status find(const mj_yaml_node **out, conversion *c, const char *key) 
 }
 
 static int yaml(lua_State *L) {
-  static const mj_class class = {"mjchanged.yaml", sizeof(conversion), release, NULL};
   mj_str text = mj_lua_check_str(L, 1);
   mj_str file = mj_lua_check_str(L, 2);
   const char *key = luaL_optstring(L, 3, "");
@@ -122,4 +124,56 @@ static int yaml(lua_State *L) {
   return 3;
 }
 
-const luaL_Reg mj_lua_yaml_functions[] = {{"yaml", yaml}, {NULL, NULL}};
+/* How many bytes of the text as it was saved come before a mark in the text as it was parsed. That
+ * one has no byte-order mark or CR, and may have single quotes that were added or were double. */
+static lua_Integer offset_of(mj_yaml_mark mark, mj_str saved, mj_str parsed) {
+  mj_str rest = saved;
+  mj_str_take(&rest, MJ_UTF8_BOM);
+  mj_yaml_mark at = {0, 0};
+  for (size_t i = 0; i < parsed.len && rest.len; i++) {
+    char byte = parsed.ptr[i];
+    bool starts_character = (byte & 0xc0) != 0x80;
+    if (starts_character && at.line == mark.line && at.column == mark.column)
+      break;
+    at = byte == '\n' ? (mj_yaml_mark){at.line + 1, 0}
+                      : (mj_yaml_mark){at.line, at.column + starts_character};
+    bool was_added = byte == '\'' && !mj_is_one_of(*rest.ptr, "'\"");
+    if (!was_added && !mj_str_take(&rest, MJ_STR("\r\n")))
+      rest = mj_str_skip(rest, 1);
+  }
+  return (lua_Integer)(saved.len - rest.len);
+}
+
+static const mj_yaml_node *value_at(const mj_yaml_node *map, mj_str key) {
+  for (size_t i = 0; map->kind == MJ_YAML_MAP && i < map->count; i += 2)
+    if (mj_str_equal(map->items[i]->text, key))
+      return map->items[i + 1];
+  return NULL;
+}
+
+static int places(lua_State *L) {
+  mj_str saved = mj_lua_check_str(L, 1);
+  const char *const *key = mj_lua_check_vector(L, 2);
+  conversion *c = mj_lua_temporary(L, &class);
+  c->yaml = (mj_yaml){.file = MJ_STR(""), .warnings = &c->warnings};
+  const mj_yaml_node *node;
+  mj_lua_must(L, mj_buf_add(&c->text, saved));
+  mj_lua_must(L, find(&node, c, ""));
+  lua_newtable(L);
+  for (lua_Integer n = 1; node; n++) {
+    const char *kind = node->kind == MJ_YAML_TEXT ? "text" : "collection";
+    lua_newtable(L);
+    mj_lua_set_str(L, "kind", mj_str_of(node->is_null ? "null" : kind));
+    lua_pushboolean(L, node->is_flow);
+    lua_setfield(L, -2, "is_flow");
+    lua_pushinteger(L, offset_of(node->start, saved, mj_buf_str(&c->text)) + 1);
+    lua_setfield(L, -2, "first");
+    lua_pushinteger(L, offset_of(node->end, saved, mj_buf_str(&c->text)));
+    lua_setfield(L, -2, "last");
+    lua_rawseti(L, -2, n);
+    node = *key ? value_at(node, mj_str_of(*key++)) : NULL;
+  }
+  return 1;
+}
+
+const luaL_Reg mj_lua_yaml_functions[] = {{"yaml", yaml}, {"yaml_places", places}, {NULL, NULL}};

@@ -55,3 +55,16 @@ function group.plain_lines(list, text, position, prefix, terminator) end
 ---@return mjchanged.Warning[] warnings
 ---@return integer line
 function group.yaml(text, file, key) end
+
+---Where a node is written, in bytes. For a list or a map, that is where its items are.
+---@class mjchanged.YamlPlace
+---@field kind "collection"|"text"|"null"
+---@field is_flow boolean Whether it is in brackets of its own.
+---@field first integer
+---@field last integer
+
+---The root, and then the value at each of `keys`, as far as the document has them.
+---@param text string
+---@param keys string[]
+---@return mjchanged.YamlPlace[]
+function group.yaml_places(text, keys) end

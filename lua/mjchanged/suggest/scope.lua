@@ -3,6 +3,7 @@ local append = require("mjchanged.suggest.append")
 local emit = require("mjchanged.records.emit")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local signs = require("mjchanged.suggest.signs")
 local text = require("mjchanged.util.text")
@@ -64,7 +65,7 @@ local function with_items(value, keys, items)
     copy[key] = item
   end
   if not keys[1] then
-    return table.move(items, 1, #items, #copy + 1, copy)
+    return lists.append(copy, items)
   end
   copy[keys[1]] = with_items(copy[keys[1]], { table.unpack(keys, 2) }, items)
   return copy
@@ -81,14 +82,13 @@ local function add_to_list(content, key, patterns)
     failure.raise("refused", "it cannot be read as YAML; mend that first")
   end
   local expected = with_items(old, keys, patterns)
-  local edited = append(content, keys, patterns, type(internal.text.yaml(content, "", dotted)) == "string")
-  local is_right = edited
-    and is_same(expected, (internal.text.yaml(edited, "")))
+  local edited = append(content, keys, patterns)
+  local is_right = is_same(expected, (internal.text.yaml(edited, "")))
     and is_same(expected.out.generated[key], (internal.text.yaml(edited, "", dotted)))
   if not is_right then
     failure.raise("refused", "%s cannot be added to without changing something else, as with an alias", dotted)
   end
-  return edited --[[@as string]]
+  return edited
 end
 
 ---The text of a scope with the rules added. It raises "refused" where that cannot be done safely.
@@ -106,21 +106,11 @@ function scope.edited(content, rules)
         patterns[#patterns + 1] = rule.pattern
       end
     end
-    content = patterns[1] and add_to_list(content, key, patterns) or content
-  end
-  return content
-end
-
----@param snapshot mjchanged.Snapshot
----@param path string
----@return boolean
-local function is_tracked(snapshot, path)
-  for _, tracked in ipairs(snapshot:tracked()) do
-    if tracked == path then
-      return true
+    if patterns[1] then
+      content = add_to_list(content, key, patterns)
     end
   end
-  return false
+  return content
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -133,7 +123,7 @@ local function prepare(snapshot, rules, deleted)
   local path = failure.check(place.path, place.refusal, "refused")
   local file = snapshot:absolute(failure.check(snapshot:confine(path)))
   local content, cause, code = internal.files.read(file)
-  if code == "missing" and not deleted[path] and is_tracked(snapshot, path) then
+  if code == "missing" and not deleted[path] and lists.set(snapshot:tracked())[path] then
     failure.raise("refused", "git tracks it, but it is not checked out, and a new one would lose its rules")
   end
   return file, scope.edited(code == "missing" and "" or failure.check(content, cause, code), rules)
