@@ -1,5 +1,6 @@
 --- The commits of a range, or one commit, with what each changed.
 local failure = require("mjchanged.util.failure")
+local files = require("mjchanged")._internal.files
 local history = require("mjchanged")._internal.history
 local lists = require("mjchanged.util.lists")
 
@@ -48,6 +49,18 @@ function range.of_commit(snapshot, revision)
   return { tip = id, commits = { { id = id, changes = changes_of(snapshot, id) } } }
 end
 
+---A shallow clone often has one branch alone, so the revision may be right and only not fetched.
+---@param snapshot mjchanged.Snapshot
+---@param since string
+---@return string id
+local function resolve_start(snapshot, since)
+  local id, message, code = history.resolve(snapshot.git, since)
+  if code == "bad-revision" and files.kind(snapshot:facts().common_dir .. "/shallow") then
+    message = message .. "; this clone is shallow, so fetch that branch with its history (in CI, 'fetch-depth: 0')"
+  end
+  return failure.check(id, message, code)
+end
+
 ---The commits that `to` has and `since` has not, as in git's `since..to`.
 ---@param snapshot mjchanged.Snapshot
 ---@param since string
@@ -55,7 +68,7 @@ end
 ---@return mjchanged.Range
 function range.between(snapshot, since, to)
   to = to or "HEAD"
-  local start = failure.check(history.resolve(snapshot.git, since))
+  local start = resolve_start(snapshot, since)
   local tip = failure.check(history.resolve(snapshot.git, to))
   local base, message, code = history.merge_base(snapshot.git, start, tip)
   if not (base or message) then
