@@ -99,8 +99,9 @@ end
 ---@return mjchanged.Diagnosis
 return function(call)
   local snapshot = call.snapshot
+  local since = call.options.since ---@type string?
   local find_changed = once(function()
-    return snapshot:changed { for_record = true }
+    return snapshot:changed { for_record = true, since = since }
   end)
   local deployed = call.options.deployed ---@type string?
   if deployed and not time.parse(deployed) then
@@ -109,6 +110,9 @@ return function(call)
   -- The built-in checks come first. They share a `ctx`, and so what they work out from it.
   local shared = context.full(call, call.registry.checks[1], find_changed)
   tree.changed(shared) -- before all else, as it settles which commit HEAD is
+  if since then
+    require("mjchanged.links.range").between(snapshot, since) -- fails where the base is missing
+  end
   local summary = survey_of(shared).summary
   local findings = {} ---@type mjchanged.Finding[]
   for _, check in ipairs(call.registry.checks) do

@@ -220,12 +220,28 @@ function Workspace:kinds()
   end)))
 end
 
----@param options { deployed: string?, progress: fun(done: integer, total: integer)? }?
+---What a reviewer wants to know of the changes since a revision, or else of the uncommitted ones.
+---@param options { since: string?, to: string?, format: "markdown"|"html"|nil }?
+---@return mjchanged.Review? report
+---@return string? message
+---@return mjchanged.Code? code
+function Workspace:report(options)
+  check_type("options", options, "table")
+  check_type("since", options and options.since, "string")
+  check_type("to", options and options.to, "string")
+  check_type("format", options and options.format, "string")
+  return with_call(self, options, function(call)
+    return require("mjchanged.report.build")(call.snapshot, call.registry:stores(call.snapshot), call.options)
+  end)
+end
+
+---@param options { since: string?, deployed: string?, progress: fun(done: integer, total: integer)? }?
 ---@return mjchanged.Diagnosis? diagnosis
 ---@return string? message
 ---@return mjchanged.Code? code
 function Workspace:doctor(options)
   check_type("options", options, "table")
+  check_type("since", options and options.since, "string")
   check_type("deployed", options and options.deployed, "string")
   check_type("progress", options and options.progress, "function")
   return with_call(self, options, require("mjchanged.doctor"))

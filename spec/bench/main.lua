@@ -14,7 +14,18 @@ measure.heading()
 for _, part in
   ipairs(
     arg[1] and arg
-      or { "matching", "listing", "history", "choosing", "doctor", "suggest", "snapshot", "reading", "sessions" }
+      or {
+        "matching",
+        "listing",
+        "history",
+        "choosing",
+        "doctor",
+        "suggest",
+        "snapshot",
+        "reading",
+        "report",
+        "sessions",
+      }
   )
 do
   require("spec.bench." .. part)(size)

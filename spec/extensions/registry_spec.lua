@@ -71,16 +71,6 @@ describe("the examples:", function()
     repo:sh("git commit -qam work")
     assert.same({ "a" }, records.all(repo:workspace())[1].changed_files)
   end)
-
-  it("a CI step fails on a regression, and annotates it", function()
-    local step = require("lyaml").load(shell.read("fixtures/hosts/doctor-step.yml"))[1].run
-    local repo = Repo.new { [".gitattributes"] = "gen merge=derived" }
-    assert.equal(0, shell.run(step, { cwd = repo.root }).code)
-    repo:write { [records.SESSIONS .. "/a.md"] = records.text { head = repo:head(), files = { "gen" }, stamped = true } }
-    local result = shell.run(step, { cwd = repo.root })
-    assert.equal(10, result.code)
-    expect.contains(result.out, "::error file=" .. records.SESSIONS .. "/a.md,title=mjchanged records::")
-  end)
 end)
 
 describe("an extension", function()

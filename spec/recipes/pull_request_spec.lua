@@ -1,47 +1,62 @@
--- The script of fixtures/hosts/pull-request-step.yml, in clones such as a CI system makes.
+-- The workflow for a pull request, in checkouts such as actions/checkout makes.
+-- spec/clients/workflow_spec.lua lints it, and runs the step that installs.
 local Repo = require("spec.support.repo")
-local lyaml = require("lyaml")
+local expect = require("spec.support.expect")
+local records = require("spec.support.records")
+local review = require("spec.support.review")
 local shell = require("spec.support.shell")
+local workflow = require("spec.support.workflow")
 
-local step = lyaml.load(shell.read("fixtures/hosts/pull-request-step.yml"))[1]
+local WHOLE = "git fetch -q origin '+refs/heads/*:refs/remotes/origin/*' +refs/pull/1/head:refs/pull"
+local SHALLOW = "git fetch -q --depth 1 origin +refs/pull/1/head:refs/pull"
 
-local CHECKOUTS = {
-  ["a full clone"] = "git clone -q --branch topic $URL .",
-  ["a shallow clone of the branch"] = "git clone -q --depth 1 --branch topic $URL .",
-  ["a shallow fetch of the trial merge"] = [[
-    git init -q; git remote add origin $URL
-    git fetch -q --depth 1 origin refs/pull/1/merge; git checkout -q FETCH_HEAD]],
-}
-
-describe("the step for a pull request", function()
+describe("the workflow for a pull request", function()
   local origin
 
   setup(function()
-    origin = Repo.new { "edited", "gone", "theirs", "a.gen", [".gitattributes"] = "*.gen merge=derived\n" }
-    origin:write({ "earlier" }):commit():sh("git switch -qc topic; rm gone")
-    origin:write({ "edited", "a.gen" }):commit():write({ "new\n# name" }):commit():sh("git switch -q main")
+    origin = review.branch { "edited", "theirs", "a.gen", [".gitattributes"] = "*.gen merge=derived\n" }
+    origin:write { "edited", "a.gen", ["tables.c"] = "// @generated\n" }
+    review.commit_session(origin, { worker = "codex", note = "Tried backoff.", files = { "edited" } })
+    origin:sh("git update-ref refs/pull/1/head HEAD; git switch -q main; git branch -qD topic")
     origin:write({ "theirs" }):commit()
-    origin:sh("git switch -qd; git merge -q topic; git update-ref refs/pull/1/merge HEAD; git switch -q main")
-    origin:write({ "later" }):commit()
   end)
 
-  local function run_step(checkout, base)
-    local clone, summary = Repo.at(shell.directory()), shell.directory() .. "/summary"
-    clone:sh(checkout, { env = { URL = "file://" .. origin.root } })
-    clone:write { "left-by-a-build" }
-    local env = { BASE = base, GITHUB_STEP_SUMMARY = summary }
-    return shell.run("set -eo pipefail\n" .. step.run, { cwd = clone.root, env = env }), summary
+  local function checkout(fetch)
+    local clone = Repo.at(shell.directory())
+    clone:sh(("git init -q; git remote add origin file://%s; %s; git checkout -q refs/pull"):format(origin.root, fetch))
+    return clone
   end
 
-  for name, checkout in pairs(CHECKOUTS) do
-    it("lists its work alone in " .. name, function()
-      local result, summary = run_step(checkout, "main")
-      assert.same({ code = 0, out = "", err = "mjchanged: 1 path excluded (gitattributes-derived 1)\n" }, result)
-      assert.equal('    M\tedited\n    D\tgone\n    A\t"new\\n# name"\n', shell.read(summary))
-    end)
+  local function run(step, clone)
+    local summary = shell.directory() .. "/summary"
+    shell.write(summary, "")
+    return workflow.run(step, clone.root, { BASE = "origin/main", GITHUB_STEP_SUMMARY = summary }), shell.read(summary)
   end
 
-  it("fails when the base is not there", function()
-    assert.not_equal(0, run_step(CHECKOUTS["a full clone"], "no-such-branch").code)
+  it("puts the report of its work alone in the job's summary", function()
+    local result, summary = run("Report", checkout(WHOLE):write { "left-by-a-build" })
+    assert.same({ code = 0, out = "", err = "" }, result)
+    assert.matches("^## 2 files to review, 2 left out\n\n1 commit since `origin/main`", summary)
+    expect.contains(summary, "Tried backoff.")
+  end)
+
+  it("annotates a file of the branch, and fails only on a regression", function()
+    local clone = checkout(WHOLE)
+    local result = run("Doctor", clone)
+    assert.equal(0, result.code)
+    expect.contains(result.out, "::warning file=tables.c,title=mjchanged undeclared::")
+    local record = records.SESSIONS .. "/a.md"
+    clone:write { [record] = records.text { head = clone:head(), files = { "a.gen" }, stamped = true } }
+    result = run("Doctor", clone:commit())
+    assert.equal(10, result.code)
+    expect.contains(result.out, "::error file=" .. record .. ",title=mjchanged records::")
+  end)
+
+  it("fails, and names the cause, without 'fetch-depth: 0'", function()
+    for _, step in ipairs { "Report", "Doctor" } do
+      local result, summary = run(step, checkout(SHALLOW))
+      expect.exit(2, "shallow", result)
+      assert.equal("", summary)
+    end
   end)
 end)

@@ -1,6 +1,7 @@
 --- The files of the work tree, as several checks need them. The built-in checks share one `ctx`, so
 --- each answer is worked out once.
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local text = require("mjchanged.util.text")
 
@@ -12,6 +13,31 @@ local tree = {}
 function tree.changed(ctx)
   return failure.check(ctx.changed { untracked = "all", files_only = true })
 end
+
+---The same, and under the doctor's `since` the range's files too. One that the range has deleted is
+---not among them, as its content is not there to be judged.
+---@type fun(ctx: mjchanged.Context): { files: string[], excluded: mjchanged.Exclusion[] }
+tree.under_review = once(function(ctx)
+  local uncommitted = tree.changed(ctx)
+  if not ctx.options.since then
+    return uncommitted
+  end
+  local range, is_tracked = failure.check(ctx.changed()), lists.set(failure.check(ctx.tracked()))
+  local found = { files = {}, excluded = {} }
+  for _, result in ipairs { range, uncommitted } do
+    for _, path in ipairs(result.files) do
+      if result == (is_tracked[path] and range or uncommitted) then
+        table.insert(found.files, path)
+      end
+    end
+    for _, excluded in ipairs(result.excluded) do
+      if result == (is_tracked[excluded.path] and range or uncommitted) then
+        table.insert(found.excluded, excluded)
+      end
+    end
+  end
+  return found
+end)
 
 ---@param path string
 ---@return string directory With its final slash; empty at the root.

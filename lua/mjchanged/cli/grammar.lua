@@ -32,6 +32,7 @@ local COMMANDS = {
   "write",
   "log",
   "show",
+  "report",
   "hook",
   "suggest",
   "doctor",

@@ -89,7 +89,7 @@ function coverage.find(ctx)
 
   -- A build can leave very many, so neighbours under the same first rule are taken together.
   local first, together ---@type mjchanged.Rule?, mjchanged.Coverage
-  for _, excluded in ipairs(tree.changed(ctx).excluded) do
+  for _, excluded in ipairs(tree.under_review(ctx).excluded) do
     if excluded.source ~= "record-store" then
       if not (first and is_same_rule(first, excluded)) then
         first, together = excluded, coverage_of(narrowest(declarations:explain(excluded.path)) or excluded)

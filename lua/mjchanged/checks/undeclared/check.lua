@@ -94,7 +94,7 @@ end
 ---@param report mjchanged.Report
 return function(ctx, report)
   local described = {} ---@type table<string, string>
-  describe_signs(ctx, tree.changed(ctx).files, described)
+  describe_signs(ctx, tree.under_review(ctx).files, described)
   describe_signs(ctx, recorded_files(ctx), described)
   local by_directory = {} ---@type table<string, string[]>
   for _, path in ipairs(text.sorted_keys(described)) do

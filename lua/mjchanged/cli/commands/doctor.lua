@@ -15,7 +15,7 @@ local function run(ws, args)
     failure.raise("usage", "--deployed takes a time such as 2026-09-10T10:39:31Z, not '%s'", args.deployed)
   end
   local progress = progress_line("checking records")
-  local result = failure.check(ws:doctor { deployed = args.deployed, progress = progress })
+  local result = failure.check(ws:doctor { since = args.since, deployed = args.deployed, progress = progress })
   local format = args.format or (args.json and "json" or "text")
   if format == "json" then
     output.json(result)
@@ -28,6 +28,7 @@ end
 ---@param parser argparse.Parser
 local function add_options(parser)
   parser:flag("--strict", "Exit with 10 if a finding is a failure.")
+  parser:option("--since", "Also check the files committed since the merge base with REV."):argname("REV")
   parser:option("--deployed", "Records older than TIME are legacy."):argname("TIME")
   parser:option("--format", "The default is text."):choices { "text", "json", "github" }
 end

@@ -1,0 +1,37 @@
+--- mjchanged report
+local failure = require("mjchanged.util.failure")
+local options = require("mjchanged.cli.options")
+local output = require("mjchanged.cli.output")
+
+---@param ws mjchanged.Workspace
+---@param args mjchanged.Arguments
+local function run(ws, args)
+  if args.to and not args.since then
+    failure.raise("usage", "--to needs --since, the revision to count from")
+  end
+  local format = args.format or (args.json and "json" or "markdown")
+  local report =
+    failure.check(ws:report { since = args.since, to = args.to, format = format ~= "json" and format or nil })
+  if format == "json" then
+    output.json(report)
+  else
+    output.write(report.text)
+  end
+  output.flush()
+  output.warnings(report.warnings)
+end
+
+---@param parser argparse.Parser
+local function add_options(parser)
+  options.since(parser)
+  parser:option("--to", "With --since, compare with REV instead of the work tree."):argname("REV")
+  parser:option("--format", "The default is markdown. html adds the diff."):choices { "markdown", "html", "json" }
+end
+
+---@type mjchanged.Command
+return {
+  summary = "Sum up the uncommitted work, or a branch's, for its reviewer.",
+  example = "mjchanged report --since main --format html >../report.html",
+  add_options = add_options,
+  run = run,
+}
