@@ -45,6 +45,38 @@ describe("suggest", function()
     assert.equal(written, repo:read("real.yaml"))
   end)
 
+  for _, backend in ipairs { "native", "command" } do
+    it("keeps the glob of a linguist-generated line, unless that fits work, with " .. backend, function()
+      local lines = "gen/** linguist-generated\n*.snap linguist-generated\none linguist-generated\n"
+        .. "/!* linguist-generated\nmixed/* linguist-generated\nmixed/hand -linguist-generated\n"
+      local repo = Repo.new {
+        "!a",
+        "gen/a",
+        "gen/s/b",
+        "t/a.snap",
+        "one",
+        "mixed/a",
+        "mixed/hand",
+        "[w]/d/a.out",
+        "[w]/top.x",
+        [".gitattributes"] = lines,
+        ["[w]/.gitattributes"] = "*.out linguist-generated=true\n/*.x linguist-generated\n",
+      }
+      local result = repo:json("suggest --write --backend " .. backend)
+      assert.same({ "\\!*", "\\[w]/**/*.out", "\\[w]/*.x", "gen/**", "mixed/a", "one", "*.snap" }, patterns(result))
+      assert.equal(8, result.count)
+      repo:commit():write { "gen/new", "mixed/hand", "[w]/new.out", "[w]/d/deep.x" }
+      assert.same({ "[w]/d/deep.x", "mixed/hand" }, repo:changed().files)
+    end)
+  end
+
+  it("is the doctor's first remedy for a file that it finds", function()
+    local repo = Repo.new():write { ["a.go"] = NOTICE }
+    expect.contains(repo:mj("doctor").out, "remedy: # run 'mjchanged suggest --write'")
+    repo:sh("mjchanged suggest --write")
+    expect.contains(repo:mj("doctor").out, "nothing that is listed as work looks generated")
+  end)
+
   it("creates no scope when it has nothing to add", function()
     local repo = Repo.new { "a" }
     assert.equal("", repo:mj("suggest --write").out)

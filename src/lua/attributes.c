@@ -19,22 +19,23 @@ static void release(void *payload) {
   mj_buf_free(&self->path);
 }
 
-static mj_status find(mj_attr_value *out, mj_attr_files *files, mj_str path, mj_str name) {
-  const mj_attr_line *line;
+static mj_status find(const mj_attr_line **line, mj_attr_value *out, mj_attr_files *files,
+                      mj_str path, mj_str name) {
   MJ_TRY(mj_attr_files_reach(files, mj_path_directory(path)));
   const mj_attr_name *handle = mj_map_get(&files->attrs.names, name);
   *out = (mj_attr_value){MJ_ATTR_UNSPECIFIED, {0}};
   if (!handle) /* no line mentions it */
     return MJ_OK;
   MJ_TRY(mj_attrs_seek(&files->attrs, path, MJ_MATCH_PATH));
-  return mj_attrs_first(&line, out, &files->attrs, handle);
+  return mj_attrs_first(line, out, &files->attrs, handle);
 }
 
 static int get(lua_State *L) {
   attributes *self = mj_lua_self(L);
   mj_str path = mj_lua_check_str(L, 2);
   mj_attr_value value = {0};
-  mj_lua_must(L, find(&value, &self->files, path, mj_lua_check_str(L, 3)));
+  const mj_attr_line *line = NULL;
+  mj_lua_must(L, find(&line, &value, &self->files, path, mj_lua_check_str(L, 3)));
   if (value.kind == MJ_ATTR_TEXT)
     mj_lua_push_str(L, value.text);
   else if (value.kind == MJ_ATTR_UNSPECIFIED)
@@ -42,6 +43,17 @@ static int get(lua_State *L) {
   else
     lua_pushboolean(L, value.kind == MJ_ATTR_SET);
   lua_pushboolean(L, mj_attr_files_know(&self->files, path));
+  return 2;
+}
+
+static int deciding_line(lua_State *L) {
+  attributes *self = mj_lua_self(L);
+  mj_str path = mj_lua_check_str(L, 2);
+  mj_attr_value value;
+  const mj_attr_line *line = NULL;
+  mj_lua_must(L, find(&line, &value, &self->files, path, mj_lua_check_str(L, 3)));
+  mj_lua_push_str(L, line ? line->pattern : MJ_STR(""));
+  mj_lua_push_str(L, line ? line->file->directory : MJ_STR(""));
   return 2;
 }
 
@@ -72,7 +84,8 @@ static mj_status read_files(attributes *self, mj_repo *repo) {
 }
 
 static int open_attributes(lua_State *L) {
-  static const luaL_Reg methods[] = {{"get", get}, {"warnings", warnings}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {
+      {"get", get}, {"line", deciding_line}, {"warnings", warnings}, {NULL, NULL}};
   static const mj_class class = {"mjchanged.attributes", sizeof(attributes), release, methods};
   mj_repo *repo = mj_lua_self(L);
   mj_status status = read_files(mj_lua_new(L, &class), repo);

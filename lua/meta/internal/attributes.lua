@@ -11,6 +11,13 @@ local Attributes = {}
 ---@return boolean is_known False beneath an attribute file that could not be read whole.
 function Attributes:get(path, name) end
 
+---The line that decides an attribute. Both results are empty where none does.
+---@param path string
+---@param name string
+---@return string pattern
+---@return string directory That of the line's file.
+function Attributes:line(path, name) end
+
 ---About the files that have been read so far.
 ---@return mjchanged.Warning[]
 function Attributes:warnings() end

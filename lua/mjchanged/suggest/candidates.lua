@@ -2,6 +2,7 @@
 --- directory or beneath the highest directory where only generated files have that shape.
 local failure = require("mjchanged.util.failure")
 local mjchanged = require("mjchanged")
+local lists = require("mjchanged.util.lists")
 local shapes = require("mjchanged.suggest.shapes")
 local text = require("mjchanged.util.text")
 
@@ -29,15 +30,17 @@ local MANY_DIRECTORIES, MOST_STRAYS = 20, 2
 local function memo(make)
   return setmetatable({}, {
     __index = function(made, key)
-      return rawset(made, key, make(key))[key]
+      local value = make(key)
+      made[key] = value
+      return value
     end,
   })
 end
 
 ---@param directory string
----@return string|false
+---@return string? parent Nil for the root, which is "".
 local function parent_of(directory)
-  return directory ~= "" and (directory:match("^(.*/).") or "")
+  return directory ~= "" and (directory:match("^(.*/).") or "") or nil
 end
 
 ---The ways to pick directories beneath a common one. Those picked together have the same `key`.
@@ -101,20 +104,19 @@ local function mark_barred(groups, first, last, paths)
   end
 end
 
----Sorts a group's directories by the highest one above them that holds no barred one of their key.
+---Gathers a group's directories into sets that one glob could span: those with the same key beneath
+---the highest directory in which the glob would fit no barred file.
 ---@param group mjchanged.NamePlaces
 ---@param keys table<string, any> By directory.
 ---@param kept_at_end integer
----@param parents table<string, string|false>
+---@param parents table<string, string?>
 ---@return string[][]
 local function spread(group, keys, kept_at_end, parents)
-  local closed = {} ---@type table<any, table<string, boolean>>
-  for directory in pairs(group.wanted) do
-    closed[keys[directory]] = closed[keys[directory]] or {}
-  end
+  local closed = {} ---@type table<any, table<string, boolean>> By key, the directories that no glob may start in.
   -- A name that people might use too is never proposed for the whole repository.
-  for _, above in pairs(group.least > shapes.LEAST.marked and kept_at_end == 0 and closed or {}) do
-    above[""] = true
+  local is_root_closed = group.least > shapes.LEAST.marked and kept_at_end == 0
+  for directory in pairs(group.wanted) do
+    closed[keys[directory]] = closed[keys[directory]] or { [""] = is_root_closed }
   end
   for directory in pairs(group.barred) do
     local above, at = closed[keys[directory]], kept_at_end == 0 and directory or parents[directory]
@@ -181,14 +183,14 @@ return function(by_name, barred)
   local function add(group, directories, kept_at_end)
     local files = {} ---@type string[]
     for _, directory in ipairs(directories) do
-      table.move(group.wanted[directory], 1, #group.wanted[directory], #files + 1, files)
+      lists.append(files, group.wanted[directory])
     end
     local candidate = { name = group.name, directories = directories, kept_at_end = kept_at_end, files = files }
     if #files >= group.least then
       candidates[#candidates + 1] = candidate
     end
   end
-  local groups, parents = {}, memo(parent_of) ---@type mjchanged.NamePlaces[], table<string, string|false>
+  local groups, parents = {}, memo(parent_of) ---@type mjchanged.NamePlaces[], table<string, string?>
   for i, group in ipairs(by_name) do
     groups[i] = places_of(group)
   end

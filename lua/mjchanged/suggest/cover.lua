@@ -3,6 +3,7 @@
 --- takes the place of the rules that it makes needless, if they are enough to be worth its risk.
 local find_candidates = require("mjchanged.suggest.candidates")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local shapes = require("mjchanged.suggest.shapes")
 
 ---@class mjchanged.Cover
@@ -11,7 +12,7 @@ local shapes = require("mjchanged.suggest.shapes")
 ---@field least integer? Its value in `shapes.LEAST`. A rule for one path has none.
 ---@field owned integer? How many paths depend on this rule.
 
--- Each round takes the globs that replace this share of what the last round asked.
+-- Each round takes the globs that replace at least some number of rules. The next asks this share of it.
 local STEP = 0.8
 
 ---A glob on the extension alone hides the most, so the more files it covers the more it must save:
@@ -67,7 +68,7 @@ end
 ---@param globs mjchanged.Cover[]
 ---@param owners table<string, mjchanged.Cover>
 local function choose(globs, owners)
-  local saved = {} ---@type integer[] As last counted. It rarely grows, so one that is too low can wait.
+  local saved = {} ---@type integer[] The rules that each would replace, as last counted. That number mostly falls.
   local asked = globs[1] and #globs[1].files or 0 ---@type number
   while asked >= 1 do
     for i, glob in ipairs(globs) do
@@ -91,12 +92,10 @@ end
 ---@param owners table<string, mjchanged.Cover>
 ---@return mjchanged.Cover[]
 local function globs_of_kind(groups, least, barred, owners)
-  local promising, globs = {}, {} ---@type mjchanged.NameGroup[], mjchanged.Cover[]
-  for _, group in ipairs(groups) do
-    if group.least == least and rules_replaced(group, owners) >= least then
-      promising[#promising + 1] = group
-    end
-  end
+  local promising = lists.filter(groups, function(group)
+    return group.least == least and rules_replaced(group, owners) >= least
+  end)
+  local globs = {} ---@type mjchanged.Cover[]
   for i, candidate in ipairs(find_candidates(promising, barred)) do
     local pattern = shapes.of_directories(candidate.directories, candidate.kept_at_end) .. candidate.name
     globs[i] = { pattern = pattern, files = candidate.files, least = least }
@@ -114,14 +113,11 @@ return function(wanted, barred)
   for _, least in ipairs { LEAST.marked, LEAST.exact, LEAST.affix, LEAST.extension } do
     local globs = globs_of_kind(groups, least, barred, owners)
     choose(globs, owners)
-    table.move(globs, 1, #globs, #tried + 1, tried)
+    lists.append(tried, globs)
   end
-  local rules = {} ---@type mjchanged.Cover[]
-  for _, glob in ipairs(tried) do
-    if (glob.owned or 0) > 0 then
-      rules[#rules + 1] = glob
-    end
-  end
+  local rules = lists.filter(tried, function(glob)
+    return (glob.owned or 0) > 0
+  end)
   for _, path in ipairs(wanted) do
     if not owners[path] then
       rules[#rules + 1] = { pattern = shapes.escape(path), files = { path } }

@@ -39,16 +39,18 @@ local function ends_in_map_link(tail)
     and text.matches_any(("\n" .. text.trim(tail)):match("^.*\n(.*)"), signs.source_map.links)
 end
 
----@param path string
----@param head string
----@param reader mjchanged.SignReader
----@return mjchanged.SignName?
-local function sign_of_web_code(path, head, reader)
-  local tail = #head < signs.bytes and head or reader.tail(path) or head
-  if is_minified(head) and is_minified(tail) then
-    return "minified"
+---@param head string It holds a notice.
+---@return string
+local function without_later_comments(head)
+  local last = select(2, text.lower(head):find("generated[^\n]*")) or 0 ---@type integer
+  while head:find("^\n[ \t]*[/#*-]", last + 1) do -- the notice's own comment goes on
+    last = select(2, head:find("^\n[^\n]*", last + 1))
   end
-  return ends_in_map_link(tail) and "source-map-link" or nil
+  local rest = head:sub(last + 1)
+  for _, comment in ipairs(signs.template.comments) do
+    rest = rest:gsub(comment, "")
+  end
+  return head:sub(1, last) .. rest
 end
 
 ---@param path string
@@ -62,23 +64,11 @@ local function is_template(path, name, head)
     end
   end
   for key, patterns in pairs(signs.template.placeholders) do
-    if head:find(key, 1, true) and text.matches_any(head, patterns) then
+    if head:find(key, 1, true) and text.matches_any(without_later_comments(head), patterns) then
       return true
     end
   end
   return text.matches_any(path, signs.template.paths)
-end
-
----@param path string
----@param name string
----@param extension string
----@param reader mjchanged.SignReader
----@return "notice"?
-local function notice_of(path, name, extension, reader)
-  local head = reader.head(path, true)
-  head = head and internal.text.decode(head)
-  local has_one = head and not head:find("\0", 1, true) and has_notice(head, name, extension)
-  return head and has_one and not is_template(path, name, head) and "notice" or nil
 end
 
 ---@param path string
@@ -95,11 +85,28 @@ local function sign_of_file(path, name, reader)
   elseif is_web_code and text.matches_any(name, signs.minified.names) then
     return "minified"
   end
-  local head = (is_web_code or extension == "map") and reader.head(path, false)
-  if head and extension == "map" and text.matches_any(head, signs.source_map.starts) then
+  local start = (is_web_code or extension == "map") and reader.head(path, false)
+  if start and extension == "map" and text.matches_any(start, signs.source_map.starts) then
     return "source-map"
+  elseif start and is_web_code then
+    local tail = #start < signs.bytes and start or reader.tail(path) or start
+    if is_minified(start) and is_minified(tail) then
+      return "minified"
+    elseif ends_in_map_link(tail) then
+      return "source-map-link"
+    end
   end
-  return head and is_web_code and sign_of_web_code(path, head, reader) or notice_of(path, name, extension, reader)
+  local head = reader.head(path, true)
+  head = head and internal.text.decode(head)
+  if
+    head
+    and not head:find("\0", 1, true)
+    and has_notice(head, name, extension)
+    and not is_template(path, name, head)
+  then
+    return "notice"
+  end
+  return nil
 end
 
 ---Whether a file is work whatever signs it has: it lists other files, or its attribute says so.
@@ -107,7 +114,7 @@ end
 ---@param attribute string|boolean|nil Its value of `signs.attribute`.
 ---@return boolean
 function judge.is_dismissed(name, attribute)
-  return attribute == false or attribute == "false" or signs.declarations[name] or false
+  return attribute == false or attribute == "false" or signs.declarations[name] ~= nil
 end
 
 ---What lets a caller pass over most files. One has no sign unless it has `signs.attribute`, its path
@@ -126,14 +133,12 @@ end
 ---@param path string From the root.
 ---@param reader mjchanged.SignReader
 ---@return mjchanged.SignName? sign
----@return string? description It completes "the file has ...".
 function judge.sign(path, reader)
   local name, attribute = path:match("^.*/(.*)") or path, reader.attribute(path, signs.attribute)
   if judge.is_dismissed(name, attribute) then
     return nil
   end
-  local sign = (attribute == true or attribute == "true") and "linguist-generated" or sign_of_file(path, name, reader)
-  return sign, signs.descriptions[sign]
+  return (attribute == true or attribute == "true") and "linguist-generated" or sign_of_file(path, name, reader)
 end
 
 return judge

@@ -1,6 +1,8 @@
 --- Proposes rules for the scope's out.generated: what `ws:suggest` does.
 local cover = require("mjchanged.suggest.cover")
 local internal = require("mjchanged")._internal
+local keep_attribute_globs = require("mjchanged.suggest.attribute_globs")
+local lists = require("mjchanged.util.lists")
 local scope = require("mjchanged.suggest.scope")
 local shapes = require("mjchanged.suggest.shapes")
 local survey = require("mjchanged.suggest.survey")
@@ -82,7 +84,7 @@ return function(snapshot, options)
   local paths, changed = survey.files(snapshot)
   local deleted = {} ---@type table<string, boolean>
   for path in pairs(changed) do
-    deleted[path] = not internal.files.kind(snapshot:absolute(path)) or nil
+    deleted[path] = not internal.files.kind(snapshot:absolute(path))
   end
   ---@param path string
   ---@return boolean?
@@ -101,10 +103,11 @@ return function(snapshot, options)
     end
   end
   local wanted = snapshot:classifier():sift(signed)
+  local kept, others = keep_attribute_globs(snapshot, wanted, barred, found)
 
   local rules, count = {}, #wanted ---@type mjchanged.SuggestedRule[], integer
   local broad = {} ---@type string[]
-  for _, glob in ipairs(cover(wanted, barred)) do
+  for _, glob in ipairs(lists.append(kept, cover(others, barred))) do
     if utf8.len(glob.pattern) then
       rules[#rules + 1] = rule_of(glob, found)
       if glob.least == shapes.LEAST.extension then

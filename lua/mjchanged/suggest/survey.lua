@@ -2,6 +2,7 @@
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local judge = require("mjchanged.suggest.judge")
+local lists = require("mjchanged.util.lists")
 local mjchanged = require("mjchanged")
 local signs = require("mjchanged.suggest.signs")
 local text = require("mjchanged.util.text")
@@ -31,13 +32,10 @@ end
 ---@return table<string, boolean> changed
 function survey.files(snapshot)
   local changed = survey.changed_paths(snapshot:changed { untracked = "all", files_only = true })
-  local paths = text.sorted_keys(changed)
-  for _, path in ipairs(snapshot:tracked()) do
-    if not changed[path] then
-      paths[#paths + 1] = path
-    end
-  end
-  return paths, changed
+  local unchanged = lists.filter(snapshot:tracked(), function(path)
+    return not changed[path]
+  end)
+  return lists.append(text.sorted_keys(changed), unchanged), changed
 end
 
 ---@param file string Absolute.
@@ -62,10 +60,10 @@ function survey.by_reading(snapshot, paths, progress, has_changed)
     head = function(path, for_notice)
       if starts[path] == "missing" and has_changed(path) then
         return (internal.history.read(snapshot.git, snapshot:facts().head, path, signs.bytes))
+      elseif starts[path] == "word" or not for_notice then
+        return (internal.files.read(snapshot:absolute(path), signs.bytes, true))
       end
-      return (starts[path] == "word" or not for_notice)
-          and internal.files.read(snapshot:absolute(path), signs.bytes, true)
-        or nil
+      return nil
     end,
     tail = function(path)
       return read_tail(snapshot:absolute(path))
@@ -103,17 +101,17 @@ end
 ---@return table<string, mjchanged.SignName>
 function survey.by_generator(snapshot, paths, written)
   local attributes <close> = failure.check(internal.attributes.open(snapshot.git))
-  local is_known, found, unknown = {}, {}, {} ---@type table<string, boolean>, table<string, mjchanged.SignName>, string[]
-  for _, path in ipairs(paths) do
-    is_known[path] = true
-  end
+  local is_known = lists.set(paths)
+  local found, unknown = {}, {} ---@type table<string, mjchanged.SignName>, string[]
   for _, given in ipairs(written) do
     local path = given:gsub("^%./", "")
-    if is_known[path] then
-      local value, is_sure = attributes:get(path, signs.attribute)
-      found[path] = is_sure and not judge.is_dismissed(path:match("[^/]*$"), value) and "written" or nil
-    else
+    if not is_known[path] then
       unknown[#unknown + 1] = given
+    else
+      local value, is_sure = attributes:get(path, signs.attribute)
+      if is_sure and not judge.is_dismissed(path:match("[^/]*$"), value) then
+        found[path] = "written"
+      end
     end
   end
   snapshot.warnings:add_all(attributes:warnings())

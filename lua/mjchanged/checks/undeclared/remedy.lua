@@ -1,6 +1,10 @@
---- The lines for .gitattributes that would declare some generated files of one directory.
+--- How to declare some generated files of one directory: by `suggest`, or by lines for .gitattributes.
 local cover = require("mjchanged.suggest.cover")
+local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
+local signs = require("mjchanged.suggest.signs")
+
+local SUGGEST = "run 'mjchanged suggest --write'"
 
 ---`merge=derived` would replace the attribute, and so change how git merges the file.
 ---@param ctx mjchanged.Context
@@ -19,12 +23,11 @@ local function attribute_line(glob)
   return (is_plain and glob or quoting.always(glob):gsub("#%[", "#\\133")) .. " merge=derived"
 end
 
----@param files string[]
----@param set table<string, boolean>
+---@param description string
 ---@return boolean
-local function any_in(files, set)
-  for _, path in ipairs(files) do
-    if set[path] then
+local function is_known_to_suggest(description)
+  for _, known in pairs(signs.descriptions) do
+    if known == description then
       return true
     end
   end
@@ -36,34 +39,39 @@ end
 ---@param ctx mjchanged.Context
 ---@param paths string[] The files to declare.
 ---@param neighbours string[] The directory's other files, sorted.
----@param signs table<string, string> By path.
+---@param described table<string, string> The words for each file's sign.
 ---@return string
-return function(ctx, paths, neighbours, signs)
-  local wanted, barred, is_asked = {}, {}, {} ---@type string[], string[], table<string, boolean>
-  local for_scope = {} ---@type string[]
+return function(ctx, paths, neighbours, described)
+  local wanted, barred, for_scope = {}, {}, {} ---@type string[], string[], string[]
+  local can_suggest = true
   for _, path in ipairs(paths) do
-    is_asked[path] = not may_have_merge_attribute(ctx, path)
-    table.insert(is_asked[path] and wanted or barred, path)
-    if not is_asked[path] then
-      for_scope[#for_scope + 1] = "#   " .. quoting.path(path)
+    can_suggest = can_suggest and is_known_to_suggest(described[path])
+    if may_have_merge_attribute(ctx, path) then
+      barred[#barred + 1], for_scope[#for_scope + 1] = path, "#   " .. quoting.path(path)
+    else
+      wanted[#wanted + 1] = path
     end
   end
+  local is_asked = lists.set(wanted)
   for _, path in ipairs(neighbours) do
-    table.insert(signs[path] and not may_have_merge_attribute(ctx, path) and wanted or barred, path)
+    table.insert(described[path] and not may_have_merge_attribute(ctx, path) and wanted or barred, path)
   end
 
   local lines = {} ---@type string[]
   for _, rule in ipairs(cover(wanted, barred)) do
-    if any_in(rule.files, is_asked) then
+    local asked = lists.filter(rule.files, function(path)
+      return is_asked[path]
+    end)
+    if asked[1] then
       lines[#lines + 1] = attribute_line(rule.pattern)
     end
   end
   if lines[1] then
-    table.insert(lines, 1, "# add to .gitattributes:")
+    table.insert(lines, 1, ("# %sadd to .gitattributes:"):format(can_suggest and SUGGEST .. ", or " or ""))
   end
   if for_scope[1] then
-    lines[#lines + 1] =
-      "# to keep their merge attribute, declare these in the scope, as 'mjchanged suggest --write' does:"
+    local how = can_suggest and SUGGEST .. " for these" or "declare these in the scope"
+    lines[#lines + 1] = ("# %s, to keep their merge attribute:"):format(how)
   end
-  return table.concat(table.move(for_scope, 1, #for_scope, #lines + 1, lines), "\n")
+  return table.concat(lists.append(lines, for_scope), "\n")
 end

@@ -23,9 +23,11 @@ local UNUSED_LETTERS = "CXBcxb"
 ---@return table<mjchanged.Status, boolean> wanted
 function statuses.read_filter(letters)
   local unknown = letters:gsub("[" .. UNUSED_LETTERS .. "]", ""):match("[^AMDRTU?amdrtu][\x80-\xbf]*") ---@type string?
-  local only_unused = not letters:find("[AMDRTU?]") and letters:match("[A-Z]") ---@type string|false|nil
-  if unknown or only_unused then
-    failure.raise("usage", "--diff-filter: no status has the letter '%s'; use A M D R T U ?", unknown or only_unused)
+  if not unknown and not letters:find("[AMDRTU?]") then
+    unknown = letters:match("[A-Z]") -- an unused letter alone would select nothing
+  end
+  if unknown then
+    failure.raise("usage", "--diff-filter: no status has the letter '%s'; use A M D R T U ?", unknown)
   end
   local wanted = {} ---@type table<mjchanged.Status, boolean>
   for status, letter in pairs(LETTERS) do

@@ -41,7 +41,7 @@ end
 
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
----@return integer?
+---@return integer
 local function run(ws, args)
   if #args.generator > #args.after_dashes then -- or a path, given by mistake, would be run
     failure.raise("usage", "suggest takes no path; to run a generator, put -- before '%s'", args.generator[1])
@@ -61,7 +61,7 @@ local function run(ws, args)
   output.flush()
   output.warnings(result.warnings)
   output.note(summary(result, args))
-  return args.write and result.rules[1] and not result.written and NOT_WRITTEN or nil
+  return (args.write and result.rules[1] and not result.written) and NOT_WRITTEN or 0
 end
 
 ---@param parser argparse.Parser

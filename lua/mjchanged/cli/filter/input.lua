@@ -10,7 +10,11 @@ local function path_of(line, nul)
   if not nul then
     line = line:sub(-1) == "\r" and line:sub(1, -2) or line
     local unquoted, rest = quoting.unquote(line)
-    line = rest == "" and unquoted or line:find("[^ \t]") and line or ""
+    if unquoted and rest == "" then
+      line = unquoted
+    elseif not line:find("[^ \t]") then
+      return nil
+    end
   end
   local at = 1
   while line:find("^%./+[^/]", at) do
