@@ -11,12 +11,12 @@ return function(size)
   for _, row in ipairs {
     { "list --staged", "diff --cached --name-only" },
     { "list -- *.new :!*e/*", "diff HEAD --name-only -- *.new :!*e/*" },
-    { "diff", "diff HEAD" },
+    { "diff", "diff HEAD", goal = { 3, 2 } },
   } do
     local ours = { "mjchanged", "-q", "-C", root, table.unpack(shell.split(row[1] .. " ", " ")) }
     local theirs = { "git", "-C", root, table.unpack(shell.split(row[2] .. " ", " ")) }
     measure.agree(row[1], measure.output(ours), measure.output(theirs))
     local name = ("`%s`, %d files : `git diff`"):format(row[1], count)
-    measure.compare(name, measure.process(ours), measure.process(theirs), {})
+    measure.compare(name, measure.process(ours), measure.process(theirs), { goal = row.goal })
   end
 end

@@ -125,4 +125,21 @@ describe("repo:changed", function()
     local written = assert(ws:write("checkpoint", { paths = { "src" }, staged = true, relative = true }))
     assert.same({ "a", "src/b" }, written.changed.files)
   end)
+
+  it("warns of each such option that a built-in kind is given, even where it writes nothing", function()
+    local ws <close> = repo:write({ "a" }):workspace()
+    local body = "# Objective\na\n# Current State\nb\n# Next Action\nc\n"
+    assert(ws:start_session {})
+    for _, kind in ipairs { "checkpoint", "handover", "session", "session" } do
+      local written =
+        assert(ws:write(kind, { body = body, to = "HEAD", staged = true, paths = { "b" }, if_none = "ignore" }))
+      local messages = ""
+      for _, warning in ipairs(written.warnings) do
+        messages = messages .. warning.message .. "\n"
+      end
+      for _, option in ipairs { "to", "staged", "paths" } do
+        expect.contains(messages, ("the kind '%s' ignores the option '%s'"):format(kind, option))
+      end
+    end
+  end)
 end)

@@ -1,14 +1,8 @@
 -- `diff`, against git's own.
 local Repo = require("spec.support.repo")
+local busy_repository = require("spec.support.busy_repository")
 local expect = require("spec.support.expect")
 local shell = require("spec.support.shell")
-
-local function busy_repository()
-  local repo = Repo.new { "a", "gone", "src/b", "src/old", "src/x.gen", [".gitattributes"] = "*.gen merge=derived\n" }
-  repo:write { "a", "src/b", "src/x.gen", "src/new/t\tab", "src/new/y.gen" }
-  repo:sh("rm gone; git mv src/old src/moved; git add a src/x.gen")
-  return repo
-end
 
 describe("diff", function()
   local function diff(repo, arguments, options)

@@ -1,13 +1,7 @@
 -- The options of `list` and `filter`.
 local Repo = require("spec.support.repo")
+local busy_repository = require("spec.support.busy_repository")
 local expect = require("spec.support.expect")
-
-local function busy_repository()
-  local repo = Repo.new { "a", "gone", "src/b", "src/old", "src/x.gen", [".gitattributes"] = "*.gen merge=derived\n" }
-  repo:write { "a", "src/b", "src/x.gen", "src/new/t\tab", "src/new/y.gen" }
-  repo:sh("rm gone; git mv src/old src/moved; git add a src/x.gen")
-  return repo
-end
 
 describe("list", function()
   local repo

@@ -89,7 +89,7 @@ function output.hint(message)
   end
 end
 
----@param advice string|false|nil Whole lines.
+---@param advice string? Whole lines.
 function output.advice(advice)
   for line in (advice or ""):gmatch("([^\n]*)\n") do
     tell("", line)

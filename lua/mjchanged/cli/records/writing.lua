@@ -69,7 +69,9 @@ function writing.run(ws, args, kind)
     error(failed)
   end
   local _, message = failure.catch(report, written, args)
-  output.advice((written.existing or not written.path) and body.rescue(args, content))
+  if written.existing or not written.path then
+    output.advice(body.rescue(args, content))
+  end
   if message then
     failure.raise(
       "io",
