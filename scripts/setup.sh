@@ -25,7 +25,7 @@ provided() {
     libutf8proc-dev) has_library libutf8proc ;;
     libhyperscan-dev) has_library libhs ;;
     libclang-rt-dev) has clang && compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null ;;
-    lua-argparse | lua-dkjson) has_lua_module "${1#lua-}" ;;
+    lua-argparse | lua-dkjson | lua-cjson) has_lua_module "${1#lua-}" ;;
     lua-yaml) has_lua_module lyaml ;;
     lua-filesystem) has_lua_module lfs ;;
     lua-busted) has busted ;;
@@ -59,7 +59,7 @@ need() {
 
 need_to_build() {
   need gcc libc6-dev make cmake pkg-config git lua5.4 liblua5.4-dev libyaml-dev libgit2-dev \
-    nettle-dev libutf8proc-dev lua-argparse lua-dkjson
+    nettle-dev libutf8proc-dev lua-argparse lua-dkjson lua-cjson
 }
 
 # from_conda NAME VERSION [NAME=VERSION...]: installs packages from conda-forge in
