@@ -263,6 +263,17 @@ function Workspace:suggest(options)
   return with_snapshot(self, options, require("mjchanged.suggest.propose"))
 end
 
+---Has the repository's coding agents and its git run mjchanged, or with `remove` stop doing so.
+---@param options mjchanged.InitOptions?
+---@return mjchanged.Initialized? result
+---@return string? message
+---@return mjchanged.Code? code
+function Workspace:init(options)
+  check_type("options", options, "table")
+  check_type("agents", options and options.agents, "table")
+  return with_snapshot(self, options, require("mjchanged.agents.set_up"))
+end
+
 ---Calls `generate`, and finds the tracked or listed files that were written while it ran.
 ---@param generate fun()
 ---@return mjchanged.Watched? watched

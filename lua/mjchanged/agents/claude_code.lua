@@ -4,7 +4,7 @@ return {
   title = "Claude Code",
   key_variable = "CLAUDE_CODE_SESSION_ID",
   program = "claude",
-  signs = { ".claude" },
+  folder = ".claude",
   settings = {
     file = ".claude/settings.json",
     -- With no timeout, SessionEnd gets 1.5 seconds.

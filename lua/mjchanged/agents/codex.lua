@@ -4,7 +4,7 @@ return {
   title = "Codex",
   key_variable = "CODEX_SESSION_ID",
   program = "codex",
-  signs = { ".codex" },
+  folder = ".codex",
   settings = {
     file = ".codex/hooks.json",
     entry = '{ "hooks": [{ "type": "command", "command": %s, "timeout": 30 }] }',

@@ -4,7 +4,7 @@ return {
   title = "Copilot CLI",
   key_variable = "COPILOT_AGENT_SESSION_ID",
   program = "copilot",
-  signs = { ".github/hooks", ".github/copilot" },
+  folder = ".github/hooks",
   settings = {
     file = ".github/hooks/mjchanged.json",
     entry = '{ "type": "command", "bash": %s, "timeoutSec": 30 }',

@@ -4,7 +4,7 @@ return {
   title = "Cursor",
   key_variable = "CURSOR_CONVERSATION_ID",
   program = "cursor",
-  signs = { ".cursor" },
+  folder = ".cursor",
   settings = { file = ".cursor/hooks.json", entry = '{ "command": %s, "timeout": 30 }', version = 1 },
   todo = "trust this workspace",
   guest = { host = "claude-code", field = "cursor_version" },

@@ -3,7 +3,7 @@ return {
   name = "gemini-cli",
   title = "Gemini CLI",
   program = "gemini",
-  signs = { ".gemini" },
+  folder = ".gemini",
   settings = {
     file = ".gemini/settings.json",
     entry = '{ "hooks": [{ "type": "command", "command": %s, "timeout": 30000 }] }', -- in milliseconds

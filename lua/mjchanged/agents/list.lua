@@ -6,8 +6,8 @@
 ---@field name string For `--agent`, and the worker of its sessions.
 ---@field title string
 ---@field key_variable string? Holds the session's key in the agent's shell.
----@field program string Its command. With this or `signs`, `init` takes the agent to be in use.
----@field signs string[] Paths that only a repository that uses it has.
+---@field program string Its command. With this or its folder, `init` takes the agent to be in use.
+---@field folder string Where its settings are, from the root.
 ---@field settings mjchanged.AgentSettings
 ---@field todo string? What a person must do before it runs the hook.
 ---@field guest mjchanged.AgentGuest? It also runs another agent's settings.

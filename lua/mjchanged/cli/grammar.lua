@@ -33,6 +33,7 @@ local COMMANDS = {
   "log",
   "show",
   "report",
+  "init",
   "hook",
   "suggest",
   "doctor",

@@ -1,0 +1,168 @@
+--- Adds to and takes from a JSON text in place, so that its comments and its layout stay.
+--- dkjson reads each scalar and says where it ends. It would pass over a missing comma, so those are checked here.
+local dkjson = require("dkjson") ---@type dkjson
+local failure = require("mjchanged.util.failure")
+local line_at = require("mjchanged.util.text").line_at
+
+local json_text = {}
+
+local DEEPEST = 100
+
+---@class mjchanged.JsonNode
+---@field opener string? "{" or "[", unless it is a scalar.
+---@field value any Of a scalar.
+---@field [integer] mjchanged.JsonNode Its members or items.
+---@field key string? Of a member.
+---@field start integer Where its key starts, or else its value.
+---@field first integer Where its value starts.
+---@field last integer
+---@field comma integer? Where the comma after it is.
+
+---@type table<string, string>
+local CLOSERS = { ["{"] = "}", ["["] = "]" }
+
+---@param text string
+---@param at integer
+---@return integer at Of what follows any blanks and comments.
+local function skip(text, at)
+  at = text:match("^%s*()", at)
+  local after_comment = text:match("^//[^\r\n]*()", at) or text:match("^/%*.-%*/()", at) ---@type integer?
+  if after_comment then
+    return skip(text, after_comment)
+  end
+  return at
+end
+
+---@param is_met any
+---@param what string
+---@param text string
+---@param at integer
+local function expect(is_met, what, text, at)
+  if not is_met then
+    local place = at > #text and "at its end" or "on line " .. line_at(text, at)
+    failure.raise("refused", "it is not valid JSON: %s was expected %s", what, place)
+  end
+end
+
+---@param text string
+---@param at integer
+---@param depth integer
+---@return mjchanged.JsonNode
+local function read(text, at, depth)
+  local node, opener = { start = at, first = at }, text:sub(at, at) ---@type mjchanged.JsonNode, string
+  local closer = CLOSERS[opener]
+  if not closer then
+    local value, after, fault = dkjson.decode(text, at)
+    expect(not fault, "a value", text, at)
+    node.value, node.last = value, after - 1
+    return node
+  end
+  expect(depth < DEEPEST, "less nesting", text, at)
+  node.opener, at = opener, skip(text, at + 1)
+  local has_more = text:sub(at, at) ~= closer
+  while has_more do
+    local start, key = at, nil ---@type integer, mjchanged.JsonNode?
+    expect(text:sub(at, at) ~= closer, "more after the last comma", text, at)
+    if opener == "{" then
+      expect(text:sub(at, at) == '"', "a key in double quotes", text, at)
+      key = read(text, at, depth)
+      at = skip(text, key.last + 1)
+      expect(text:sub(at, at) == ":", "':'", text, at)
+      at = skip(text, at + 1)
+    end
+    local child = read(text, at, depth + 1)
+    node[#node + 1], child.start, child.key = child, start, key and key.value
+    at = skip(text, child.last + 1)
+    has_more = text:sub(at, at) == ","
+    if has_more then
+      child.comma, at = at, skip(text, at + 1)
+    end
+  end
+  expect(text:sub(at, at) == closer, ("',' or '%s'"):format(closer), text, at)
+  node.last = at
+  return node
+end
+
+---Raises "refused" unless the text is one JSON value. It may have comments and a byte-order mark.
+---@param text string
+---@return mjchanged.JsonNode? root Nil where there is nothing else.
+function json_text.parse(text)
+  local at = skip(text, text:match("^\u{feff}()") or 1)
+  if at > #text then
+    return nil
+  end
+  local root = read(text, at, 0)
+  at = skip(text, root.last + 1)
+  expect(at > #text, "nothing more", text, at)
+  return root
+end
+
+---@param object mjchanged.JsonNode?
+---@param key string
+---@return mjchanged.JsonNode? member The last of that name, which is the one that counts.
+function json_text.member(object, key)
+  local found ---@type mjchanged.JsonNode?
+  for _, member in ipairs(object or {}) do
+    found = member.key == key and member or found
+  end
+  return found
+end
+
+---@param text string
+---@param at integer
+---@return integer at Where the blanks before it start.
+local function before_blanks(text, at)
+  while text:find("^%s", at - 1) and at > 1 do
+    at = at - 1
+  end
+  return at
+end
+
+---@param text string
+---@param at integer
+---@return string indent Of the line that `at` is on.
+local function indent_at(text, at)
+  return text:sub(1, at):match("^.*\n([ \t]*)") or ""
+end
+
+---Adds an item after the last, laid out as that one is.
+---@param text string
+---@param container mjchanged.JsonNode
+---@param item string
+---@return string
+function json_text.append(text, container, item)
+  local line_end, last = text:match("\r?\n") or "\n", container[#container]
+  local at = before_blanks(text, container.last)
+  if not last then
+    local indent = indent_at(text, container.first)
+    local inner = indent .. (text:match('\n([ \t]+)"') or "  ")
+    return text:sub(1, at - 1) .. line_end .. inner .. item .. line_end .. indent .. text:sub(container.last)
+  end
+  local is_on_lines = text:sub(container.first, last.start):find("\n") or text:sub(last.last, at):find("//", 1, true)
+  local gap = is_on_lines and line_end .. indent_at(text, last.start) or " "
+  return text:sub(1, last.last) .. "," .. text:sub(last.last + 1, at - 1) .. gap .. item .. text:sub(at)
+end
+
+---Takes an item out with one comma, and with its line if it has that to itself.
+---@param text string
+---@param container mjchanged.JsonNode
+---@param item mjchanged.JsonNode
+---@return string
+function json_text.remove(text, container, item)
+  local comma = item.comma or container[2] and container[#container - 1].comma
+  local before, after = text:sub(1, item.start - 1), text:sub(item.last + 1)
+  if item.comma then
+    after = text:sub(item.last + 1, comma - 1) .. text:sub(comma + 1)
+  elseif comma then
+    before = text:sub(1, comma - 1) .. text:sub(comma + 1, item.start - 1)
+  end
+  local kept = before:sub(1, before_blanks(before, #before + 1) - 1)
+  if not container[2] and #kept == container.first and after:find("^%s*[]}]") then
+    return kept .. after:gsub("^%s+", "")
+  elseif after:find("^[ \t]*\r?\n") or not before:find("\n", #kept + 1, true) then
+    return kept .. after
+  end
+  return before .. after
+end
+
+return json_text

@@ -1,0 +1,85 @@
+--- mjchanged init
+local failure = require("mjchanged.util.failure")
+local output = require("mjchanged.cli.output")
+local quoting = require("mjchanged.util.quoting")
+
+local LEFT_ALONE = 15
+
+---@param ws mjchanged.Workspace
+---@param args mjchanged.Arguments
+---@param result mjchanged.Initialized
+local function add_rules(ws, args, result)
+  local progress = require("mjchanged.cli.progress")("reading files")
+  local suggested = failure.check(ws:suggest { write = not args.dry_run, progress = progress })
+  local path = suggested.scope or "the scope"
+  require("mjchanged.util.lists").append(result.warnings, suggested.warnings)
+  if suggested.rules[1] and (suggested.written or args.dry_run) then
+    table.insert(result.changes, { path = path, action = "change" })
+    table.insert(result.todo, ("check the rules in %s, and commit it"):format(path))
+  elseif suggested.rules[1] then
+    table.insert(result.refused, { path = path, cause = "the rules cannot be added safely", lines = suggested.yaml })
+  end
+end
+
+---@param result mjchanged.Initialized
+---@param is_dry_run boolean?
+local function show(result, is_dry_run)
+  for _, change in ipairs(result.changes) do
+    local verb = is_dry_run and "would " .. change.action or change.action .. "d"
+    output.write(verb, " ", quoting.path(change.path), "\n")
+  end
+  if not result.changes[1] and not result.refused[1] then
+    output.write("nothing to change\n")
+  end
+  for _, refusal in ipairs(result.refused) do
+    output.flush()
+    output.error(("%s is left alone: %s"):format(quoting.path(refusal.path), refusal.cause))
+    if refusal.lines then
+      output.write("\nTo paste, in place of an edit to ", quoting.path(refusal.path), ":\n\n", refusal.lines)
+    end
+  end
+  for i, step in ipairs(result.todo) do
+    output.write(i == 1 and "\nStill to do:\n" or "", "- ", quoting.printable(step), "\n")
+  end
+end
+
+---@param ws mjchanged.Workspace
+---@param args mjchanged.Arguments
+---@return integer?
+local function run(ws, args)
+  local options = { agents = args.agent, git_hook = not args.no_git_hook, dry_run = args.dry_run, remove = args.remove }
+  local result = failure.check(ws:init(options))
+  if args.suggest then
+    add_rules(ws, args, result)
+  end
+  if args.json then
+    output.json(result)
+  else
+    show(result, args.dry_run)
+  end
+  output.flush()
+  output.warnings(result.warnings)
+  return result.refused[1] and LEFT_ALONE or nil
+end
+
+---@param parser argparse.Parser
+local function add_options(parser)
+  parser
+    :option("--agent", "Set up this agent. The default is each that has a folder here or a command on the PATH.")
+    :choices(require("mjchanged.agents.names"))
+    :count("*")
+  parser:flag("--no-git-hook", "Leave git's pre-commit hook alone.")
+  parser:flag("--dry-run", "Print what would change, and change nothing.")
+  parser:mutex(
+    parser:flag("--suggest", "Also add rules for the files that look generated."),
+    parser:flag("--remove", "Take the hooks out again. The records stay.")
+  )
+end
+
+---@type mjchanged.Command
+return {
+  summary = "Set a repository up, so that coding agents keep records.",
+  example = "mjchanged init --agent claude-code --suggest",
+  add_options = add_options,
+  run = run,
+}
