@@ -64,12 +64,25 @@ local function limit_of(given)
   return given and math.tointeger(tonumber(given))
 end
 
+---To `git log`, such a word would be a revision or a range of them.
+---@param ws mjchanged.Workspace
+---@param word string
+---@param path string What it names as a path, from the root.
+local function warn_of_revision(ws, word, path)
+  local revision = word:match("^(.-)%.%.") or word ---@type string
+  if not internal.files.kind(ws:root() .. "/" .. path) and revision ~= "" and ws:records { commit = revision } then
+    local message = "'%s' is taken as a path; for commits, use --since REV [--to REV] or --commit REV"
+    reading.warn { message = message:format(word) }
+  end
+end
+
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
 local function run(ws, args)
   local words, paths = args.path, {} ---@type string[], string[]
   for i, given in ipairs(words) do
     paths[i] = typed_path.from_root(ws, args, given)
+    warn_of_revision(ws, given, paths[i])
   end
   local records = reading.check(ws:records {
     newest_first = true,
