@@ -21,15 +21,16 @@ local function history(root, files, count)
   return shell.split(shell.must(script, { cwd = root, stdin = table.concat(stream) }), "\n")
 end
 
--- The older half are legacy records, with 60 derived paths each. The newer half are stamped, and
+-- The older half, or so many, are legacy records, with 60 derived paths each. The others are stamped, and
 -- name derived paths only if they are given `heads`: then each has to be judged at its own.
-local function fill_store(root, files, count, heads)
+local function fill_store(root, files, count, heads, legacy)
+  legacy = legacy or count // 2
   local are_late = heads ~= nil
   heads = heads or { shell.must("git rev-parse HEAD", { cwd = root }):sub(1, -2) }
   local cat = { "cat" }
   shell.must("rm -rf " .. root .. STORE)
   for n = 1, count do
-    local is_legacy = n <= count // 2
+    local is_legacy = n <= legacy
     local paths = random.list(100, 100, files)
     for i = 1, (is_legacy or are_late) and 60 or 0 do
       paths[i] = "late/" .. paths[i]
@@ -58,7 +59,7 @@ local function fill_store(root, files, count, heads)
   measure.agree(
     "the records",
     ("%d %d %d"):format(summary.total, summary.legacy, summary.declared_later),
-    ("%d %d %d"):format(count, count // 2, are_late and count // 2 or 0)
+    ("%d %d %d"):format(count, legacy, are_late and count - legacy or 0)
   )
   return doctor, cat
 end
@@ -113,11 +114,19 @@ return function(size)
     measure.peak_mib(tenth),
     { 12 }
   )
-  doctor, cat = fill_store(root, files, size.records, history(root, files, size.records // 2))
+  local heads = history(root, files, size.records // 2)
+  doctor, cat = fill_store(root, files, size.records, heads)
   measure.compare(
     name .. ", half judged, two at each head : `cat`",
     measure.process(doctor),
     measure.process(cat),
     { goal = goal, rounds = 7 }
+  )
+  doctor, cat = fill_store(root, files, size.records, heads, 0)
+  measure.compare(
+    name .. ", all judged, two at each head : `cat`",
+    measure.process(doctor),
+    measure.process(cat),
+    { goal = size.records >= 10000 and { 7, 3 } or nil, rounds = 7 }
   )
 end
