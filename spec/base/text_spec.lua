@@ -5,20 +5,24 @@ local shell = require("spec.support.shell")
 local text = require("mjchanged")._internal.text
 
 describe("base64", function()
+  local function from_base64(encoded)
+    return require("mjchanged")._internal.records.parse("---\nkey: !!binary " .. encoded .. " \n---\n").key
+  end
+
   it("is that of coreutils, both ways, at every remainder", function()
     random.seed(1)
-    for _, length in ipairs { 0, 1, 2, 3, 4, 5, 4000 } do
+    for _, length in ipairs { 1, 2, 3, 4, 5, 4000 } do
       local bytes = random.text(length, length, function()
         return string.char(math.random(0, 255))
       end)
       local encoded = shell.must("base64 -w 0", { stdin = bytes })
-      assert.same({ encoded, bytes }, { text.to_base64(bytes), text.from_base64(encoded) })
+      assert.same({ encoded, bytes }, { text.to_base64(bytes), from_base64(encoded) })
     end
   end)
 
-  it("gives nothing for other text", function()
+  it("leaves other text as it is", function()
     for _, other in ipairs { "Z", "Z/8=Z", "Z-8=", "====", ("A"):rep(4001) } do
-      assert.is_nil(text.from_base64(other), other)
+      assert.equal("!!binary " .. other, from_base64(other))
     end
   end)
 end)

@@ -144,7 +144,7 @@ describe("finding records", function()
     local ws = Repo.new()
       :write({
         [records.SESSIONS .. "/a.md"] = records.text { at = day(1), files = { "a" } },
-        [records.SESSIONS .. "/b.md"] = records.text { at = "'2026-01-02 01:00:00.5+01:00'", files = { "b" } },
+        [records.SESSIONS .. "/b.md"] = records.text { at = "'" .. day(2) .. "' # quoted", files = { "b" } },
         [records.SESSIONS .. "/c.md"] = records.text({ at = day(3), files = { "c" } }):gsub("\n", "\r\n"),
       })
       :workspace()
@@ -171,7 +171,20 @@ describe("finding records", function()
       return random.text(1, 2, PIECES)
     end
     -- As people and older tools write a value, rather than as we do.
-    local SPELLINGS = { "%s", "%s", "%s  ", "'%s'", '"%s"', "%s # why", "[%s]", "\n  - %s", "\n- %s", ">\n  %s" }
+    local SPELLINGS = {
+      "%s",
+      "%s",
+      "%s  ",
+      "'%s'",
+      '"%s"',
+      "%s # why",
+      "[%s]",
+      "\n  - %s",
+      "\n- %s",
+      ">\n  %s",
+      "\n  %s",
+      "\n# why\n  %s",
+    }
     local function by_hand(key)
       return key .. ": " .. random.pick(SPELLINGS):format(word()) .. "\n"
     end
@@ -184,9 +197,10 @@ describe("finding records", function()
           }, "")
         or "---\n"
           .. emit.fields { dated }
+          .. ("# padding\n"):rep(random.pick { 0, math.random(95, 100) }) -- to the end of what is read first
           .. by_hand("branch")
           .. by_hand("changed_files")
-          .. by_hand("# worker")
+          .. by_hand(random.pick { "# worker", "worker", "owner" })
           .. "---\n"
       repo:write { [("%s/%03d.md"):format(records.SESSIONS, n)] = text }
     end

@@ -64,6 +64,12 @@ for _, backend in ipairs { "native", "command" } do
       assert.same({ "edit deletion", "" }, { found(repo, { commit = "HEAD~" }), found(repo, { commit = "HEAD" }) })
     end)
 
+    it("but not if the session only put back what the commit had brought", function()
+      local repo = new_repo():write({ a = "old" }):commit():write({ a = "new" }):commit()
+      record(repo:write { a = "old" }, "revert", { "a" }, { start_head = repo:head(), store = WAITING }):commit()
+      assert.same({ "revert", "" }, { found(repo, { commit = "HEAD" }), found(repo, { commit = "HEAD~2" }) })
+    end)
+
     it("that it adds, with a listed path if the session was followed", function()
       local repo = new_repo():write { "a" }
       record(repo, "edited-on-top", { "a" })
@@ -127,6 +133,17 @@ for _, backend in ipairs { "native", "command" } do
 end
 
 describe("log", function()
+  it("warns of a revision in place of a path", function()
+    local repo = new_repo():write({ "dir/x", "v1" }):commit()
+    repo:sh("git tag v1")
+    for _, word in ipairs { "HEAD~1..HEAD", "main...HEAD", "main..", "main", repo:head():sub(1, 8), "HEAD -- a" } do
+      expect.contains(repo:mj("log --json " .. word).err, "use --since REV [--to REV] or --commit REV")
+    end
+    for _, word in ipairs { "a", "v1", "gone.c", "dir/../gone", "two..dots" } do
+      assert.equal("", repo:mj("log --json " .. word).err, word)
+    end
+  end)
+
   it("refuses revisions that do not go together, or name nothing", function()
     local repo = new_repo()
     for arguments, cause in pairs {

@@ -96,7 +96,7 @@ describe("the fast reading of lines", function()
         local line = shape:gsub("%%s", { ["%s"] = string.char(byte) })
         local plain = not line:find('[\0-\31"\\\127-\255]') and not line:find("^[ '!]") and not line:find(" $")
         local list = {}
-        internal.text.plain_lines(list, "- " .. line .. "\n", 1, "- ", "\n")
+        internal.text.plain_lines(list, line .. "\n", 1, "\n")
         assert.equal(plain, list[1] == line, ("%q"):format(line))
       end
     end

@@ -1,9 +1,69 @@
-/* Ordering and choosing among stored records, before any is parsed. */
+/* Reading records, and ordering and choosing among the stored ones. */
 #include <unistd.h>
 
 #include "base/directory.h"
 #include "lua/functions.h"
+#include "records/front_matter.h"
 #include "records/skim.h"
+
+static void release_matter(void *payload) {
+  mj_front_matter_free(payload);
+}
+
+/* For nested YAML, it calls the function at `read_nested`. */
+static void push_value(lua_State *L, const mj_front_matter *matter, const mj_entry *entry,
+                       int read_nested) {
+  if (entry->kind == MJ_ENTRY_LIST) {
+    lua_createtable(L, (int)entry->item_count, 0);
+    for (size_t i = 0; i < entry->item_count; i++) {
+      mj_lua_push_str(L, matter->items.items[entry->first_item + i]);
+      lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+  } else if (entry->kind == MJ_ENTRY_NESTED) {
+    lua_pushvalue(L, read_nested);
+    mj_lua_push_str(L, entry->key);
+    mj_lua_push_str(L, entry->yaml);
+    mj_lua_push_str(L, entry->value);
+    lua_call(L, 3, 1);
+  } else {
+    mj_lua_push_str(L, entry->value);
+  }
+}
+
+static int parse(lua_State *L) {
+  enum { TEXT = 1, READ_NESTED, MATTER, FIELDS, COMMENTS };
+  static const mj_class class = {"mjchanged.front_matter", sizeof(mj_front_matter), release_matter,
+                                 NULL};
+  mj_str text = mj_lua_check_str(L, TEXT);
+  lua_settop(L, READ_NESTED);
+  mj_front_matter *matter = mj_lua_temporary(L, &class);
+  MJ_LUA_TRY(L, mj_front_matter_read(matter, text));
+  lua_createtable(L, 0, (int)matter->entries.count);
+  lua_newtable(L);
+  for (size_t i = 0; i < matter->entries.count; i++) {
+    const mj_entry *entry = &matter->entries.items[i];
+    mj_lua_push_str(L, entry->key);
+    if (entry->kind == MJ_ENTRY_COMMENT) {
+      lua_rawseti(L, COMMENTS, (lua_Integer)lua_rawlen(L, COMMENTS) + 1);
+      mj_lua_push_str(L, entry->value);
+      lua_rawseti(L, COMMENTS, (lua_Integer)lua_rawlen(L, COMMENTS) + 1);
+      continue;
+    }
+    lua_pushvalue(L, -1);
+    if (lua_rawget(L, FIELDS) == LUA_TNIL) {
+      lua_pop(L, 1);
+      push_value(L, matter, entry, READ_NESTED);
+      lua_rawset(L, FIELDS);
+    }
+    lua_settop(L, COMMENTS);
+  }
+  mj_lua_push_str(L, matter->body);
+  long long seconds;
+  if (!mj_front_matter_time(&seconds, matter))
+    return 3;
+  lua_pushinteger(L, seconds);
+  return 4;
+}
 
 /* Its strings are borrowed from the tables that the binding was given. */
 typedef struct {
@@ -15,6 +75,7 @@ static void release(void *payload) {
   search *self = payload;
   free(self->wanted.values.items);
   free(self->wanted.paths.items);
+  mj_map_free(&self->wanted.words);
   free(self->files.items);
 }
 
@@ -29,7 +90,6 @@ static void borrow_list(lua_State *L, mj_strs *out, int index) {
 }
 
 static void borrow_wanted(lua_State *L, mj_wanted *wanted, int index) {
-  enum { MOST_VALUES = 8 };
   luaL_checktype(L, index, LUA_TTABLE);
   wanted->branch = mj_lua_push_field(L, index, "branch");
   lua_getfield(L, index, "limit");
@@ -38,15 +98,20 @@ static void borrow_wanted(lua_State *L, mj_wanted *wanted, int index) {
   borrow_list(L, &wanted->values, lua_gettop(L));
   lua_getfield(L, index, "paths");
   borrow_list(L, &wanted->paths, lua_gettop(L));
-  luaL_argcheck(L, wanted->values.count <= MOST_VALUES, index, "too many values");
+  lua_getfield(L, index, "words");
+  int words = lua_gettop(L);
+  for (lua_Integer n = mj_lua_check_list(L, words); n > 0; n--) {
+    mj_lua_must(L,
+                mj_map_put(&wanted->words, mj_word_start(mj_lua_push_item(L, words, n)), wanted));
+    lua_pop(L, 1);
+  }
 }
 
 /* Asks the function at `index` for the time of a file. False where it has none. */
 static bool ask_time(lua_State *L, int index, mj_skimmed *file) {
   lua_pushvalue(L, index);
   lua_pushinteger(L, (lua_Integer)file->position);
-  lua_pushstring(L, file->time);
-  lua_call(L, 2, 1);
+  lua_call(L, 1, 1);
   int has_time;
   file->seconds = lua_tonumberx(L, -1, &has_time);
   lua_pop(L, 1);
@@ -109,4 +174,4 @@ static int concerns(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_record_functions[] = {
-    {"concerns", concerns}, {"is_older", is_older}, {"skim", skim}, {NULL, NULL}};
+    {"concerns", concerns}, {"is_older", is_older}, {"parse", parse}, {"skim", skim}, {NULL, NULL}};

@@ -8,6 +8,7 @@
 #include "base/digest.h"
 #include "base/hash.h"
 #include "lua/functions.h"
+#include "records/unquote.h"
 
 static int decode(lua_State *L) {
   mj_str raw = mj_lua_check_str(L, 1);
@@ -39,19 +40,17 @@ static int to_base64(lua_State *L) {
   return 1;
 }
 
-static int from_base64(lua_State *L) {
-  mj_str encoded = mj_lua_check_str(L, 1);
-  size_t length = BASE64_DECODE_LENGTH(encoded.len);
-  luaL_Buffer bytes;
-  uint8_t *room = (uint8_t *)luaL_buffinitsize(L, &bytes, length);
-  struct base64_decode_ctx decoder;
-  base64_decode_init(&decoder);
-  if (base64_decode_update(&decoder, &length, room, encoded.len, encoded.ptr) &&
-      base64_decode_final(&decoder))
-    luaL_pushresultsize(&bytes, length);
-  else
-    luaL_pushfail(L);
-  return 1;
+static int unquote(lua_State *L) {
+  mj_str text = mj_lua_check_str(L, 1);
+  if (!mj_str_starts(text, MJ_STR("\"")))
+    return 0;
+  mj_buf *value = mj_lua_temporary_buf(L);
+  mj_lua_must(L, MJ_RESERVE(value, text.len * MJ_UNQUOTE_GROWTH));
+  if (!mj_unquote(value, &text))
+    return 0;
+  mj_lua_push_str(L, mj_buf_str(value));
+  mj_lua_push_str(L, text);
+  return 2;
 }
 
 static int sha256(lua_State *L) {
@@ -96,23 +95,21 @@ static bool is_plain(mj_str line) {
 }
 
 static int plain_lines(lua_State *L) {
-  enum { LIST = 1, TEXT, POSITION, PREFIX, TERMINATOR };
+  enum { LIST = 1, TEXT, POSITION, TERMINATOR };
   luaL_checktype(L, LIST, LUA_TTABLE);
   mj_str text = mj_lua_check_str(L, TEXT);
   lua_Unsigned start = (lua_Unsigned)luaL_checkinteger(L, POSITION) - 1;
-  mj_str prefix = mj_lua_check_str(L, PREFIX);
   char terminator = mj_lua_check_str(L, TERMINATOR).ptr[0];
   luaL_argcheck(L, start <= text.len, POSITION, "out of range");
 
   mj_str rest = mj_str_skip(text, (size_t)start);
   for (lua_Integer count = (lua_Integer)lua_rawlen(L, LIST);;) {
     mj_str line = mj_str_first(rest, mj_str_find(rest, terminator));
-    size_t length = line.len;
-    if (length == rest.len || !mj_str_take(&line, prefix) || !is_plain(line))
+    if (line.len == rest.len || !is_plain(line))
       break;
     mj_lua_push_str(L, line);
     lua_rawseti(L, LIST, ++count);
-    rest = mj_str_skip(rest, length + 1);
+    rest = mj_str_skip(rest, line.len + 1);
   }
   lua_pushinteger(L, (lua_Integer)(text.len - rest.len) + 1);
   return 1;
@@ -129,7 +126,7 @@ static int lower(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_text_functions[] = {
-    {"lower", lower},   {"before", before},           {"compose", compose},
-    {"decode", decode}, {"from_base64", from_base64}, {"plain_lines", plain_lines},
-    {"sha256", sha256}, {"to_base64", to_base64},     {NULL, NULL},
+    {"lower", lower},   {"before", before},       {"compose", compose},
+    {"decode", decode}, {"unquote", unquote},     {"plain_lines", plain_lines},
+    {"sha256", sha256}, {"to_base64", to_base64}, {NULL, NULL},
 };

@@ -1,10 +1,9 @@
 #include "records/skim.h"
 
-#include <time.h>
-
 #include "base/file.h"
 #include "base/pool.h"
 #include "base/text.h"
+#include "records/front_matter.h"
 
 /* The time and the branch stand above the list, so this much of a record usually settles both. */
 enum { HEAD_SIZE = 1024 };
@@ -25,157 +24,96 @@ bool mj_item_concerns(mj_str item, const mj_strs *paths) {
   return false;
 }
 
-static bool is_blank(char byte) {
-  return byte == ' ' || byte == '\t' || byte == '\r';
+static bool may_be_on(const mj_front_matter *matter, mj_str branch) {
+  const mj_entry *entry = mj_front_matter_find(matter, MJ_STR("branch"), false);
+  return entry && (entry->kind == MJ_ENTRY_NESTED || mj_str_equal(entry->value, branch));
 }
 
-/* Takes the blanks and quotes off a value. False if there may be more to reading it than that. */
-static bool read_value(mj_str *value) {
-  if (value->len && (is_blank(value->ptr[0]) || is_blank(value->ptr[value->len - 1])))
-    *value = mj_str_trim(*value, " \t\r");
-  if (!value->len)
-    return true;
-  char first = value->ptr[0];
-  if (first != '"' && first != '\'')
-    return first != '!';
-  if (value->len < 2 || value->ptr[value->len - 1] != first)
-    return false;
-  *value = (mj_str){value->ptr + 1, value->len - 2};
-  return !mj_str_has(*value, first) && !mj_str_has(*value, '\\');
-}
-
-/* After a key, unlike in an item, a comment or nested YAML may follow. */
-static bool read_field(mj_str *value) {
-  *value = mj_str_trim(*value, " \t\r");
-  bool is_nested = value->len && mj_is_one_of(value->ptr[0], "[{|>");
-  return (!is_nested || mj_str_equal(*value, MJ_STR("[]"))) && !mj_str_has(*value, '#') &&
-         read_value(value);
-}
-
-static int number_at(const char *digits, size_t count) {
-  int number = 0;
-  for (size_t i = 0; i < count; i++)
-    number = number * 10 + (digits[i] - '0');
-  return number;
-}
-
-static void note_time(mj_skimmed *file, mj_str time) {
-  static const char shape[] = "0000-00-00T00:00:00Z";
-  if (time.len > MJ_LONGEST_TIME)
-    return;
-  memcpy(file->time, time.ptr, time.len);
-  file->time[time.len] = '\0';
-  if (time.len != sizeof shape - 1)
-    return;
-  for (size_t i = 0; i < time.len; i++)
-    if (shape[i] == '0' ? time.ptr[i] < '0' || time.ptr[i] > '9' : time.ptr[i] != shape[i])
-      return;
-  struct tm date = {.tm_year = number_at(time.ptr, 4) - 1900,
-                    .tm_mon = number_at(time.ptr + 5, 2) - 1,
-                    .tm_mday = number_at(time.ptr + 8, 2),
-                    .tm_hour = number_at(time.ptr + 11, 2),
-                    .tm_min = number_at(time.ptr + 14, 2),
-                    .tm_sec = number_at(time.ptr + 17, 2)};
-  file->seconds = (double)timegm(&date);
-  file->is_dated = true;
-}
-
-/* What the lines of one record have shown so far. */
-typedef struct {
-  const mj_wanted *wanted;
-  mj_skimmed *file;
-  bool has_time, has_branch;
-  bool is_unusual; /* a line may mean more than it seems to */
-  bool is_elsewhere, lists_path;
-  unsigned values_seen; /* a bit for each */
-} reading;
-
-static void read_entry(reading *r, mj_str line) {
-  size_t colon = mj_str_find(line, ':');
-  bool is_comment = line.ptr[0] == '#';
-  if (colon == line.len || is_blank(line.ptr[0]) || line.ptr[0] == '-') {
-    r->is_unusual |= !is_comment;
-    return;
-  }
-  mj_str key = mj_str_trim(mj_str_first(line, colon), " \t\r");
-  mj_str value = mj_str_skip(line, colon + 1);
-  bool is_clear = read_field(&value);
-  r->is_unusual |= !is_clear;
-  if (!r->has_time && mj_str_equal(key, MJ_STR("created_at"))) {
-    r->has_time = true;
-    if (is_clear)
-      note_time(r->file, value);
-  } else if (!r->has_branch && mj_str_equal(key, MJ_STR("branch"))) {
-    r->has_branch = true;
-    r->is_elsewhere =
-        r->wanted->branch.len && !r->is_unusual && !mj_str_equal(value, r->wanted->branch);
-  } else if (mj_str_equal(key, MJ_STR("changed_files"))) {
-    r->lists_path |= value.len && mj_item_concerns(value, &r->wanted->paths);
-  }
-  for (size_t i = 0; i < r->wanted->values.count; i++)
-    r->values_seen |= (unsigned)mj_str_equal(value, r->wanted->values.items[i]) << i;
-}
-
-static void read_line(reading *r, mj_str line) {
-  if (mj_str_take(&line, MJ_STR("  - "))) {
-    r->is_unusual |= !read_value(&line);
-    r->lists_path |= mj_item_concerns(line, &r->wanted->paths);
-  } else if (line.len) {
-    read_entry(r, line);
-  }
-}
-
-static bool may_be_wanted(const reading *r) {
-  const mj_wanted *wanted = r->wanted;
-  return !r->is_elsewhere &&
-         (r->is_unusual ||
-          ((r->has_branch || !wanted->branch.len) && (r->lists_path || !wanted->paths.count) &&
-           r->values_seen == (1U << wanted->values.count) - 1));
-}
-
-/* Reads lines until more of them could change nothing. False where the text ends before that. */
-static bool read_front_matter(mj_skimmed *file, mj_str text, const mj_wanted *wanted) {
-  reading r = {.wanted = wanted, .file = file};
-  if (!mj_str_take(&text, MJ_STR("---\n")))
-    return false;
-  for (mj_str line; mj_str_next(&line, &text, '\n');) {
-    bool has_ended = mj_str_equal(line, MJ_STR("---"));
-    if (!has_ended)
-      read_line(&r, line);
-    if (has_ended || (r.has_time && (r.is_elsewhere || may_be_wanted(&r)))) {
-      file->may_be_wanted = may_be_wanted(&r);
+static bool may_have(const mj_front_matter *matter, mj_str value) {
+  for (size_t i = 0; i < matter->entries.count; i++)
+    if (matter->entries.items[i].kind == MJ_ENTRY_NESTED ||
+        mj_str_equal(matter->entries.items[i].value, value))
       return true;
-    }
-  }
   return false;
 }
 
-static mj_status read_text(mj_buf *text, int directory, const char *path, mj_read_options options) {
-  MJ_TRY(mj_file_read(text, directory, path, options));
-  while (options.head_only && text->count && text->items[text->count - 1] != '\n')
-    text->count--;
-  return mj_text_decode(text);
+static bool may_list(const mj_front_matter *matter, const mj_strs *paths) {
+  const mj_entry *list = mj_front_matter_find(matter, MJ_STR("changed_files"), false);
+  if (!list || list->kind != MJ_ENTRY_LIST)
+    return true;
+  for (size_t i = 0; i < list->item_count; i++)
+    if (mj_item_concerns(matter->items.items[list->first_item + i], paths))
+      return true;
+  return false;
 }
+
+static bool is_among(const mj_map *words, mj_str word) {
+  return word.len && mj_map_get(words, mj_word_start(word));
+}
+
+static bool may_name(const mj_front_matter *matter, const mj_map *words) {
+  if (!mj_front_matter_find(matter, MJ_STR("followed"), true))
+    return false;
+  const mj_entry *left = mj_front_matter_find(matter, MJ_STR("left"), true);
+  for (mj_str word, rest = left ? left->value : MJ_STR(""); mj_str_next(&word, &rest, ' ');)
+    if (is_among(words, word))
+      return true;
+  const mj_entry *commits = mj_front_matter_find(matter, MJ_STR("commits"), false);
+  for (size_t i = 0; commits && i < commits->item_count; i++)
+    if (is_among(words, matter->items.items[commits->first_item + i]))
+      return true;
+  return commits && commits->kind == MJ_ENTRY_NESTED;
+}
+
+static bool may_be_wanted(const mj_front_matter *matter, const mj_wanted *wanted) {
+  for (size_t i = 0; i < wanted->values.count; i++)
+    if (!may_have(matter, wanted->values.items[i]))
+      return false;
+  return (!wanted->branch.len || may_be_on(matter, wanted->branch)) &&
+         (!wanted->paths.count || may_list(matter, &wanted->paths)) &&
+         (!wanted->words.count || may_name(matter, &wanted->words));
+}
+
+typedef struct {
+  mj_buf text;
+  mj_front_matter matter;
+} reader;
 
 typedef struct {
   mj_skimmed *files;
   size_t count;
   int directory;
   const mj_wanted *wanted;
-  mj_buf texts[MJ_POOL_MOST_WORKERS];
+  reader readers[MJ_POOL_MOST_WORKERS];
 } skimming;
 
-static mj_status skim_file(mj_skimmed *file, mj_buf *text, const skimming *s) {
-  bool head_only = !s->wanted->paths.count && !s->wanted->values.count;
-  file->may_be_wanted = true;
+static mj_status read_file(reader *r, int directory, const char *path, mj_read_options options) {
+  r->matter.entries.count = 0;
+  MJ_TRY(mj_file_read(&r->text, directory, path, options));
+  while (options.head_only && r->text.count && r->text.items[r->text.count - 1] != '\n')
+    r->text.count--;
+  MJ_TRY(mj_text_decode(&r->text));
+  return mj_front_matter_read(&r->matter, mj_buf_str(&r->text));
+}
+
+static mj_status skim_file(mj_skimmed *file, reader *r, const skimming *s) {
+  const mj_wanted *wanted = s->wanted;
+  bool head_only = !wanted->paths.count && !wanted->values.count && !wanted->words.count;
   for (;; head_only = false) {
-    mj_read_options options = {.limit = head_only ? HEAD_SIZE : s->wanted->limit,
-                               .head_only = head_only,
-                               .no_follow = true};
-    mj_status status = read_text(text, s->directory, file->path.ptr, options);
+    mj_read_options options = {
+        .limit = head_only ? HEAD_SIZE : wanted->limit, .head_only = head_only, .no_follow = true};
+    mj_status status = read_file(r, s->directory, file->path.ptr, options);
     if (status == MJ_NO_MEMORY)
       return status;
-    if ((!status && read_front_matter(file, mj_buf_str(text), s->wanted)) || !head_only)
+    if (status && r->matter.entries.count)
+      r->matter.entries.count--; /* the last may have been cut short */
+    long long seconds = 0;
+    file->is_dated = mj_front_matter_time(&seconds, &r->matter);
+    file->seconds = (double)seconds;
+    file->may_be_wanted = (status && !head_only) || may_be_wanted(&r->matter, wanted);
+    bool has_branch =
+        !wanted->branch.len || mj_front_matter_find(&r->matter, MJ_STR("branch"), false);
+    if (!head_only || (file->is_dated && has_branch))
       return MJ_OK;
   }
 }
@@ -189,7 +127,7 @@ static mj_status skim_run(mj_pool *pool, void *context, size_t worker, void *tas
     MJ_TRY(mj_pool_add(pool, end));
   }
   for (; file < end; file++)
-    MJ_TRY(skim_file(file, &s->texts[worker], s));
+    MJ_TRY(skim_file(file, &s->readers[worker], s));
   return MJ_OK;
 }
 
@@ -198,8 +136,10 @@ mj_status mj_skim(mj_skimmed *files, size_t count, int directory, const mj_wante
     return MJ_OK;
   skimming s = {.files = files, .count = count, .directory = directory, .wanted = wanted};
   mj_status status = mj_pool_run(skim_run, &s, count / FILES_IN_A_TASK, files);
-  for (size_t i = 0; i < MJ_COUNT(s.texts); i++)
-    mj_buf_free(&s.texts[i]);
+  for (size_t i = 0; i < MJ_COUNT(s.readers); i++) {
+    mj_buf_free(&s.readers[i].text);
+    mj_front_matter_free(&s.readers[i].matter);
+  }
   return status;
 }
 

@@ -1,18 +1,23 @@
-/* A quick look at many stored records, to put them in order and to pass over those that cannot be
- * wanted. It never says what a record holds: where a line is unusual, the parser decides. */
+/* A look into many stored records at once, to put them in order and to pass over those that cannot
+ * be wanted. A record with a fault or with nested YAML may be, and is left to the caller. */
 #ifndef MJ_RECORDS_SKIM_H
 #define MJ_RECORDS_SKIM_H
 
+#include "base/map.h"
 #include "base/vec.h"
+
+/* Words are compared by their first bytes, as many as the shortest abbreviation of an id has. */
+static inline mj_str mj_word_start(mj_str word) {
+  return mj_str_first(word, word.len < 7 ? word.len : 7);
+}
 
 typedef struct {
   mj_str branch;  /* or empty, for any */
   mj_strs values; /* each must be the value of some line */
   mj_strs paths;  /* one must be listed, unless there are none */
+  mj_map words;   /* one must be in its `left` or its `commits`, unless there are none */
   size_t limit;   /* the size of the largest record */
 } mj_wanted;
-
-enum { MJ_LONGEST_TIME = 47 };
 
 typedef struct {
   mj_str path;     /* a NUL follows it */
@@ -20,7 +25,6 @@ typedef struct {
   double seconds;  /* if `is_dated` */
   bool is_dated;   /* its created_at is spelt as we write it */
   bool may_be_wanted;
-  char time[MJ_LONGEST_TIME + 1]; /* its created_at as it is spelt, or empty if that is unclear */
 } mj_skimmed;
 
 /* Fills in each file from its `path`, which is relative to `directory`. A file that cannot be read

@@ -5,18 +5,28 @@
 ---@field branch string?
 ---@field values string[] Each is the value of some line of the front matter.
 ---@field paths string[] One is listed, unless there are none.
+---@field words string[] One starts as a word of its `left` or one of its `commits` does, unless there are none.
 ---@field limit integer The size of the largest record.
 
----Ordering and choosing among stored records, before any is parsed.
+---Reading records, and ordering and choosing among the stored ones.
 ---@class mjchanged.internal.Records
 local records = {}
+
+---Takes a record apart, or gives nil and the fault. Of two values for a key, the first counts.
+---@param text string With LF line ends.
+---@param read_nested fun(key: string, yaml: string, line: string): any `line` is what follows the key.
+---@return table<string, any>? fields
+---@return string[] comments The name and the value of each, in turn.
+---@return string body
+---@return integer? seconds Where `created_at` is spelt as we write it.
+function records.parse(text, read_nested) end
 
 ---Looks into each file, and gives the positions of those that may be wanted, oldest first. For a
 ---time that is not spelt as we write it, it asks `time_of`, and leaves the file out if that gives none.
 ---@param root string
 ---@param paths string[] Relative to the root.
 ---@param wanted mjchanged.Wanted
----@param time_of fun(position: integer, written: string): number?
+---@param time_of fun(position: integer): number?
 ---@return integer[]?, string?, mjchanged.Code?
 function records.skim(root, paths, wanted, time_of) end
 

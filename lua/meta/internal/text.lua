@@ -18,9 +18,11 @@ function group.compose(text) end
 ---@return string
 function group.to_base64(bytes) end
 
----@param encoded string
----@return string? bytes Nil where it is not Base64.
-function group.from_base64(encoded) end
+---Reads the string that `quoted` starts with, in git's or YAML's double quotes.
+---@param quoted string
+---@return string? value Nil where there is none, or it is broken.
+---@return string? rest What follows it.
+function group.unquote(quoted) end
 
 ---@param bytes string
 ---@return string digest In hex.
@@ -37,15 +39,14 @@ function group.lower(text) end
 ---@return boolean
 function group.before(a, b) end
 
----Appends to `list` what follows `prefix` on each whole line from `position` on, and stops at the
+---Appends to `list` each whole line from `position` on, and stops at the
 ---first line that is not printable ASCII or may need unquoting or trimming.
 ---@param list string[]
 ---@param text string
 ---@param position integer
----@param prefix string
 ---@param terminator string
 ---@return integer position Where it stopped.
-function group.plain_lines(list, text, position, prefix, terminator) end
+function group.plain_lines(list, text, position, terminator) end
 
 ---A document, or its value at a key such as "checkpoint.max_body_lines". Scalars are strings.
 ---@param text string

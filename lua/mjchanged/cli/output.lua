@@ -46,7 +46,7 @@ end
 ---@return boolean
 local function is_plain(lines, count)
   local found = {} ---@type string[]
-  return internal.text.plain_lines(found, lines, 1, "", "\n") > #lines and #found == count
+  return internal.text.plain_lines(found, lines, 1, "\n") > #lines and #found == count
 end
 
 ---@param paths string[]

@@ -16,23 +16,27 @@ local linked = {}
 
 local SHORTEST_ID = 7
 
----A range, arranged so that a record is judged in a time that grows with its own lists alone.
+---A range, arranged so that judging a record takes a time that grows with its own lists alone.
 ---@class mjchanged.RangeIndex
 ---@field ids table<string, string[]> The commits, by their first digits.
----@field changes table<string, mjchanged.SidedChange[]> By path.
+---@field changes table<string, { commit: string, side: mjchanged.Side? }[]> By path.
+---@field words string[] A record that is linked has one of these, unless a commit adds it.
 
 ---@param range mjchanged.Range
 ---@return mjchanged.RangeIndex
 local function index_of(range)
-  local ids, changes = {}, {} ---@type table<string, string[]>, table<string, mjchanged.SidedChange[]>
+  local index = { ids = {}, changes = {}, words = { range.tip } } ---@type mjchanged.RangeIndex
   for _, commit in ipairs(range.commits) do
     local short = commit.id:sub(1, SHORTEST_ID)
-    ids[short] = lists.append(ids[short] or {}, { commit.id })
+    index.ids[short] = lists.append(index.ids[short] or {}, { commit.id })
+    table.insert(index.words, short)
     for _, change in ipairs(commit.changes) do
-      changes[change.path] = lists.append(changes[change.path] or {}, { change })
+      local made = { commit = commit.id, side = change.after }
+      index.changes[change.path] = lists.append(index.changes[change.path] or {}, { made })
+      table.insert(index.words, left.word(change.after))
     end
   end
-  return { ids = ids, changes = changes }
+  return index
 end
 
 ---@param record mjchanged.Record
@@ -50,27 +54,29 @@ local function has_own_commit(record, index)
   return false
 end
 
+---A session that puts back old content had no part in the commit that first brought it.
+---@param snapshot mjchanged.Snapshot
+---@param commit string
+---@param record mjchanged.Record
+---@return boolean
+local function precedes(snapshot, commit, record)
+  local start = tostring(record.fields.start_head)
+  return start:find("^[0-9a-f]+$") ~= nil and history.merge_base(snapshot.git, commit, start) == commit
+end
+
+---@param snapshot mjchanged.Snapshot
 ---@param record mjchanged.Record
 ---@param index mjchanged.RangeIndex
 ---@return boolean
-local function left_a_change(record, index)
+local function left_a_change(snapshot, record, index)
   for _, path in ipairs(record.changed_files) do
-    for _, change in ipairs(index.changes[path] or {}) do
-      if left.matches(record, path, change.after) then
+    for _, made in ipairs(index.changes[path] or {}) do
+      if left.matches(record, path, made.side) and not precedes(snapshot, made.commit, record) then
         return true
       end
     end
   end
   return false
-end
-
----@param record mjchanged.Record
----@param index mjchanged.RangeIndex
----@return boolean
-local function lists_a_change(record, index)
-  return lists.filter(record.changed_files, function(path)
-    return index.changes[path]
-  end)[1] ~= nil
 end
 
 ---Reads the records that some changes add, as the work tree may not have them.
@@ -109,27 +115,37 @@ function linked.to_range(snapshot, all, range, given)
     local name = record.kind .. record.path:match("/[^/]*$") ---@type string
     if names[name] then
       return
-    elseif is_wanted or (record.followed and (has_own_commit(record, index) or left_a_change(record, index))) then
+    elseif
+      is_wanted or (record.followed and (has_own_commit(record, index) or left_a_change(snapshot, record, index)))
+    then
       found[#found + 1], names[name] = record, true
     end
   end
 
   for _, commit in ipairs(range.commits) do
     for _, record in ipairs(added_by(snapshot, chosen, commit)) do
-      consider(record, range.base or not record.followed or lists_a_change(record, index))
+      local lists_a_change = lists.filter(record.changed_files, function(path)
+        return index.changes[path]
+      end)[1]
+      consider(record, range.base or not record.followed or lists_a_change)
     end
   end
   local beyond_head = { id = range.tip, changes = failure.check(history.diff(snapshot.git, facts.head, range.tip)) }
   for _, record in ipairs(added_by(snapshot, chosen, beyond_head)) do
     consider(record, false)
   end
-  local branch = given.since and not given.to and (facts.branch or "DETACHED")
   ---@param warning mjchanged.Warning
   local function on_warning(warning)
     snapshot.warnings:add(warning)
   end
-  for record in find.records(snapshot, all, { kind = given.kind, on_warning = on_warning }) do
-    consider(record, record.waiting and branch and record.fields.branch == branch)
+  for record in find.records(snapshot, all, { kind = given.kind, on_warning = on_warning }, { words = index.words }) do
+    consider(record, false)
+  end
+  if given.since and not given.to then
+    local on_this_branch = { kind = given.kind, branch = facts.branch or "DETACHED" }
+    for record in find.records(snapshot, all, on_this_branch, { only_waiting = true }) do
+      consider(record, true)
+    end
   end
   table.sort(found, order.is_older)
   return found

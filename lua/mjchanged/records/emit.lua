@@ -2,7 +2,6 @@
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local quoting = require("mjchanged.util.quoting")
-local stamp = require("mjchanged.records.stamp")
 local text = require("mjchanged.util.text")
 
 local emit = {}
@@ -100,6 +99,16 @@ end
 ---@field hand_edited string[]?
 ---@field left table<string, string>? By path: "<mode> <id>", or "" where it was deleted.
 
+---@param counts table<string, integer>
+---@return string line
+local function stamp(counts)
+  local words = { "# mjchanged/1", "excluded=" .. text.total(counts) }
+  for _, source in ipairs(text.sorted_keys(counts)) do
+    words[#words + 1] = source .. "=" .. counts[source]
+  end
+  return table.concat(words, " ") .. "\n"
+end
+
 ---@param changed mjchanged.Listed
 ---@return string lines
 local function followed_comments(changed)
@@ -132,7 +141,8 @@ function emit.record(before, changed, after, body)
     session and session.worker and "# worker: " .. scalar(session.worker) .. "\n" or "",
     session and "# session: " .. session.session_id .. "\n" or "",
     emit.fields { { "changed_files", changed.files } },
-    stamp.format(changed.counts, changed.declarations_differ),
+    changed.declarations_differ and "# declarations differ from head\n" or "",
+    stamp(changed.counts),
     followed_comments(changed),
     emit.fields(after),
     "---\n\n",

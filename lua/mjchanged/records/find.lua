@@ -6,16 +6,16 @@ local lists = require("mjchanged.util.lists")
 local query = require("mjchanged.records.query")
 local quoting = require("mjchanged.util.quoting")
 local stores = require("mjchanged.records.stores")
-local time = require("mjchanged.util.time")
 
 local find = {}
 
 ---A record that waits and is in the store too, as after an attach that was cut short, counts as stored.
 ---@param snapshot mjchanged.Snapshot
 ---@param chosen mjchanged.Store[]
+---@param only_waiting boolean?
 ---@return string[] paths
 ---@return mjchanged.Store[] homes The store of each.
-local function files_in(snapshot, chosen)
+local function files_in(snapshot, chosen, only_waiting)
   local paths, homes = {}, {} ---@type string[], mjchanged.Store[]
   local stored_sessions = {} ---@type string[]
   for _, store in ipairs(chosen) do
@@ -29,7 +29,7 @@ local function files_in(snapshot, chosen)
       stored_sessions = names
     end
     local directory, count = store.path .. "/", #paths
-    for i, name in ipairs(names) do
+    for i, name in ipairs(only_waiting and not store.waiting and {} or names) do
       paths[count + i], homes[count + i] = directory .. name, store
     end
   end
@@ -37,21 +37,29 @@ local function files_in(snapshot, chosen)
 end
 
 ---@param given mjchanged.Query
+---@param words string[]?
 ---@return mjchanged.Wanted
-local function wanted_by(given)
+local function wanted_by(given, words)
   local values = { given.worker } ---@type string[]
   values[#values + 1] = given.session_id
-  return { branch = given.branch, values = values, paths = query.paths(given), limit = stores.LARGEST_RECORD }
+  return {
+    branch = given.branch,
+    values = values,
+    paths = query.paths(given),
+    words = words or {},
+    limit = stores.LARGEST_RECORD,
+  }
 end
 
 ---The iterator may outlive the snapshot.
 ---@param snapshot mjchanged.Snapshot
 ---@param all mjchanged.Store[]
 ---@param given mjchanged.Query? One in which `query.fault` finds nothing.
+---@param narrow { words: string[]?, only_waiting: boolean? }? With `words`, it may pass over a record that has none in `left` or `commits`.
 ---@return fun(): mjchanged.Record?
-function find.records(snapshot, all, given)
-  given = given or {}
-  local paths, homes = files_in(snapshot, stores.of_kind(snapshot, all, given.kind))
+function find.records(snapshot, all, given, narrow)
+  given, narrow = given or {}, narrow or {}
+  local paths, homes = files_in(snapshot, stores.of_kind(snapshot, all, given.kind), narrow.only_waiting)
   local warn, matches = given.on_warning, query.matcher(given)
 
   ---@param position integer
@@ -65,9 +73,10 @@ function find.records(snapshot, all, given)
     return record
   end
 
-  local order = failure.check(internal.records.skim(snapshot.root, paths, wanted_by(given), function(position, written)
-    return time.parse(written) or (read(position) or {}).seconds
-  end))
+  local order =
+    failure.check(internal.records.skim(snapshot.root, paths, wanted_by(given, narrow.words), function(position)
+      return (read(position) or {}).seconds
+    end))
   local at, step, left = 0, 1, given.limit or #order
   if given.newest_first then
     at, step = #order + 1, -1

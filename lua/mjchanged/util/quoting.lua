@@ -1,4 +1,5 @@
---- Paths on lines: git's quoting, and the escapes that YAML's double quotes add to it.
+--- Paths on lines: git's quoting, and text that is safe to show.
+local internal = require("mjchanged")._internal
 local text = require("mjchanged.util.text")
 
 local quoting = {}
@@ -12,12 +13,6 @@ quoting.escapes = {}
 for letter, byte in pairs(BYTES) do
   quoting.escapes[byte] = "\\" .. letter
 end
-
----@type table<string, string>
-local YAML_BYTES = { e = "\27", N = "\u{85}", _ = "\u{a0}", L = "\u{2028}", P = "\u{2029}", ["/"] = "/", [" "] = " " }
-
----@type table<string, integer>
-local HEX_DIGITS = { x = 2, u = 4, U = 8 }
 
 ---@param byte string
 ---@return string
@@ -58,47 +53,7 @@ function quoting.printable(line)
   return (line:gsub(unsafe, escape):gsub("##%[", "##\\133"))
 end
 
----@param quoted string
----@param at integer Just after a backslash.
----@return string? bytes
----@return integer next
-local function read_escape(quoted, at)
-  local octal = quoted:match("^[0-3][0-7][0-7]", at) ---@type string?
-  if octal then
-    return string.char(tonumber(octal, 8)), at + 3
-  end
-  local letter = quoted:sub(at, at)
-  local digits = HEX_DIGITS[letter]
-  if not digits then
-    return BYTES[letter] or YAML_BYTES[letter], at + 1
-  end
-  local hex = quoted:match("^" .. ("[0-9A-Fa-f]"):rep(digits), at + 1) ---@type string?
-  local code = hex and tonumber(hex, 16)
-  return code and code <= 0x10ffff and utf8.char(code) or nil, at + 1 + digits
-end
-
----Reads the double-quoted string that `quoted` starts with.
----@param quoted string
----@return string? value Nil where there is none, or it is broken.
----@return string? rest What follows it.
-function quoting.unquote(quoted)
-  local parts = {} ---@type string[]
-  local at = quoted:sub(1, 1) == '"' and 2
-  while at do
-    local special = quoted:find('["\\]', at)
-    if not special then
-      break
-    end
-    parts[#parts + 1] = quoted:sub(at, special - 1)
-    if quoted:sub(special, special) == '"' then
-      return table.concat(parts), quoted:sub(special + 1)
-    end
-    local bytes, next = read_escape(quoted, special + 1)
-    parts[#parts + 1] = bytes
-    at = bytes ~= nil and next
-  end
-  return nil
-end
+quoting.unquote = internal.text.unquote
 
 ---"file:line", or as much of it as is known. A directory has no line.
 ---@param place { file: string?, line: integer? }

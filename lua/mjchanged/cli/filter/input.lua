@@ -30,12 +30,12 @@ end
 local function paths_of(lines, nul)
   local terminator = nul and "\0" or "\n"
   local paths = {} ---@type string[]
-  local at = internal.text.plain_lines(paths, lines, 1, "", terminator)
+  local at = internal.text.plain_lines(paths, lines, 1, terminator)
   local plain = at > #lines
   while at <= #lines do
     local stop = lines:find(terminator, at, true) --[[@as integer]]
     paths[#paths + 1] = path_of(lines:sub(at, stop - 1), nul)
-    at = internal.text.plain_lines(paths, lines, stop + 1, "", terminator)
+    at = internal.text.plain_lines(paths, lines, stop + 1, terminator)
   end
   return paths, plain
 end
