@@ -23,7 +23,7 @@ local function busy_repository()
     [".mjchanged/x.lua"] = "return { sources = { x = function(c) return { files = c.read('dos'):match('%d') } end } }",
   }
   repo:sh("git tag -m start start; git branch aside $(git commit-tree -p HEAD -m aside HEAD^{tree})")
-  repo:sh("git pack-refs --all; git commit-graph write --reachable")
+  repo:sh("git pack-refs --all")
   repo
     :write({
       "lib/a",

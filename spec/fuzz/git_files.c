@@ -2,8 +2,9 @@
  * first byte of an input chooses the file, which is written beneath the current directory. */
 #include <unistd.h>
 
+#include "base/file.h"
 #include "fuzz.h"
-#include "git/native/commit_graph.h"
+#include "git/commit.h"
 #include "git/native/config_file.h"
 #include "git/native/packed_refs.h"
 #include "git/reflog.h"
@@ -33,20 +34,17 @@ static void read_packed_refs(const char *path) {
   mj_packed_refs_close(&refs);
 }
 
-static void read_commit_graph(const char *path) {
-  (void)path;
-  mj_commit_graph graph = {0};
-  mj_graph_positions parents = {0};
-  REQUIRE(!mj_commit_graph_open(&graph, &repo));
-  for (uint32_t position = 0, found; position < graph.count; position++) {
-    if (mj_commit_graph_find(&found, &graph, mj_commit_graph_at(&graph, position).id))
-      REQUIRE(found < graph.count);
-    mj_status status = mj_commit_graph_parents(&parents, &graph, position);
-    for (size_t i = 0; !status && i < parents.count; i++)
-      REQUIRE(parents.items[i] < graph.count);
-  }
-  free(parents.items);
-  mj_commit_graph_close(&graph);
+static void read_commit(const char *path) {
+  mj_buf text = {0};
+  mj_arena arena = {0};
+  mj_commit *commit;
+  REQUIRE(!mj_file_read(&text, AT_FDCWD, path, (mj_read_options){0}));
+  mj_status status = mj_commit_parse(&commit, &arena, &(mj_id){{0}}, mj_buf_str(&text));
+  REQUIRE(status == MJ_OK || status == MJ_IO);
+  for (size_t i = 0; !status && i < commit->parent_count; i++)
+    REQUIRE(commit->parents[i].hex[0]);
+  mj_arena_free(&arena);
+  mj_buf_free(&text);
 }
 
 static void read_reflog(const char *path) {
@@ -65,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   } files[] = {
       {"git_files.git/config", read_config},
       {"git_files.git/packed-refs", read_packed_refs},
-      {"git_files.git/objects/info/commit-graph", read_commit_graph},
+      {"git_files.git/commit", read_commit},
       {"git_files.git/logs/HEAD", read_reflog},
   };
   if (!size)

@@ -98,19 +98,11 @@ local function random_history(last, spread)
   return repo
 end
 
-local GRAPHS = {
-  ":",
-  "git commit-graph write --reachable",
-  -- Two layers, with the newest commits in neither.
-  "for c in c9 c22; do git rev-parse $c | git commit-graph write --stdin-commits --split=no-merge; done",
-}
-
 describe("the native walks", function()
-  it("agree with git on random histories, with equal and disordered dates and any commit-graph", function()
+  it("agree with git on random histories, with equal and disordered dates", function()
     for seed = 1, 6 do
       random.seed(seed)
       local repo = random_history(24, seed % 2 * 12)
-      repo:sh(GRAPHS[seed % 3 + 1])
       local auto, command = mj.open(repo.root), mj.open(repo.root, { backend = "command" })
       for n = 1, 24, 2 do
         local start = "c" .. n
@@ -128,7 +120,7 @@ describe("the native walks", function()
       random.seed(seed)
       local repo = random_history(24, 1000)
       local all = shell.split(repo:sh("git rev-list --all"), "\n")
-      repo:sh(GRAPHS[seed % 3 + 1] .. [[;
+      repo:sh([[
         git checkout -q --detach c13; git tag -am t t c21; git update-ref refs/remotes/o/r c17; git tag tree c1^{tree}
         git update-ref refs/stash c24; git pack-refs --all; git branch -f c23 c19; git branch -qD c{1..22} c24]])
       local kept = {}
@@ -147,39 +139,67 @@ describe("the native walks", function()
     end
   end)
 
-  it("go on past the point where libgit2's handle is renewed", function()
-    local repo = Repo.new()
-    local commit = "commit refs/heads/main\ncommitter a <a@b> 1700000000 +0000\ndata 0\n\n"
-    repo:sh("git fast-import --quiet", { stdin = commit:rep(4100) })
-    local all = shell.split(repo:sh("git rev-list --reverse HEAD"), "\n")
-    assert.same(all, commits(mj.open(repo.root, { backend = "native" })))
-  end)
-
-  it("read no commit that the commit-graph has", function()
-    for _, graph in ipairs { table.unpack(GRAPHS, 2) } do
-      random.seed(1)
-      local repo = random_history(24, 12)
-      local all = shell.split(repo:sh("git rev-list --reverse HEAD"), "\n")
-      repo:sh(graph .. ("; rm -f .git/objects/%s/%s"):format(all[1]:match("(..)(.*)")))
-      assert.same(all, commits(mj.open(repo.root, { backend = "native" })))
-      repo:sh("git config core.commitGraph false")
-      expect.failure("io", all[1], commits(mj.open(repo.root, { backend = "native" })))
+  it("leave a long walk to git only where it has a commit-graph, and can be asked", function()
+    local repo = Repo.new { "a" }
+    local commit = "commit refs/heads/main\ncommitter a <a@b> %d +0000\ndata 0\n%s\n"
+    local stream = { commit:format(os.time(), "from refs/heads/start\n") }
+    for n = 2, 4100 do -- more than one handle of libgit2's is used for
+      stream[n] = commit:format(os.time() + n, "M 644 inline b\ndata 0\n")
+    end
+    repo:sh("git branch start; git fast-import --quiet; git reset -q --hard", { stdin = table.concat(stream) })
+    local function walker(since, backend)
+      local result = assert(repo:changed({ since = since }, backend))
+      assert.same(since == "start" and { "b" } or {}, result.files)
+      return result.backend
+    end
+    assert.equal("native", walker("start"))
+    for _, option in ipairs { "", "--split=replace" } do
+      repo:sh("git commit-graph write --reachable " .. option)
+      assert.same({ "command", "native", "native" }, { walker("start"), walker("start", "native"), walker("@~99") })
     end
   end)
+end)
 
-  it("pass over a commit-graph that is cut short, and survive any damage to one", function()
-    random.seed(1)
-    local repo, path = random_history(24, 12), ".git/objects/info/commit-graph"
-    repo:sh(GRAPHS[2] .. "; chmod u+w " .. path)
-    local opened <close> = mj.open(repo.root, { backend = "native" })
-    local graph, all, refused = repo:read(path), commits(opened), 0
-    for at = 1, #graph, 13 do
-      repo:write { [path] = graph:sub(1, at - 1) }
-      local found, _, code = commits(opened)
-      assert.same(all, code == "unsupported" and all or found, at)
-      repo:write { [path] = graph:sub(1, at - 1) .. "\xff" .. graph:sub(at + 1) }
-      refused = refused + (select(3, commits(opened)) == "unsupported" and 1 or 0)
+describe("an odd commit", function()
+  it("has the time and the parents that git gives it, on both back ends", function()
+    local repo = Repo.new { "a" }
+    local parent, tree = repo:head(), repo:sh("git rev-parse HEAD^{tree}"):sub(1, -2)
+    for committer, time in pairs { ["a> <a@b> 77 +0000"] = 77, ["a <a@b>  78 +0000"] = 78, ["a <a@b>"] = 0 } do
+      local text = ("tree %s\nparent %s\nauthor a <a@b> 1 +0000\ncommitter %s\n\n5\n"):format(
+        tree:upper(),
+        parent:upper(),
+        committer
+      )
+      repo:sh("git reset -q $(git hash-object -t commit -w --literally --stdin)", { stdin = text })
+      assert.equal(time, tonumber(repo:sh("git log -1 --format=%ct")) or 0)
+      for _, backend in ipairs { "native", "command" } do
+        local opened <close> = mj.open(repo.root, { backend = backend })
+        local snapshot <close> = internal.snapshot.open(opened)
+        assert.equal(time, internal.history.commit_time(snapshot, repo:head()))
+        assert.same({ parent }, internal.history.parents(snapshot, repo:head()))
+        assert.same({ repo:head() }, commits(opened, parent))
+      end
     end
-    assert.is_true(refused > 0)
   end)
+end)
+
+describe("objects that only git finds", function()
+  for name, alternate in pairs {
+    ["nested and relative"] = "echo ../../../first/.git/objects >middle/.git/objects/info/alternates",
+    ["quoted"] = [[echo "\"$PWD/\146irst/.git/objects\"" >last/.git/objects/info/alternates]],
+  } do
+    it("are read by git, where an alternate is " .. name, function()
+      local top = shell.directory()
+      local script = [[git init -q first; cd first; touch a; git add a; git commit -qm 1; git tag -am t t
+        touch b; git add b; git commit -qm 2; cd ..; git clone -qs first middle; git clone -qs middle last; ]]
+      shell.must(script .. alternate, { cwd = top })
+      local repo = Repo.at(top .. "/last"):write { "a" }
+      local ids = shell.split(repo:sh("git rev-list HEAD"), "\n")
+      assert.same({ "a" }, assert(repo:changed()).files)
+      for _, since in ipairs { "t", "HEAD~", ids[2], ids[2]:sub(1, 9) } do
+        assert.same({ "a", "b" }, assert(repo:changed { since = since }).files, since)
+      end
+      assert.same({ ids[1] }, commits(mj.open(repo.root), ids[2]))
+    end)
+  end
 end)

@@ -40,8 +40,8 @@ describe("a command", function()
   local COMMANDS = {
     { "list", 5 },
     { "list --staged", 5 },
-    { "list --since HEAD~12", 5 },
-    { "list --since base", 5 },
+    { "list --since HEAD~12", 6 },
+    { "list --since base", 6 },
     { "write checkpoint", 10 },
     { "doctor", 12 },
     { "session close", 16 },

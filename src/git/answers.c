@@ -1,15 +1,40 @@
 #include "git/answers.h"
 
+#include <ctype.h>
+
 enum { STAGE_OURS = 2 };
 
 static const char digits[] = "0123456789abcdef";
 
+bool mj_id_read(mj_id *out, mj_str hex) {
+  mj_id id = {{0}};
+  if (hex.len != 40 && hex.len != 64)
+    return false;
+  for (size_t i = 0; i < hex.len; i++) {
+    if (!isxdigit((unsigned char)hex.ptr[i]))
+      return false;
+    id.hex[i] = mj_lower(hex.ptr[i]);
+  }
+  *out = id;
+  return true;
+}
+
 mj_id mj_id_of_hex(mj_str hex) {
   mj_id id = {{0}};
-  bool is_whole = (hex.len == 40 || hex.len == 64) && mj_str_span(hex, digits) == hex.len;
-  if (is_whole && mj_str_span(hex, "0") < hex.len)
-    memcpy(id.hex, hex.ptr, hex.len);
+  if (mj_str_span(hex, "0") < hex.len)
+    mj_id_read(&id, hex);
   return id;
+}
+
+static unsigned digit_value(char digit) {
+  return (unsigned)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
+}
+
+mj_str mj_id_bytes(char room[MJ_SHA256_SIZE], const mj_id *id) {
+  size_t size = 0;
+  for (const char *hex = id->hex; *hex; hex += 2)
+    room[size++] = (char)(digit_value(hex[0]) << 4 | digit_value(hex[1]));
+  return (mj_str){room, size};
 }
 
 mj_id mj_id_of_bytes(mj_str bytes) {

@@ -3,9 +3,11 @@
 #define MJ_GIT_ANSWERS_H
 
 #include "base/buf.h"
+#include "base/digest.h"
 #include "base/warnings.h"
 
 #define MJ_ATTRIBUTES_FILE ".gitattributes"
+#define MJ_HEX_DIGITS "0123456789abcdefABCDEF"
 
 /* An object's name, SHA-1 or SHA-256. Empty for no commit, which stands for the empty tree. */
 typedef struct {
@@ -18,10 +20,14 @@ static inline bool mj_id_equal(const mj_id *a, const mj_id *b) {
   return strcmp(a->hex, b->hex) == 0;
 }
 
+/* False, with `out` unchanged, unless `hex` is a whole id, in either letter case. */
+bool mj_id_read(mj_id *out, mj_str hex);
+
 /* Empty for git's id of all zeros, and for any text that is not a whole id. */
 mj_id mj_id_of_hex(mj_str hex);
 
 mj_id mj_id_of_bytes(mj_str bytes);
+mj_str mj_id_bytes(char room[MJ_SHA256_SIZE], const mj_id *id);
 
 typedef struct {
   mj_id commit;

@@ -6,7 +6,13 @@
 #include "base/file.h"
 #include "git/repo.h"
 
-typedef enum { MJ_OBJECT_COMMIT, MJ_OBJECT_TREE, MJ_OBJECT_BLOB } mj_object_type;
+typedef enum {
+  MJ_OBJECT_NONE,
+  MJ_OBJECT_COMMIT,
+  MJ_OBJECT_TREE,
+  MJ_OBJECT_BLOB,
+  MJ_OBJECT_TAG,
+} mj_object_type;
 
 typedef mj_status (*mj_tree_receiver)(mj_repo *repo, const mj_id *id, mj_str bytes);
 

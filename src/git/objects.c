@@ -1,19 +1,12 @@
 #include "git/objects.h"
 
-#include "base/digest.h"
 #include "git/attempt.h"
+#include "git/commit.h"
 
 /* The cache may hold this much, and a few of its largest trees besides: one huge directory must not
  * be read again for each question. */
 #define MOST_CACHED_BYTES (4 * MJ_MIB)
 enum { LARGEST_TREES_KEPT = 4 };
-
-typedef struct {
-  mj_id id, tree;
-  long long time;
-  size_t parent_count;
-  mj_id parents[];
-} parsed_commit;
 
 static const mj_tree empty_tree = {{"", 0}, 0};
 
@@ -31,52 +24,16 @@ void mj_objects_trim(mj_repo *repo) {
     mj_object_cache_free(cache);
 }
 
-static mj_status corrupt(const mj_id *id) {
-  return MJ_FAIL(MJ_IO, "cannot read the repository: %s is corrupt", id->hex);
-}
-
-/* Takes a line of a commit's header, if it has this label. */
-static bool take_header(mj_id *out, mj_str *text, mj_str label) {
-  mj_str hex;
-  if (!mj_str_take(text, label) || !mj_str_next(&hex, text, '\n'))
-    return false;
-  *out = mj_id_of_hex(hex);
-  return true;
-}
-
-/* "committer name <address> time zone" */
-static long long committer_time(mj_str text) {
-  for (mj_str line; mj_str_next(&line, &text, '\n') && line.len;) {
-    if (!mj_str_take(&line, MJ_STR("committer ")))
-      continue;
-    line = mj_str_skip(line, mj_str_find(line, '>'));
-    return mj_str_take(&line, MJ_STR("> ")) ? strtoll(line.ptr, NULL, 10) : 0;
-  }
-  return 0;
-}
-
-static mj_status add_commit(const parsed_commit **out, mj_object_cache *cache, const mj_id *id,
+static mj_status add_commit(const mj_commit **out, mj_object_cache *cache, const mj_id *id,
                             mj_str text) {
-  mj_id tree, parent;
-  if (!take_header(&tree, &text, MJ_STR("tree ")) || !tree.hex[0])
-    return corrupt(id);
-  size_t count = 0;
-  for (mj_str rest = text; take_header(&parent, &rest, MJ_STR("parent ")); count++)
-    if (!parent.hex[0])
-      return corrupt(id);
-  size_t size = sizeof(parsed_commit) + count * sizeof(mj_id);
-  cache->bytes += size;
-  parsed_commit *commit = mj_arena_alloc(&cache->arena, size);
-  if (!commit)
-    return MJ_NO_MEMORY;
-  *commit = (parsed_commit){*id, tree, committer_time(text), count};
-  for (size_t i = 0; i < count; i++)
-    take_header(&commit->parents[i], &text, MJ_STR("parent "));
+  mj_commit *commit;
+  MJ_TRY(mj_commit_parse(&commit, &cache->arena, id, text));
+  cache->bytes += sizeof *commit + commit->parent_count * sizeof *id;
   *out = commit;
   return mj_map_put(&cache->commits, mj_str_of(commit->id.hex), commit);
 }
 
-static mj_status load_commit(const parsed_commit **out, mj_repo *repo, const mj_id *id) {
+static mj_status load_commit(const mj_commit **out, mj_repo *repo, const mj_id *id) {
   *out = mj_map_get(&repo->cache.objects.commits, mj_str_of(id->hex));
   if (*out)
     return MJ_OK;
@@ -89,7 +46,7 @@ static mj_status load_commit(const parsed_commit **out, mj_repo *repo, const mj_
 }
 
 mj_status mj_repo_parents(mj_ids *out, mj_repo *repo, const mj_id *commit) {
-  const parsed_commit *parsed;
+  const mj_commit *parsed;
   mj_objects_trim(repo);
   MJ_TRY(load_commit(&parsed, repo, commit));
   out->count = 0;
@@ -99,7 +56,7 @@ mj_status mj_repo_parents(mj_ids *out, mj_repo *repo, const mj_id *commit) {
 }
 
 mj_status mj_repo_commit_time(long long *out, mj_repo *repo, const mj_id *commit) {
-  const parsed_commit *parsed;
+  const mj_commit *parsed;
   mj_objects_trim(repo);
   MJ_TRY(load_commit(&parsed, repo, commit));
   *out = parsed->time;
@@ -138,7 +95,7 @@ static mj_status add_tree(const mj_tree **out, mj_object_cache *cache, mj_str ra
     count++;
   if (rest.len) {
     mj_id id = mj_id_of_bytes(raw_id);
-    return corrupt(&id);
+    return MJ_FAIL_CORRUPT(&id);
   }
   size_t size = sizeof(mj_tree) + count * sizeof(mj_tree_entry);
   cache->bytes += size + bytes.len;
@@ -168,21 +125,10 @@ static mj_status load_tree(const mj_tree **out, mj_repo *repo, mj_str raw_id) {
   return status;
 }
 
-static unsigned digit_value(char digit) {
-  return (unsigned)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
-}
-
-static mj_str raw_id_of(char room[MJ_SHA256_SIZE], const mj_id *id) {
-  size_t size = 0;
-  for (const char *hex = id->hex; *hex; hex += 2)
-    room[size++] = (char)(digit_value(hex[0]) << 4 | digit_value(hex[1]));
-  return (mj_str){room, size};
-}
-
 static mj_status keep_tree(mj_repo *repo, const mj_id *id, mj_str bytes) {
   char room[MJ_SHA256_SIZE];
   const mj_tree *kept;
-  return add_tree(&kept, &repo->cache.objects, raw_id_of(room, id), bytes);
+  return add_tree(&kept, &repo->cache.objects, mj_id_bytes(room, id), bytes);
 }
 
 mj_status mj_tree_read_ahead(mj_repo *repo, const mj_tree *tree, const mj_map *except) {
@@ -207,10 +153,10 @@ mj_status mj_tree_of_commit(const mj_tree **out, mj_repo *repo, const mj_id *com
   *out = &empty_tree;
   if (!commit->hex[0])
     return MJ_OK;
-  const parsed_commit *parsed;
+  const mj_commit *parsed;
   char room[MJ_SHA256_SIZE];
   MJ_TRY(load_commit(&parsed, repo, commit));
-  return load_tree(out, repo, raw_id_of(room, &parsed->tree));
+  return load_tree(out, repo, mj_id_bytes(room, &parsed->tree));
 }
 
 mj_status mj_tree_of_entry(const mj_tree **out, mj_repo *repo, const mj_tree_entry *entry) {

@@ -15,7 +15,7 @@ typedef struct {
   mj_buf root, git_dir, common_dir, index_file; /* absolute, with no final slash */
   mj_buf prefix; /* the directory that was opened, from the root: empty, or with a final slash */
   bool follows_environment; /* it was opened as the current directory, so GIT_DIR applies */
-  bool uses_libgit2;        /* it counts among libgit2's users until the close */
+  bool holds_libgit2;       /* until the close, it keeps libgit2 from being shut down */
 
   /* What has been read since the last mj_repo_forget. */
   struct mj_native *native;

@@ -4,6 +4,13 @@
 
 #include "git/command/run.h"
 
+mj_status mj_command_merge_base(mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b) {
+  mj_process git = {0};
+  mj_status status = MJ_GIT_RUN(&git, repo, 1, "merge-base", a->hex, b->hex);
+  *out = mj_id_of_hex(mj_git_output_line(&git));
+  return mj_git_done(&git, status);
+}
+
 mj_status mj_command_commits(mj_ids *out, bool *has_met, mj_repo *repo, const mj_id *from,
                              const mj_id *to) {
   char range[2 * sizeof to->hex + sizeof ".."];

@@ -95,6 +95,16 @@ mj_status mj_fallback_check_history(const mj_repo *repo) {
   return status;
 }
 
+mj_status mj_fallback_check_missing(const mj_repo *repo, const mj_id *id) {
+  const mj_strs *keys = &repo->native->config.keys;
+  for (size_t i = 0; i < keys->count; i++)
+    if (mj_str_ends(keys->items[i], MJ_STR(".promisor")) ||
+        mj_str_ends(keys->items[i], MJ_STR(".partialclonefilter")) ||
+        mj_str_equal(keys->items[i], MJ_STR("extensions.partialclone")))
+      return MJ_FAIL(MJ_UNSUPPORTED, "%s is missing from a partial clone", id->hex);
+  return MJ_OK;
+}
+
 mj_status mj_fallback_submodule(mj_str path) {
   return MJ_FAIL(MJ_UNSUPPORTED, "%.*s is a submodule", MJ_SHOW(path));
 }

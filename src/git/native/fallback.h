@@ -1,7 +1,7 @@
 /* The states that the native back end leaves to git, as far as they show before any work is done.
  * Each check returns MJ_UNSUPPORTED with the reason. The rest show on the way: an include condition
  * (condition.c), a revision (revision.c), an index extension (index.c), a missing object
- * (native.c), a possible rename (renames.c), a filter (content.c). */
+ * (libgit2.c), a possible rename (renames.c), a filter (content.c). */
 #ifndef MJ_GIT_NATIVE_FALLBACK_H
 #define MJ_GIT_NATIVE_FALLBACK_H
 
@@ -19,6 +19,9 @@ mj_status mj_fallback_check_history(const mj_repo *repo);
 
 /* States in which only status could be wrong. */
 mj_status mj_fallback_check_status(const mj_config *config, const mj_index *index);
+
+/* For an object that is not there. Only git can fetch what a partial clone lacks. */
+mj_status mj_fallback_check_missing(const mj_repo *repo, const mj_id *id);
 
 mj_status mj_fallback_submodule(mj_str path);
 

@@ -19,11 +19,10 @@ typedef struct {
   size_t arrivals;
   MJ_VEC(mj_commit *) noted; /* the merge bases, or the commits that are sought */
   size_t unreached;          /* how many of those that are sought no search has come to */
-  uint32_t lowest_level;     /* of those that are sought */
 } walk;
 
 static mj_status walk_start(walk *w, mj_repo *repo) {
-  *w = (walk){.lowest_level = MJ_LEVEL_OUTSIDE};
+  *w = (walk){0};
   return mj_commits_open(&w->commits, repo);
 }
 
@@ -54,18 +53,14 @@ static mj_status reach(walk *w, mj_commit *commit, unsigned marks, unsigned unle
 }
 
 static mj_status reach_id(walk *w, const mj_id *id, unsigned marks, unsigned unless) {
-  git_oid oid = mj_oid_of_id(id);
   mj_commit *commit;
-  MJ_TRY(mj_commits_get(&commit, &w->commits, &oid));
+  MJ_TRY(mj_commits_get(&commit, &w->commits, id));
   return reach(w, commit, marks, unless);
 }
 
 static mj_status reach_parents(walk *w, const mj_commit *child, unsigned marks, unsigned unless) {
-  for (size_t i = 0; i < child->parent_count; i++) {
-    mj_commit *parent;
-    MJ_TRY(mj_commits_parent(&parent, &w->commits, child, i));
-    MJ_TRY(reach(w, parent, marks, unless));
-  }
+  for (size_t i = 0; i < child->parent_count; i++)
+    MJ_TRY(reach_id(w, &child->parents[i], marks, unless));
   return MJ_OK;
 }
 
@@ -120,7 +115,7 @@ static mj_status find_base(mj_id *out, walk *w, const mj_id *a, const mj_id *b) 
   size_t found = 0;
   for (size_t i = 0; i < w->noted.count; i++)
     if (!(w->noted.items[i]->marks & BELOW_A_BASE)) {
-      *out = mj_commit_id(w->noted.items[i]);
+      *out = w->noted.items[i]->id;
       found++;
     }
   return found > 1 ? MJ_FAIL(MJ_UNSUPPORTED, "two commits have several merge bases") : MJ_OK;
@@ -136,14 +131,12 @@ static mj_status list_commits(mj_ids *out, bool *has_met, walk *w, const mj_id *
                               const mj_id *to) {
   if (from->hex[0])
     MJ_TRY(paint(w, from, to));
-  for (size_t i = 0; i < w->noted.count; i++) {
-    mj_id base = mj_commit_id(w->noted.items[i]);
-    *has_met |= mj_id_equal(&base, from);
-  }
+  for (size_t i = 0; i < w->noted.count; i++)
+    *has_met |= mj_id_equal(&w->noted.items[i]->id, from);
   MJ_TRY(reach_id(w, to, LISTED, FROM_A));
   while (w->queue.count) {
     const mj_commit *next = take_newest(w);
-    MJ_TRY(MJ_PUSH(out, mj_commit_id(next)));
+    MJ_TRY(MJ_PUSH(out, next->id));
     MJ_TRY(reach_parents(w, next, LISTED, FROM_A));
   }
   for (size_t i = 0; i < out->count / 2; i++) {
@@ -161,35 +154,26 @@ mj_status mj_native_commits(mj_ids *out, bool *has_met, mj_repo *repo, const mj_
   return walk_end(&w, status ? status : list_commits(out, has_met, &w, from, to));
 }
 
-/* NULL where `id` leads to no commit. */
-static mj_status peel(mj_commit **out, walk *w, const mj_id *id) {
-  git_oid oid = mj_oid_of_id(id);
-  return mj_commits_peel(out, &w->commits, &oid);
-}
-
 static mj_status note_sought(walk *w, const mj_ids *ids) {
   for (size_t i = 0; i < ids->count; i++) {
     mj_commit *commit;
-    MJ_TRY(peel(&commit, w, &ids->items[i]));
+    MJ_TRY(mj_commits_peel(&commit, &w->commits, &ids->items[i]));
     if (!commit)
       continue;
     MJ_TRY(MJ_PUSH(&w->noted, commit));
     w->unreached += !(commit->marks & SOUGHT);
     commit->marks |= SOUGHT;
-    if (commit->level < w->lowest_level)
-      w->lowest_level = commit->level;
   }
   return MJ_OK;
 }
 
 /* Passes `mark` down from the queue until it has come to all that are sought. Times may be wrong,
- * so only the levels of a commit-graph end it sooner. */
+ * so they do not end it sooner. */
 static mj_status search(walk *w, unsigned mark) {
   while (w->queue.count && w->unreached) {
     const mj_commit *next = take_newest(w);
     w->unreached -= (next->marks & SOUGHT) != 0;
-    if (!next->level || next->level >= w->lowest_level)
-      MJ_TRY(reach_parents(w, next, mark, FROM_A));
+    MJ_TRY(reach_parents(w, next, mark, FROM_A));
   }
   return MJ_OK;
 }
@@ -203,7 +187,7 @@ static mj_status reach_refs(walk *w) {
     status = mj_refs_in(&tips, w->commits.repo, directories[i]);
   for (size_t i = 0; !status && i < tips.count; i++) {
     mj_commit *tip;
-    status = peel(&tip, w, &tips.items[i]);
+    status = mj_commits_peel(&tip, &w->commits, &tips.items[i]);
     if (!status && tip)
       status = reach(w, tip, FROM_B, FROM_A);
   }
@@ -221,7 +205,7 @@ static mj_status find_kept(mj_ids *out, walk *w, const mj_ids *commits, const mj
   MJ_TRY(search(w, FROM_B));
   for (size_t i = 0; i < w->noted.count; i++)
     if (w->noted.items[i]->marks & FROM_B)
-      MJ_TRY(MJ_PUSH(out, mj_commit_id(w->noted.items[i])));
+      MJ_TRY(MJ_PUSH(out, w->noted.items[i]->id));
   return MJ_OK;
 }
 
@@ -238,6 +222,6 @@ mj_status mj_native_branch_tips(mj_ids *out, mj_repo *repo) {
   if (!status)
     status = reach_refs(&w);
   while (!status && w.queue.count)
-    status = MJ_PUSH(out, mj_commit_id(take_newest(&w)));
+    status = MJ_PUSH(out, take_newest(&w)->id);
   return walk_end(&w, status);
 }

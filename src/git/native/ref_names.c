@@ -69,22 +69,6 @@ mj_status mj_ref_find_earlier(mj_id *out, const mj_repo *repo, mj_str name, size
   return finish(&l, find_earlier(out, &l, name, moves));
 }
 
-static mj_status previous_checkout(mj_buf *out, lookup *l, size_t switches) {
-  MJ_TRY(mj_reflog_read(&l->log, mj_buf_str(&l->repo->git_dir), MJ_STR("HEAD")));
-  for (size_t i = l->log.list.count; switches && i--;) {
-    mj_str words = l->log.list.items[i].message;
-    if (mj_str_take(&words, MJ_STR("checkout: moving from ")) &&
-        mj_str_contains(words, MJ_STR(" to ")) && !--switches)
-      return MJ_BUF_SET(out, mj_str_first(words, mj_str_find(words, ' ')));
-  }
-  return MJ_BUF_SET(out, MJ_STR(""));
-}
-
-mj_status mj_ref_previous_checkout(mj_buf *out, const mj_repo *repo, size_t switches) {
-  lookup l = {.repo = repo};
-  return finish(&l, previous_checkout(out, &l, switches));
-}
-
 /* Steps through the values of the key SECTION.NAME.FIELD. `*at` starts at 0. */
 static bool next_value(mj_str *out, size_t *at, const lookup *l, mj_str section, mj_str name,
                        mj_str field) {

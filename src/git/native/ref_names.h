@@ -1,4 +1,4 @@
-/* The part of a revision that names a ref: "main", "main@{2}", "@{-1}" or "@{upstream}". */
+/* The part of a revision that names a ref: "main", "main@{2}" or "@{upstream}". */
 #ifndef MJ_GIT_NATIVE_REF_NAMES_H
 #define MJ_GIT_NATIVE_REF_NAMES_H
 
@@ -14,8 +14,5 @@ mj_status mj_ref_find(mj_id *out, const mj_repo *repo, mj_str name);
 mj_status mj_ref_find_earlier(mj_id *out, const mj_repo *repo, mj_str name, size_t moves);
 
 mj_status mj_ref_find_upstream(mj_id *out, const mj_repo *repo, mj_str name);
-
-/* The name of the branch or commit that was left `switches` checkouts ago. */
-mj_status mj_ref_previous_checkout(mj_buf *out, const mj_repo *repo, size_t switches);
 
 #endif

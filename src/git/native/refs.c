@@ -1,10 +1,10 @@
 #include "git/native/refs.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
+#include <unistd.h>
 
-#include "base/file.h"
+#include "base/directory.h"
 #include "git/native/native.h"
 #include "git/native/packed_refs.h"
 
@@ -102,10 +102,35 @@ mj_status mj_ref_resolve(mj_id *out, mj_buf *name, const mj_repo *repo) {
   return status;
 }
 
+static mj_status follow_head(mj_id *out, mj_buf *name, const mj_repo *repo) {
+  MJ_TRY(MJ_BUF_SET(name, MJ_STR("HEAD")));
+  return mj_ref_resolve(out, name, repo);
+}
+
+mj_status mj_native_head(mj_id *out, mj_repo *repo) {
+  mj_buf name = {0};
+  mj_status status = follow_head(out, &name, repo);
+  mj_buf_free(&name);
+  return status;
+}
+
+mj_status mj_native_branch(mj_buf *out, mj_repo *repo) {
+  mj_id commit;
+  mj_buf name = {0};
+  mj_status status = follow_head(&commit, &name, repo);
+  mj_str branch = mj_str_equal(mj_buf_str(&name), MJ_STR("HEAD")) ? MJ_STR("") : mj_buf_str(&name);
+  mj_str_take(&branch, MJ_STR("refs/heads/"));
+  if (!status)
+    status = MJ_BUF_SET(out, branch);
+  mj_buf_free(&name);
+  return status;
+}
+
 typedef struct {
   const mj_repo *repo;
   mj_ids *ids;
-  mj_map loose; /* by name: each hides a packed ref of that name */
+  mj_str directory; /* the one being listed */
+  mj_map loose;     /* by name: each hides a packed ref of that name */
   mj_buf resolved;
   mj_arena arena;
 } listing;
@@ -113,39 +138,35 @@ typedef struct {
 static mj_status list_loose(listing *l, mj_str directory);
 
 /* An entry is a ref, a directory of refs, or a lock. */
-static mj_status list_entry(listing *l, mj_str directory, mj_str entry) {
+static mj_status list_entry(void *context, mj_str entry, mj_file_kind kind) {
+  listing *l = context;
   mj_str name;
-  MJ_TRY(MJ_ARENA_JOIN(&name, &l->arena, directory, entry, MJ_STR("/")));
+  MJ_TRY(MJ_ARENA_JOIN(&name, &l->arena, l->directory, entry, MJ_STR("/")));
   mj_str ref = mj_str_first(name, name.len - 1);
   if (!mj_ref_name_is_valid(ref))
     return MJ_OK;
+  if (kind == MJ_KIND_DIRECTORY)
+    return list_loose(l, name);
   mj_id id;
   MJ_TRY(MJ_BUF_SET(&l->resolved, ref));
   MJ_TRY(mj_ref_resolve(&id, &l->resolved, l->repo));
-  if (!id.hex[0])
-    return list_loose(l, name);
   MJ_TRY(mj_map_put(&l->loose, ref, l));
-  return MJ_PUSH(l->ids, id);
+  return id.hex[0] ? MJ_PUSH(l->ids, id) : MJ_OK;
 }
 
+/* `directory` ends in a slash, so a symbolic link to it is followed. */
 static mj_status list_loose(listing *l, mj_str directory) {
-  mj_str path;
-  MJ_TRY(MJ_ARENA_JOIN(&path, &l->arena, mj_buf_str(&l->repo->common_dir), MJ_STR("/"), directory));
-  DIR *stream = opendir(path.ptr);
-  if (!stream)
-    return errno == ENOENT || errno == ENOTDIR ? MJ_OK : unreadable(directory);
-  mj_status status = MJ_OK;
-  while (!status) {
-    errno = 0;
-    const struct dirent *entry = readdir(stream);
-    if (!entry) {
-      status = errno ? unreadable(directory) : MJ_OK;
-      break;
-    }
-    status = list_entry(l, directory, mj_str_of(entry->d_name));
-  }
-  closedir(stream);
-  return status;
+  MJ_TRY(MJ_BUF_SET(&l->resolved, mj_buf_str(&l->repo->common_dir), MJ_STR("/"), directory));
+  int fd;
+  mj_status status = mj_directory_open(&fd, AT_FDCWD, l->resolved.items);
+  if (status)
+    return status == MJ_MISSING ? MJ_OK : unreadable(directory);
+  mj_str outer = l->directory;
+  l->directory = directory;
+  status = mj_directory_each(fd, list_entry, l);
+  l->directory = outer;
+  close(fd);
+  return status == MJ_IO ? unreadable(directory) : status;
 }
 
 static mj_status list_packed(listing *l, mj_str directory) {

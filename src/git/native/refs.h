@@ -14,6 +14,9 @@ mj_str mj_ref_directory(const mj_repo *repo, mj_str name);
  * is empty where that one does not exist. */
 mj_status mj_ref_resolve(mj_id *out, mj_buf *name, const mj_repo *repo);
 
+mj_status mj_native_head(mj_id *out, mj_repo *repo);
+mj_status mj_native_branch(mj_buf *out, mj_repo *repo);
+
 /* Adds the objects that the refs in a directory such as "refs/tags/" point to, at any depth. */
 mj_status mj_refs_in(mj_ids *out, const mj_repo *repo, const char *directory);
 

@@ -2,20 +2,18 @@
 
 #include "git/native/commits.h"
 #include "git/native/fallback.h"
-#include "git/native/handle.h"
+#include "git/native/libgit2.h"
 #include "git/native/ref_names.h"
-#include "git/native/refs.h"
 
-#define DIGITS "0123456789"
-
-/* Of a number. git takes a longer one in @{N} for a time. */
+/* git takes a longer number in @{N} for a time. */
 enum { MOST_DIGITS = 8 };
+enum { SHORTEST_ABBREVIATION = 4 };
 
 typedef struct {
   mj_repo *repo;
   const char *revision;
   mj_commits commits;
-  mj_buf name;
+  mj_buf text;
 } resolver;
 
 static mj_status for_git(const resolver *r) {
@@ -28,7 +26,7 @@ static mj_status not_understood(const resolver *r) {
 }
 
 static bool take_number(size_t *out, mj_str *text) {
-  size_t digits = mj_str_span(*text, DIGITS);
+  size_t digits = mj_str_span(*text, "0123456789");
   if (!digits || digits > MOST_DIGITS)
     return false;
   *out = strtoul(text->ptr, NULL, 10);
@@ -37,109 +35,62 @@ static bool take_number(size_t *out, mj_str *text) {
 }
 
 static bool is_abbreviation(mj_str name) {
-  return name.len >= GIT_OID_MINPREFIXLEN && name.len < MJ_SHA1_HEX_SIZE &&
+  return name.len >= SHORTEST_ABBREVIATION && name.len < MJ_SHA1_HEX_SIZE &&
          mj_str_span(name, MJ_HEX_DIGITS) == name.len;
 }
 
-/* Where several objects share the abbreviation, git chooses by their types. */
-static mj_status find_abbreviated(mj_id *out, resolver *r, mj_str digits) {
-  mj_id padded = {{0}};
-  memset(padded.hex, '0', MJ_SHA1_HEX_SIZE);
-  for (size_t i = 0; i < digits.len; i++)
-    padded.hex[i] = mj_lower(digits.ptr[i]);
-  git_oid start = mj_oid_of_id(&padded);
-  git_odb *objects;
-  MJ_TRY(mj_native_objects(&objects, r->repo));
-  git_oid found;
-  int error = git_odb_exists_prefix(&found, objects, &start, digits.len);
-  if (error)
-    return error == GIT_ENOTFOUND    ? MJ_FAIL_BAD_REVISION(r->revision)
-           : error == GIT_EAMBIGUOUS ? for_git(r)
-                                     : mj_native_failure(r->repo, error);
-  *out = mj_id_of_oid(&found);
-  return MJ_OK;
+/* For @{-N}, a date, and the output of `git describe`. libgit2 knows fewer spellings of them than
+ * git, so it is asked only where git cannot be. */
+static mj_status find_rare(mj_id *out, resolver *r, mj_str start) {
+  if (mj_fallback_is_possible(r->repo))
+    return for_git(r);
+  MJ_TRY(MJ_BUF_SET(&r->text, start));
+  MJ_TRY(mj_libgit2_resolve(out, r->repo, r->text.items));
+  return out->hex[0] ? MJ_OK : for_git(r);
 }
 
-static mj_str take_last_word(mj_str *text) {
-  size_t end = text->len;
-  while (text->len && text->ptr[text->len - 1] != '-')
-    text->len--;
-  mj_str word = {text->ptr + text->len, end - text->len};
-  text->len -= text->len > 0;
-  return word;
-}
-
-/* `git describe` prints TAG-COUNT-gID. Only older versions of git accept any text before "-g". */
-static mj_status find_described(mj_id *out, resolver *r, mj_str name) {
-  mj_str id = take_last_word(&name);
-  if (!mj_str_take(&id, MJ_STR("g")) || !is_abbreviation(id))
-    return not_understood(r);
-  mj_str count = take_last_word(&name);
-  bool fits = count.len && mj_str_span(count, DIGITS) == count.len && mj_ref_name_is_valid(name);
-  return fits ? find_abbreviated(out, r, id) : for_git(r);
+/* `git describe` prints TAG-COUNT-gID. */
+static bool may_be_described(mj_str name) {
+  while (name.len && mj_is_one_of(name.ptr[name.len - 1], MJ_HEX_DIGITS))
+    name.len--;
+  return mj_str_ends(name, MJ_STR("-g"));
 }
 
 static mj_status find_named(mj_id *out, resolver *r, mj_str name) {
   if (mj_native_read_id(out, name))
     return MJ_OK;
   MJ_TRY(mj_ref_find(out, r->repo, name));
+  if (!out->hex[0] && is_abbreviation(name))
+    MJ_TRY(mj_libgit2_expand(out, r->repo, name));
   if (out->hex[0])
     return MJ_OK;
   if (mj_str_equal(name, MJ_STR("HEAD")))
     return MJ_FAIL_BAD_REVISION(r->revision);
-  return is_abbreviation(name) ? find_abbreviated(out, r, name) : find_described(out, r, name);
+  return may_be_described(name) ? find_rare(out, r, name) : not_understood(r);
 }
 
-/* Only git knows all of its dates, so libgit2 reads one just where git cannot be asked. For HEAD it
- * would read the log of the branch. */
-static mj_status find_dated(mj_id *out, resolver *r, mj_str name, mj_str selector) {
-  if (mj_fallback_is_possible(r->repo) || mj_str_equal(name, MJ_STR("HEAD")) ||
-      mj_str_contains(selector, MJ_STR("@{")))
+/* `start` is a name, perhaps followed by "@{SELECTOR}". */
+static mj_status find_start(mj_id *out, resolver *r, mj_str start) {
+  const char *brace = strstr(start.ptr, "@{");
+  mj_str name = brace && brace < start.ptr + start.len
+                    ? mj_str_first(start, (size_t)(brace - start.ptr))
+                    : start;
+  mj_str selector = mj_str_skip(start, name.len);
+  if (mj_str_equal(name, MJ_STR("@")))
+    name = MJ_STR("HEAD");
+  if (!mj_str_take(&selector, MJ_STR("@{")))
+    return find_named(out, r, name);
+  if (mj_str_contains(selector, MJ_STR("@{")) || mj_native_read_id(&(mj_id){{0}}, name))
     return for_git(r);
-  MJ_TRY(MJ_BUF_SET(&r->name, name, MJ_STR("@{"), selector));
-  git_repository *git = NULL;
-  git_object *object = NULL;
-  bool is_found =
-      !git_repository_open_ext(&git, r->repo->git_dir.items,
-                               GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_BARE, NULL) &&
-      !git_revparse_single(&object, git, r->name.items);
-  if (is_found)
-    *out = mj_id_of_oid(git_object_id(object));
-  git_object_free(object);
-  git_repository_free(git);
-  return is_found ? MJ_OK : for_git(r);
-}
 
-/* `selector` is what follows "@{". */
-static mj_status find_selected(mj_id *out, resolver *r, mj_str name, mj_str selector) {
-  mj_str whole = selector;
-  size_t number = 0;
-  bool is_negative = mj_str_take(&selector, MJ_STR("-"));
-  bool is_number = take_number(&number, &selector);
-  bool is_upstream =
-      !is_negative && !is_number &&
-      (mj_str_take(&selector, MJ_STR("upstream")) || mj_str_take(&selector, MJ_STR("u")));
-  mj_id whole_id;
-  if ((is_negative && name.len) || mj_native_read_id(&whole_id, name))
-    return for_git(r);
-  if (!(is_number || is_upstream) || !mj_str_equal(selector, MJ_STR("}")))
-    return is_negative ? for_git(r) : find_dated(out, r, name, whole);
-  if (is_negative) {
-    MJ_TRY(mj_ref_previous_checkout(&r->name, r->repo, number));
-    return r->name.count ? find_named(out, r, mj_buf_str(&r->name)) : for_git(r);
-  }
-  MJ_TRY(is_upstream ? mj_ref_find_upstream(out, r->repo, name)
-                     : mj_ref_find_earlier(out, r->repo, name, number));
+  size_t moves;
+  if (mj_str_equal(selector, MJ_STR("upstream}")) || mj_str_equal(selector, MJ_STR("u}")))
+    MJ_TRY(mj_ref_find_upstream(out, r->repo, name));
+  else if (take_number(&moves, &selector) && mj_str_equal(selector, MJ_STR("}")))
+    MJ_TRY(mj_ref_find_earlier(out, r->repo, name, moves));
+  else /* For HEAD, libgit2 would read the log of the branch. */
+    return mj_str_equal(name, MJ_STR("HEAD")) ? for_git(r) : find_rare(out, r, start);
   return out->hex[0] ? MJ_OK : for_git(r);
-}
-
-static mj_status find_start(mj_id *out, resolver *r, mj_str text) {
-  const char *brace = strstr(text.ptr, "@{");
-  bool has_selector = brace && brace < text.ptr + text.len;
-  mj_str name = has_selector ? mj_str_first(text, (size_t)(brace - text.ptr)) : text;
-  mj_str spelt = mj_str_equal(name, MJ_STR("@")) ? MJ_STR("HEAD") : name;
-  return has_selector ? find_selected(out, r, spelt, mj_str_skip(text, name.len + strlen("@{")))
-                      : find_named(out, r, spelt);
 }
 
 /* Takes one suffix from `rest`, and applies it. */
@@ -160,18 +111,15 @@ static mj_status step(mj_commit **commit, resolver *r, mj_str *rest) {
   for (size_t steps = counts_generations ? number : number > 0; steps; steps--) {
     if (parent >= (*commit)->parent_count)
       return MJ_FAIL_BAD_REVISION(r->revision);
-    MJ_TRY(mj_commits_parent(commit, &r->commits, *commit, parent));
+    MJ_TRY(mj_commits_get(commit, &r->commits, &(*commit)->parents[parent]));
   }
   return MJ_OK;
 }
 
-static mj_status require_tag(const resolver *r, const git_oid *id) {
-  git_odb *objects;
-  MJ_TRY(mj_native_objects(&objects, r->repo));
-  size_t size;
-  git_object_t type;
-  bool is_tag = !git_odb_read_header(&size, &type, objects, id) && type == GIT_OBJECT_TAG;
-  return is_tag ? MJ_OK : not_understood(r);
+static mj_status require_tag(resolver *r, const mj_id *id) {
+  mj_object_type type;
+  MJ_TRY(mj_libgit2_read(&r->text, &type, r->repo, id, (mj_read_options){0}));
+  return type == MJ_OBJECT_TAG ? MJ_OK : not_understood(r);
 }
 
 static mj_status resolve(mj_id *out, resolver *r) {
@@ -183,17 +131,18 @@ static mj_status resolve(mj_id *out, resolver *r) {
   mj_id id;
   MJ_TRY(find_start(&id, r, start));
 
-  git_oid oid = mj_oid_of_id(&id);
   if (mj_str_take(&rest, MJ_STR("^{tag}")))
-    MJ_TRY(require_tag(r, &oid));
+    MJ_TRY(require_tag(r, &id));
   mj_commit *commit;
   MJ_TRY(mj_commits_open(&r->commits, r->repo));
-  MJ_TRY(mj_commits_peel(&commit, &r->commits, &oid));
-  if (!commit) /* git can fetch one that a partial clone lacks */
-    return mj_native_is_partial_clone(r->repo) ? for_git(r) : MJ_FAIL_BAD_REVISION(r->revision);
+  MJ_TRY(mj_commits_peel(&commit, &r->commits, &id));
+  if (!commit) {
+    MJ_TRY(mj_fallback_check_missing(r->repo, &id));
+    return MJ_FAIL_BAD_REVISION(r->revision);
+  }
   while (rest.len)
     MJ_TRY(step(&commit, r, &rest));
-  *out = mj_commit_id(commit);
+  *out = commit->id;
   return MJ_OK;
 }
 
@@ -201,6 +150,6 @@ mj_status mj_native_resolve(mj_id *out, mj_repo *repo, const char *revision) {
   resolver r = {.repo = repo, .revision = revision};
   mj_status status = resolve(out, &r);
   mj_commits_close(&r.commits);
-  mj_buf_free(&r.name);
+  mj_buf_free(&r.text);
   return status;
 }

@@ -6,7 +6,7 @@
 #include "base/directory.h"
 #include "base/path.h"
 #include "base/pool.h"
-#include "git/native/nested.h"
+#include "git/native/probe.h"
 
 /* A thread pays for its start at about this many files. */
 enum { ENTRIES_FOR_A_THREAD = 1000 };
@@ -102,6 +102,20 @@ static mj_status report_untracked(worker *w, mj_str path) {
       w->found, (mj_untracked_file){path, w->task->untracked_from, w->task->replaces_file});
 }
 
+/* Whether the ".git" in `directory` is, or points to, a git directory other than `repo`'s. */
+static mj_status is_nested_repository(bool *out, const mj_repo *repo, mj_str directory) {
+  mj_probe probe = {0};
+  mj_probe_result found = MJ_PROBE_NOTHING;
+  MJ_TRY(
+      MJ_BUF_SET(&probe.git_dir, mj_buf_str(&repo->root), MJ_STR("/"), directory, MJ_STR(".git")));
+  bool is_own = mj_str_equal(mj_buf_str(&probe.git_dir), mj_buf_str(&repo->git_dir));
+  mj_status status = is_own ? MJ_OK : mj_probe_run(&found, &probe);
+  mj_probe_free(&probe);
+  /* git takes a ".git" file that it cannot read for a repository. */
+  *out = found == MJ_PROBE_GIT_DIR || found == MJ_PROBE_UNREADABLE;
+  return status;
+}
+
 static mj_status report_nested_repository(worker *w) {
   const mj_index *index = w->scan->index;
   mj_str directory = w->task->directory;
@@ -143,7 +157,7 @@ static mj_status find_untracked(worker *w, int fd) {
 
   bool is_nested = false;
   if (w->has_dot_git && w->task->untracked_from)
-    MJ_TRY(mj_is_nested_repository(&is_nested, w->scan->repo, w->task->directory));
+    MJ_TRY(is_nested_repository(&is_nested, w->scan->repo, w->task->directory));
   if (is_nested)
     return report_nested_repository(w);
   if (w->has_ignore_file)

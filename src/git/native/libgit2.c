@@ -1,0 +1,142 @@
+#include "git/native/libgit2.h"
+
+#include <git2.h>
+#include <pthread.h>
+
+#include "git/native/fallback.h"
+
+/* Only closing a handle empties its caches, short of an option that the host would share. */
+enum { READS_OF_A_HANDLE = 4000 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the next two */
+static size_t holders;
+static bool is_started;
+
+void mj_libgit2_hold(mj_repo *repo) {
+  pthread_mutex_lock(&lock);
+  holders += !repo->holds_libgit2;
+  repo->holds_libgit2 = true;
+  pthread_mutex_unlock(&lock);
+}
+
+/* libgit2 counts its users, so a host that has its own use for it is not disturbed. */
+void mj_libgit2_let_go(mj_repo *repo) {
+  pthread_mutex_lock(&lock);
+  holders -= repo->holds_libgit2;
+  repo->holds_libgit2 = false;
+  if (is_started && !holders) {
+    git_libgit2_shutdown();
+    is_started = false;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+static mj_status start(void) {
+  pthread_mutex_lock(&lock);
+  is_started = is_started || git_libgit2_init() > 0;
+  mj_status status = is_started ? MJ_OK : MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot start");
+  pthread_mutex_unlock(&lock);
+  return status;
+}
+
+/* No function that makes an id is both in libgit2 1.5 and current in its main branch. */
+static git_oid oid_of(const mj_id *id) {
+#if defined(GIT_OID_SHA1_ZERO)
+  git_oid oid = GIT_OID_SHA1_ZERO;
+#else
+  git_oid oid = {{0}};
+#endif
+  char room[MJ_SHA256_SIZE] = {0};
+  memcpy(oid.id, mj_id_bytes(room, id).ptr, MJ_SHA1_SIZE);
+  return oid;
+}
+
+static mj_id id_of(const git_oid *oid) {
+  return mj_id_of_bytes((mj_str){(const char *)oid->id, MJ_SHA1_SIZE});
+}
+
+/* Not finding an object is no failure, unless git can be asked for it. */
+static mj_status status_of(int error, const mj_repo *repo) {
+  if (!error || (error == GIT_ENOTFOUND && !mj_fallback_is_possible(repo)))
+    return MJ_OK;
+  const git_error *last = git_error_last();
+  bool is_for_git = repo->choice == MJ_BACKEND_AUTO || error == GIT_EAMBIGUOUS;
+  return MJ_FAIL(is_for_git ? MJ_UNSUPPORTED : MJ_IO, "cannot read the repository: %s",
+                 last ? last->message : "no reason was given");
+}
+
+void mj_libgit2_close_objects(mj_native *native) {
+  if (native->objects)
+    git_odb_free(native->objects);
+  native->objects = NULL;
+  native->object_reads = 0;
+}
+
+static mj_status open_objects(mj_repo *repo) {
+  mj_native *native = repo->native;
+  if (native->objects && ++native->object_reads < READS_OF_A_HANDLE)
+    return MJ_OK;
+  mj_libgit2_close_objects(native);
+  MJ_TRY(start());
+  mj_buf path = {0};
+  MJ_TRY(MJ_BUF_SET(&path, mj_buf_str(&repo->common_dir), MJ_STR("/objects")));
+  int error = git_odb_open(&native->objects, path.items);
+  mj_buf_free(&path);
+  return error ? status_of(GIT_ERROR, repo) : MJ_OK;
+}
+
+mj_status mj_libgit2_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
+                          mj_read_options options) {
+  static const mj_object_type types[] = {[GIT_OBJECT_COMMIT] = MJ_OBJECT_COMMIT,
+                                         [GIT_OBJECT_TREE] = MJ_OBJECT_TREE,
+                                         [GIT_OBJECT_BLOB] = MJ_OBJECT_BLOB,
+                                         [GIT_OBJECT_TAG] = MJ_OBJECT_TAG};
+  *type = MJ_OBJECT_NONE;
+  if (strlen(id->hex) != MJ_SHA1_HEX_SIZE)
+    return MJ_OK;
+  MJ_TRY(open_objects(repo));
+  git_oid oid = oid_of(id);
+  size_t size;
+  git_object_t kind;
+  if (options.limit && !options.head_only &&
+      !git_odb_read_header(&size, &kind, repo->native->objects, &oid) && size > options.limit)
+    return mj_file_too_large(options.limit);
+  git_odb_object *object;
+  int error = git_odb_read(&object, repo->native->objects, &oid);
+  if (error)
+    return status_of(error, repo);
+  mj_str bytes = {git_odb_object_data(object), git_odb_object_size(object)};
+  if (options.limit && bytes.len > options.limit)
+    bytes.len = options.limit;
+  kind = git_odb_object_type(object);
+  *type = (size_t)kind < MJ_COUNT(types) ? types[kind] : MJ_OBJECT_NONE;
+  mj_status status = MJ_BUF_SET(out, bytes);
+  git_odb_object_free(object);
+  return status;
+}
+
+mj_status mj_libgit2_expand(mj_id *out, mj_repo *repo, mj_str digits) {
+  MJ_TRY(open_objects(repo));
+  mj_id padded = {{0}};
+  memset(padded.hex, '0', MJ_SHA1_HEX_SIZE);
+  for (size_t i = 0; i < digits.len; i++)
+    padded.hex[i] = mj_lower(digits.ptr[i]);
+  git_oid prefix = oid_of(&padded);
+  git_oid found;
+  int error = git_odb_exists_prefix(&found, repo->native->objects, &prefix, digits.len);
+  *out = error ? (mj_id){{0}} : id_of(&found);
+  return status_of(error, repo);
+}
+
+mj_status mj_libgit2_resolve(mj_id *out, const mj_repo *repo, const char *revision) {
+  MJ_TRY(start());
+  git_repository *opened = NULL;
+  git_object *object = NULL;
+  unsigned flags = GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_BARE;
+  bool is_found = !git_repository_open_ext(&opened, repo->git_dir.items, flags, NULL) &&
+                  !git_revparse_single(&object, opened, revision);
+  *out = is_found ? id_of(git_object_id(object)) : (mj_id){{0}};
+  git_object_free(object);
+  git_repository_free(opened);
+  return MJ_OK;
+}
