@@ -1,8 +1,10 @@
 --- What each of a workspace's methods runs in: a snapshot of its own, with the extensions in force.
 local Snapshot = require("mjchanged.snapshot")
 local failure = require("mjchanged.util.failure")
-local internal = require("mjchanged")._internal
+local mjchanged = require("mjchanged")
 local once = require("mjchanged.util.once")
+
+local internal = mjchanged._internal
 
 local calls = {}
 
@@ -11,6 +13,7 @@ local EXTENSIONS = ".mjchanged"
 ---What a workspace keeps from one call to the next.
 ---@class mjchanged.Setup
 ---@field repo mjchanged.Repository
+---@field backend mjchanged.Backend?
 ---@field extensions boolean Whether the repository's own are loaded.
 ---@field host_extensions mjchanged.Extension[]
 
@@ -40,10 +43,23 @@ end)
 ---@param options table
 ---@return mjchanged.Snapshot
 local function open_snapshot(setup, options)
-  return Snapshot.open(setup.repo, function(snapshot)
+  local snapshot = Snapshot.open(setup.repo, function(snapshot)
     local is_extended = #setup.host_extensions > 0 or has_own_extensions(setup)
     return is_extended and require("mjchanged.extensions.sources")(call_of(snapshot, setup, options)) or {}
   end)
+  local others = {} ---@type table<string, mjchanged.Snapshot>
+  ---@param root string
+  ---@return mjchanged.Snapshot
+  function snapshot.beside(root)
+    if not others[root] then
+      local repo = snapshot:hold(root, failure.check(mjchanged.open(root, { backend = setup.backend })))
+      local there = setmetatable({ repo = repo }, { __index = setup })
+      others[root] = snapshot:hold("snapshot of " .. root, open_snapshot(there, options))
+      others[root].warnings = snapshot.warnings
+    end
+    return others[root]
+  end
+  return snapshot
 end
 
 ---Runs `action` on a new snapshot, and returns `nil, message, code` where it raises a failure.

@@ -7,6 +7,10 @@ local internal = require("mjchanged")._internal
 ---@class mjchanged.Snapshot
 ---@field git mjchanged.GitReader
 ---@field root string
+---@field prefix string The directory that was opened, from the root.
+---@field git_dir string
+---@field common_dir string The git directory that all the repository's work trees share.
+---@field beside fun(root: string): mjchanged.Snapshot Of another work tree. It is closed with this one.
 ---@field warnings mjchanged.Warnings
 ---@field private find_sources fun(snapshot: mjchanged.Snapshot): mjchanged.SourceRules[]
 ---@field private kept { layout: mjchanged.Layout?, sources: mjchanged.SourceRules[]?, tracked: string[]?, classifier: mjchanged.Classifier? }
@@ -18,9 +22,13 @@ Snapshot.__index = Snapshot
 ---@param find_sources fun(snapshot: mjchanged.Snapshot): mjchanged.SourceRules[] The rules that extensions add.
 ---@return mjchanged.Snapshot
 function Snapshot.open(repo, find_sources)
+  local git_dir, common_dir = internal.snapshot.directories(repo)
   return setmetatable({
     git = failure.check(internal.snapshot.open(repo)),
     root = repo:root(),
+    prefix = repo:prefix(),
+    git_dir = git_dir,
+    common_dir = common_dir,
     warnings = Warnings.new(),
     find_sources = find_sources,
     kept = {},
@@ -28,12 +36,14 @@ function Snapshot.open(repo, find_sources)
   }, Snapshot)
 end
 
-function Snapshot:__close()
+function Snapshot:close()
   for _, resource in pairs(self.held) do
     resource:close()
   end
   self.git:close()
 end
+
+Snapshot.__close = Snapshot.close
 
 ---Closes `resource` with the snapshot, or sooner if another takes its name.
 ---@generic T
@@ -130,7 +140,7 @@ function Snapshot:changed(options)
 end
 
 ---The status with both sides of each change, and untracked directories spelt out.
----@param options { untracked: string?, for_record: boolean? }
+---@param options { untracked: string?, for_record: boolean?, staged: boolean? }
 ---@return mjchanged.SidedChange[]
 function Snapshot:status(options)
   return failure.check(internal.changes.status(self.git, options))

@@ -22,6 +22,16 @@ local function check_type(name, value, expected)
   end
 end
 
+---The same, for a list of strings.
+---@param name string
+---@param value any
+local function check_strings(name, value)
+  local lists = require("mjchanged.util.lists")
+  if value ~= nil and not lists.is_list(value, lists.is_string) then
+    error(("bad argument: '%s' must be a list of strings"):format(name), 3)
+  end
+end
+
 ---@param directory string? Any directory of a work tree. The default is ".".
 ---@param options { extensions: boolean?, backend: mjchanged.Backend? }?
 ---@return mjchanged.Workspace? workspace
@@ -31,11 +41,13 @@ function workspace.open(directory, options)
   check_type("options", options, "table")
   local extensions = options and options.extensions
   check_type("extensions", extensions, "boolean")
-  local repo, message, code = mjchanged.open(directory, { backend = options and options.backend })
+  local backend = options and options.backend
+  local repo, message, code = mjchanged.open(directory, { backend = backend })
   if not repo then
     return nil, message, code
   end
-  return (setmetatable({ repo = repo, extensions = extensions ~= false, host_extensions = {} }, Workspace))
+  local setup = { repo = repo, backend = backend, extensions = extensions ~= false, host_extensions = {} }
+  return (setmetatable(setup, Workspace))
 end
 
 ---@param key any
@@ -57,6 +69,11 @@ function Workspace:changed(options)
   return with_snapshot(self, options, function(snapshot, given)
     if given.staged or given.to then
       failure.raise("invalid", "'session' cannot be used with 'staged' or 'to'")
+    end
+    local followed = require("mjchanged.follow.commands")
+    local meant = followed.meant(snapshot, given, require("mjchanged.agents.list"))
+    if meant then
+      return followed.changed(snapshot, meant.key, given)
     end
     local session = require("mjchanged.sessions.choose").session(snapshot, given)
     return require("mjchanged.sessions.changed")(snapshot, session, given)
@@ -91,7 +108,7 @@ function Workspace:classifier(options)
   end)
 end
 
----@class mjchanged.WriteOptions
+---@class mjchanged.WriteOptions: mjchanged.Locking
 ---@field body string|(fun(): string)|nil A function is called once the kind is known to exist.
 ---@field since string?
 ---@field untracked "normal"|"all"|nil
@@ -100,8 +117,6 @@ end
 ---@field if_none "fail"|"ignore"|nil For a session.
 ---@field if_empty "record"|"discard"|nil For a session with no work, no body and no record of its own.
 ---@field session_key string?
----@field on_wait fun()? Called before a close waits for another start or close.
----@field lock_timeout number? Seconds to wait at most.
 ---@field [string] any For an extension's `ctx.options`.
 
 ---Writes a record of any kind. Its `changed_files` always comes from the classifier.
@@ -148,12 +163,40 @@ function Workspace:start_session(options)
   return with_snapshot(self, options, require("mjchanged.sessions.start"))
 end
 
----The open sessions, in the order of their keys.
+---Takes in one event of a tool whose calls are followed. An unknown key opens a session.
+---@param options mjchanged.FollowOptions
+---@return mjchanged.FollowResult? result
+---@return string? message
+---@return mjchanged.Code? code
+function Workspace:follow(options)
+  check_type("options", options or false, "table")
+  check_type("key", options.key or false, "string")
+  check_type("event", options.event or false, "string")
+  for _, name in ipairs { "worker", "call", "cwd" } do
+    check_type(name, options[name], "string")
+  end
+  check_type("background", options.background, "boolean")
+  check_strings("paths", options.paths)
+  return with_snapshot(self, options, require("mjchanged.follow.event"))
+end
+
+---Moves the waiting records that belong with the staged changes into the store, and stages them.
+---@param options mjchanged.AttachOptions?
+---@return mjchanged.Attached? attached
+---@return string? message
+---@return mjchanged.Code? code
+function Workspace:attach(options)
+  check_type("options", options, "table")
+  check_type("all", options and options.all, "boolean")
+  return with_snapshot(self, options, require("mjchanged.links.attach"))
+end
+
+---The open sessions in the order of their keys: those that a command started, and then the followed ones.
 ---@return mjchanged.OpenSession[]? sessions
 ---@return string? message
 ---@return mjchanged.Code? code
 function Workspace:sessions()
-  return with_snapshot(self, nil, require("mjchanged.sessions.open_sessions").all)
+  return with_snapshot(self, nil, require("mjchanged.follow.commands").all)
 end
 
 ---Runs a function of records/find on the stores, once the caller's query has been checked.
@@ -256,10 +299,7 @@ function Workspace:suggest(options)
   check_type("options", options, "table")
   check_type("write", options and options.write, "boolean")
   check_type("progress", options and options.progress, "function")
-  local lists = require("mjchanged.util.lists")
-  if options and options.files ~= nil and not lists.is_list(options.files, lists.is_string) then
-    error("bad argument: 'files' must be a list of strings", 2)
-  end
+  check_strings("files", options and options.files)
   return with_snapshot(self, options, require("mjchanged.suggest.propose"))
 end
 

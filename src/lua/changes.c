@@ -117,6 +117,7 @@ static int status(lua_State *L) {
   lua_settop(L, MJ_LUA_OPTIONS);
   bool for_record = mj_lua_flag(L, MJ_LUA_OPTIONS, "for_record");
   mj_find_options options = read_untracked(L, MJ_LUA_OPTIONS, for_record);
+  options.staged = mj_lua_flag(L, MJ_LUA_OPTIONS, "staged");
   mj_found *found = &new_listing(L)->found;
   MJ_LUA_TRY(L, mj_find_changes(found, mj_lua_self(L), options));
   mj_lua_push_changes(L, &found->uncommitted);
@@ -130,10 +131,12 @@ static mj_status leave_out(listing *self, mj_str path, const mj_rule *rule) {
 }
 
 static mj_status read_given(listing *self, lua_State *L, int list) {
-  static const char *const reasons[] = {"merged-in", "baseline", NULL};
+  static const char *const reasons[] = {"merged-in", "baseline", "others", NULL};
   static const mj_source sources[] = {{.name = {"merged-in", sizeof "merged-in" - 1}},
-                                      {.name = {"baseline", sizeof "baseline" - 1}}};
-  static const mj_rule rules[] = {{.source = &sources[0]}, {.source = &sources[1]}};
+                                      {.name = {"baseline", sizeof "baseline" - 1}},
+                                      {.name = {"others", sizeof "others" - 1}}};
+  static const mj_rule rules[] = {
+      {.source = &sources[0]}, {.source = &sources[1]}, {.source = &sources[2]}};
   int top = lua_gettop(L);
   for (lua_Integer n = 1, count = mj_lua_check_list(L, list); n <= count; n++) {
     lua_rawgeti(L, list, n);

@@ -36,7 +36,7 @@ static int capture(lua_State *L) {
   MJ_LUA_TRY(L, mj_process_start(git, arguments, self->environment.variables.items));
   MJ_LUA_TRY(L, mj_process_finish(git));
   if (git->exit_code)
-    return mj_lua_fail(L, mj_git_failure(git, "diff"));
+    return mj_lua_fail(L, mj_git_failure(git, arguments[1]));
   mj_lua_push_str(L, mj_buf_str(&git->out));
   mj_lua_push_str(L, mj_buf_str(&git->err));
   return 2;

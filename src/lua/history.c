@@ -59,12 +59,10 @@ static int facts(lua_State *L) {
   MJ_LUA_TRY(L, mj_repo_head(head, repo));
   MJ_LUA_TRY(L, mj_repo_config(&config, repo));
   const char *origin = mj_config_get(config, "remote.origin.url");
-  lua_createtable(L, 0, 5);
+  lua_createtable(L, 0, 3);
   set_id(L, "head", &head->commit);
   mj_lua_set_str(L, "branch", mj_buf_str(&head->branch));
   mj_lua_set_str(L, "origin", mj_str_of(origin ? origin : ""));
-  mj_lua_set_str(L, "git_dir", mj_buf_str(&repo->git_dir));
-  mj_lua_set_str(L, "common_dir", mj_buf_str(&repo->common_dir));
   return 1;
 }
 

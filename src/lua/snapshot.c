@@ -14,4 +14,12 @@ static int open_snapshot(lua_State *L) {
   return status ? mj_lua_discard(L, -1, status) : 1;
 }
 
-const luaL_Reg mj_lua_snapshot_functions[] = {{"open", open_snapshot}, {NULL, NULL}};
+static int directories(lua_State *L) {
+  const mj_repo *repo = mj_lua_self(L);
+  mj_lua_push_str(L, mj_buf_str(&repo->git_dir));
+  mj_lua_push_str(L, mj_buf_str(&repo->common_dir));
+  return 2;
+}
+
+const luaL_Reg mj_lua_snapshot_functions[] = {
+    {"directories", directories}, {"open", open_snapshot}, {NULL, NULL}};

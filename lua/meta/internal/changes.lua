@@ -6,7 +6,7 @@
 ---@field before string?
 ---@field after string?
 ---@field shown_as integer? The length of the start of `path` that git shows in its place.
----@field left_out "merged-in"|"baseline"|nil For `part`: the source that counts it, if no declaration does.
+---@field left_out "merged-in"|"baseline"|"others"|nil For `part`: the source that counts it, if no declaration does.
 
 ---@class mjchanged.PartOptions
 ---@field base string? The id of the commit that the changes count from, or "NONE". The default is HEAD.
@@ -29,7 +29,7 @@ function changes.changed(snapshot, options, sources) end
 ---The status, in byte order. The files of an untracked directory are spelt out, and so are those of a
 ---directory that has replaced a tracked file.
 ---@param snapshot mjchanged.GitReader
----@param options { untracked: string?, for_record: boolean? }?
+---@param options { untracked: string?, for_record: boolean?, staged: boolean? }?
 ---@return mjchanged.SidedChange[]?, string?, mjchanged.Code?
 function changes.status(snapshot, options) end
 

@@ -4,8 +4,6 @@
 ---@field head string? Absent before the first commit.
 ---@field branch string? Absent when HEAD is detached.
 ---@field origin string?
----@field common_dir string
----@field git_dir string
 
 ---What a path holds: its mode in octal, a space and its object's id.
 ---@alias mjchanged.Side string

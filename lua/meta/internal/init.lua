@@ -4,6 +4,10 @@
 ---@class mjchanged.GitReader
 ---@field close fun(self: mjchanged.GitReader)
 
+---@class mjchanged.internal.Snapshot
+---@field open fun(repo: mjchanged.Repository): mjchanged.GitReader?, string?, mjchanged.Code?
+---@field directories fun(repo: mjchanged.Repository): git_dir: string, common_dir: string
+
 ---A function that can fail returns nil, message, code.
 ---@class mjchanged.Internal
 ---@field attributes mjchanged.internal.Attributes
@@ -14,7 +18,7 @@
 ---@field history mjchanged.internal.History
 ---@field process mjchanged.internal.Process
 ---@field records mjchanged.internal.Records
----@field snapshot { open: fun(repo: mjchanged.Repository): mjchanged.GitReader?, string?, mjchanged.Code? }
+---@field snapshot mjchanged.internal.Snapshot
 ---@field survey mjchanged.internal.Survey
 ---@field system mjchanged.internal.System
 ---@field text mjchanged.internal.Text

@@ -168,8 +168,8 @@ end
 ---@param host_extensions mjchanged.Extension[]
 ---@return mjchanged.Registry
 function Registry.new(builtin, host_extensions)
-  -- The stamp uses "excluded". A session's "merged-in" and "baseline" are left free: an extension
-  -- that has such a source keeps it, and shares the count.
+  -- The stamp uses "excluded". A session's "merged-in", "baseline" and "others" are left free: an
+  -- extension that has such a source keeps it, and shares the count.
   local taken = { excluded = true } ---@type table<string, boolean>
   for _, name in ipairs(Registry.DECLARATIONS) do
     taken[name] = true

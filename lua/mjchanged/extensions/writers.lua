@@ -5,6 +5,7 @@ local choose = require("mjchanged.sessions.choose")
 local context = require("mjchanged.extensions.context")
 local failure = require("mjchanged.util.failure")
 local fields = require("mjchanged.records.fields")
+local followed = require("mjchanged.follow.commands")
 local once = require("mjchanged.util.once")
 local quoting = require("mjchanged.util.quoting")
 local stores = require("mjchanged.records.stores")
@@ -12,7 +13,7 @@ local text = require("mjchanged.util.text")
 local write = require("mjchanged.records.write")
 
 ---@class mjchanged.Written
----@field path string? Relative to the root. Absent only where `if_none` or `if_empty` let a close write nothing.
+---@field path string? Relative to the root, unless the record waits. Absent only where a close had nothing to write.
 ---@field changed mjchanged.Result? Absent only where no session was open.
 ---@field warnings mjchanged.Warning[]
 ---@field existing boolean? The session had its record already, and nothing was written.
@@ -70,9 +71,11 @@ end
 ---@return mjchanged.Written
 local function write_usual(call, kind, draft)
   local snapshot = call.snapshot
-  local session = choose.if_any(snapshot, call.options)
+  local session = draft.followed or choose.if_any(snapshot, call.options)
   local find_changed = once(function(_)
-    if session and session.baseline then
+    if draft.followed then
+      return followed.changed(snapshot, draft.followed.key, draft.listing)
+    elseif session and session.baseline then
       return require("mjchanged.sessions.changed")(snapshot, session, draft.listing)
     end
     return snapshot:changed(draft.listing)
@@ -121,6 +124,7 @@ return function(call, name)
     store = store,
     body = body.accept(snapshot, options.body or ""),
     listing = { since = options.since, untracked = untracked, for_record = true },
+    followed = followed.meant(snapshot, options, require("mjchanged.agents.list")),
   }
   return kind.value.write and kind.value.write(call, draft) or write_usual(call, kind, draft)
 end

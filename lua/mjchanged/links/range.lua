@@ -55,7 +55,7 @@ end
 ---@return string id
 local function resolve_start(snapshot, since)
   local id, message, code = history.resolve(snapshot.git, since)
-  if code == "bad-revision" and files.kind(snapshot:facts().common_dir .. "/shallow") then
+  if code == "bad-revision" and files.kind(snapshot.common_dir .. "/shallow") then
     message = message .. "; this clone is shallow, so fetch that branch with its history (in CI, 'fetch-depth: 0')"
   end
   return failure.check(id, message, code)

@@ -9,6 +9,7 @@ local time = require("mjchanged.util.time")
 ---@field head string Or "NONE".
 ---@field branch string Or "DETACHED".
 ---@field working_tree "dirty"|"clean"
+---@field root string
 ---@field common_dir string
 ---@field origin string?
 ---@field task { id: string?, profile: string?, owner: string?, title: string? }
@@ -34,7 +35,8 @@ return function(snapshot, changed)
     head = facts.head or "NONE",
     branch = facts.branch or "DETACHED",
     working_tree = changed.dirty and "dirty" or "clean",
-    common_dir = facts.common_dir,
+    root = snapshot.root,
+    common_dir = snapshot.common_dir,
     origin = facts.origin,
     task = settings.task(snapshot),
   }

@@ -5,7 +5,7 @@ local waiting = {}
 ---@param snapshot mjchanged.Snapshot
 ---@return string directory Absolute. It need not exist.
 function waiting.directory(snapshot)
-  return snapshot:facts().common_dir .. "/mjchanged/waiting"
+  return snapshot.common_dir .. "/mjchanged/waiting"
 end
 
 return waiting

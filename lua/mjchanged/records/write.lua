@@ -10,10 +10,12 @@ local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
 
 ---@class mjchanged.Content
----@field changed mjchanged.Result
+---@field changed mjchanged.Result|mjchanged.FollowedResult
 ---@field body string
 ---@field fields fun(moment: mjchanged.Moment): mjchanged.Field[], mjchanged.Field[] Before and after the list.
 ---@field label string? A part of the file's name.
+---@field moment mjchanged.Moment? The default is here and now.
+---@field left table<string, mjchanged.Holding>? What a followed session left at each path.
 ---@field session { session_id: string, worker: string? }? The one that it is written in.
 
 -- The most that common file systems take, eCryptfs aside.
@@ -40,21 +42,23 @@ local function warn_unless_ignored(snapshot, path)
 end
 
 ---@param snapshot mjchanged.Snapshot
----@param store string
+---@param store string From the root, or absolute.
 ---@param content mjchanged.Content
 ---@return string path
 return function(snapshot, store, content)
   local changed = content.changed
-  local moment = moment_of(snapshot, changed)
+  local moment = content.moment or moment_of(snapshot, changed)
   local before, after = content.fields(moment)
   local list = { files = changed.files, counts = changed.counts, session = content.session }
+  list.left, list.uncertain, list.hand_edited = content.left, changed.uncertain, changed.hand_edited
   list.declarations_differ = head_declarations.needs_mark(snapshot, moment.head, changed.files)
   local record = emit.record(before, list, after, content.body)
   if #record > stores.LARGEST_RECORD then
     failure.raise("limit", "the record would be larger than the limit of 64 MiB, and could not be read")
   end
   local name = name_of(moment, content.label)
-  failure.about(quoting.path(store), internal.files.publish(snapshot:absolute(store), name, record))
+  local directory = text.starts(store, "/") and store or snapshot:absolute(store)
+  failure.about(quoting.path(store), internal.files.publish(directory, name, record))
   warn_unless_ignored(snapshot, store .. "/" .. name)
   return store .. "/" .. name
 end

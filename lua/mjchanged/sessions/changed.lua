@@ -1,9 +1,9 @@
 --- A session's list: its own work, and a count of all else that has changed since its start.
 local baseline = require("mjchanged.sessions.baseline")
+local change_of = require("mjchanged.sessions.change")
 local failure = require("mjchanged.util.failure")
 local find_evidence = require("mjchanged.sessions.evidence")
 local find_work = require("mjchanged.sessions.rule")
-local holdings = require("mjchanged.sessions.holdings")
 local internal = require("mjchanged")._internal
 
 ---@param snapshot mjchanged.Snapshot
@@ -42,23 +42,6 @@ local function without_renames(status)
     changes[#changes + 1] = change
   end
   return changes
-end
-
----The net change, from what the session found to what it leaves.
----@param path string
----@param work mjchanged.Work
----@param dirty mjchanged.SidedChange?
----@return mjchanged.SidedChange
-local function change_of(path, work, dirty)
-  local before, after = holdings.side(work.before), holdings.side(work.after)
-  local status = dirty and dirty.status
-  if work.after == "" then
-    status = "deleted"
-  elseif status ~= "untracked" and status ~= "conflicted" and status ~= "deleted" then
-    local is_retyped = before and after and before:sub(1, 2) ~= after:sub(1, 2) or status == "typechange"
-    status = work.before == "" and "added" or is_retyped and "typechange" or "modified"
-  end
-  return { path = path, status = status, before = before, after = after, shown_as = dirty and dirty.shown_as }
 end
 
 ---@param snapshot mjchanged.Snapshot

@@ -13,6 +13,7 @@ local write = require("mjchanged.records.write")
 ---@field store string
 ---@field body string
 ---@field listing mjchanged.ChangedOptions
+---@field followed mjchanged.OpenSession? The followed session that the caller means.
 
 ---@class mjchanged.Closing: mjchanged.Draft
 ---@field stores mjchanged.Store[] Where its earlier records may be.

@@ -12,7 +12,7 @@ local time = require("mjchanged.util.time")
 ---@return table<string, boolean>
 local function find_brought(snapshot, dirty)
   local brought = {} ---@type table<string, boolean>
-  local merging = internal.files.read(snapshot:facts().git_dir .. "/MERGE_HEAD") or ""
+  local merging = internal.files.read(snapshot.git_dir .. "/MERGE_HEAD") or ""
   for other in merging:gmatch("[0-9a-f]+") do
     local to_hash, theirs = {}, {} ---@type string[], table<string, mjchanged.Holding>
     local changes = failure.catch(commits.beside_head, snapshot, other) or {} ---@type mjchanged.SidedChange[]

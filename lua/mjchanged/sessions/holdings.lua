@@ -40,7 +40,7 @@ local function of_repository(outer, path, side)
     paths[#paths + 1] = change.path
     paths[#paths + 1] = change.from
   end
-  if inner.root ~= root or inner:facts().git_dir == outer:facts().git_dir then
+  if inner.root ~= root or inner.git_dir == outer.git_dir then
     return nil -- its .git is not valid, or GIT_DIR overrules it
   end
   local held, entries = holdings.now(inner, paths), {} ---@type table<string, mjchanged.Holding>, string[]

@@ -3,6 +3,7 @@
 local emit = require("mjchanged.records.emit")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lock = require("mjchanged.util.lock")
 local quoting = require("mjchanged.util.quoting")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
@@ -23,6 +24,7 @@ local open_sessions = { DEFAULT_KEY = "hand" }
 ---@field start_head string?
 ---@field start_working_tree string?
 ---@field baseline boolean Whether it was started with one.
+---@field followed true? Its tool calls are followed, and `path` is absolute.
 ---@field reflog string? Where HEAD's reflog ended at the start.
 ---@field fault string? Why its file cannot be used. It then has no `session_id`.
 ---@field warnings mjchanged.Warning[]? From `start_session`.
@@ -162,18 +164,11 @@ end
 
 ---Starts and closes take turns under this lock.
 ---@param snapshot mjchanged.Snapshot
----@param options { on_wait: fun()?, lock_timeout: number? }
+---@param options mjchanged.Locking
 ---@return mjchanged.Lock
 function open_sessions.lock(snapshot, options)
   local directory = stores.writable(snapshot:layout().state)
-  local lock, cause, code = internal.files.lock(snapshot:absolute(directory), 0)
-  if code == "refused" then
-    if options.on_wait then
-      options.on_wait()
-    end
-    lock, cause, code = internal.files.lock(snapshot:absolute(directory), options.lock_timeout)
-  end
-  return failure.about(quoting.path(directory), lock, cause, code)
+  return failure.about(quoting.path(directory), lock(snapshot:absolute(directory), options))
 end
 
 ---Without symbolic links there is no link: only Majordomus would have followed it.

@@ -53,4 +53,12 @@ function state.take(snapshot, options)
   }
 end
 
+---Has `before` hold at one path what `now` holds, so that no later step from `before` has this change.
+---@param before mjchanged.TreeState
+---@param now mjchanged.TreeState
+---@param path string
+function state.carry(before, now, path)
+  before.held[path], before.committed[path] = now.held[path], now.committed[path]
+end
+
 return state

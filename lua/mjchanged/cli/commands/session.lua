@@ -66,7 +66,7 @@ local function describe(session)
     session.started_at or "-",
     session.branch or "-",
     session.worker or "-",
-    session.baseline and "baseline" or "no baseline",
+    session.followed and "followed" or session.baseline and "baseline" or "no baseline",
   }
   for i, column in ipairs(columns) do
     columns[i] = quoting.printable(column)

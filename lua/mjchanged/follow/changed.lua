@@ -1,0 +1,122 @@
+--- A followed session's list. Each tree's paths are judged by that tree's declarations.
+local change_of = require("mjchanged.sessions.change")
+local lists = require("mjchanged.util.lists")
+local look = require("mjchanged.follow.look")
+local text = require("mjchanged.util.text")
+local trees = require("mjchanged.follow.trees")
+
+---@class mjchanged.FollowedResult: mjchanged.Result
+---@field uncertain string[] Those of `files` that may be someone else's.
+---@field hand_edited string[] The generated files that an edit tool of the session changed.
+
+---@param tree mjchanged.TreeWork
+---@return mjchanged.SidedChange[]
+local function changes_in(tree)
+  local changes = {} ---@type mjchanged.SidedChange[]
+  for path, trail in pairs(tree.paths) do
+    changes[#changes + 1] = change_of(path, trail)
+  end
+  for path in pairs(tree.others) do
+    changes[#changes + 1] = { path = path, status = "modified", left_out = "others" }
+  end
+  return changes
+end
+
+---For a tree that has gone, the verdicts are those of the last look.
+---@param journal mjchanged.Journal
+---@param id string
+---@param changes mjchanged.SidedChange[]
+---@return { changes: mjchanged.Change[], excluded: mjchanged.Exclusion[] }
+local function part_as_last_seen(journal, id, changes)
+  local last = journal:read_tree(id, "look") or {} ---@type mjchanged.Look
+  local message = "the work tree %s has been removed or moved, so its part of the list is as it was last seen"
+  journal.snapshot.warnings:say(message, last.root or "of the session")
+  local known = journal:read_tree(id, "paths") or {} ---@type table<string, mjchanged.ChangedPath>
+  local parted = { changes = {}, excluded = {} }
+  for _, change in ipairs(changes) do
+    local path = change.path
+    local rule = change.left_out and { path = path, pattern = path, source = change.left_out }
+      or known[path] and known[path].rule
+    table.insert(rule and parted.excluded or parted.changes, rule or { path = path, status = change.status })
+  end
+  return parted
+end
+
+---@generic T
+---@param map table<string, T>
+---@return T[] values In the order of their keys.
+local function in_order(map)
+  local values = {} ---@type any[]
+  for i, key in ipairs(text.sorted_keys(map)) do
+    values[i] = map[key]
+  end
+  return values
+end
+
+---@class mjchanged.Gathered
+---@field work table<string, mjchanged.Change>
+---@field excluded table<string, mjchanged.Exclusion>
+---@field is_certain table<string, boolean>
+---@field by_hand table<string, true>
+
+---@param all mjchanged.Gathered
+---@param parted { changes: mjchanged.Change[]?, excluded: mjchanged.Exclusion[] }
+---@param trails table<string, mjchanged.Trail>
+---@param prefix string What the paths of `parted` lack.
+local function gather(all, parted, trails, prefix)
+  for _, change in ipairs(parted.changes) do
+    local trail = trails[prefix .. change.path] -- `since` adds paths that have none
+    change.path = change.path:gsub("/$", "") -- a nested repository
+    all.work[change.path] = change
+    all.is_certain[change.path] = all.is_certain[change.path] or not trail or trail.is_certain
+  end
+  for _, exclusion in ipairs(parted.excluded) do
+    local trail = trails[prefix .. exclusion.path]
+    if trail or not all.excluded[exclusion.path] then
+      all.excluded[exclusion.path] = exclusion
+    end
+    if trail and trail.by_hand and exclusion.source ~= "record-store" then
+      all.by_hand[exclusion.path] = true
+    end
+  end
+end
+
+---@param journal mjchanged.Journal
+---@param session mjchanged.Followed
+---@param done mjchanged.SessionWork
+---@param options mjchanged.ChangedOptions Pathspecs and `relative` are about the caller's tree alone.
+---@return mjchanged.FollowedResult
+return function(journal, session, done, options)
+  local snapshot, here = journal.snapshot, trees.own(journal.snapshot).id
+  local own = done.trees[here] or { paths = {}, others = {} }
+  local result = snapshot:part(changes_in(own), {
+    base = session.trees[here] and (session.trees[here].head or "NONE"),
+    since = options.since,
+    paths = options.paths,
+    relative = options.relative,
+  }) --[[@as mjchanged.FollowedResult]]
+  local all = { work = {}, excluded = {}, is_certain = {}, by_hand = {} } ---@type mjchanged.Gathered
+  gather(all, result, own.paths, options.relative and snapshot.prefix or "")
+
+  local is_narrowed = options.relative or options.paths and options.paths[1]
+  for id, tree in pairs(is_narrowed and {} or done.trees) do
+    if id ~= here then
+      local there, changes = look.open(journal, id), changes_in(tree)
+      gather(all, there and there:part(changes, {}) or part_as_last_seen(journal, id, changes), tree.paths, "")
+    end
+  end
+
+  for path in pairs(all.work) do
+    all.excluded[path], all.by_hand[path] = nil, nil
+  end
+  result.files, result.excluded, result.counts = text.sorted_keys(all.work), in_order(all.excluded), {}
+  result.changes = not options.files_only and in_order(all.work) or nil
+  for _, exclusion in ipairs(result.excluded) do
+    result.counts[exclusion.source] = (result.counts[exclusion.source] or 0) + 1
+  end
+  result.hand_edited = text.sorted_keys(all.by_hand)
+  result.uncertain = lists.filter(result.files, function(path)
+    return not all.is_certain[path]
+  end)
+  return result
+end

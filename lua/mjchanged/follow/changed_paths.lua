@@ -1,0 +1,121 @@
+--- The paths that open sessions have changed in one tree. They show when two sessions meet in a
+--- file, and keep the declarations' verdicts for a record that is written after the tree has gone.
+local text = require("mjchanged.util.text")
+
+local changed_paths = {}
+
+---@class mjchanged.ChangedPath
+---@field by table<string, boolean> For each session's id, whether the change was surely its own.
+---@field rule mjchanged.Exclusion? What left the path out at the last look.
+
+---@class mjchanged.Notice
+---@field path string
+---@field rule mjchanged.Rule? It is generated, and the session edited it by hand.
+---@field key string? Or else this session has changed it too.
+---@field worker string?
+
+---@param journal mjchanged.Journal
+---@param session mjchanged.Followed
+---@param notice mjchanged.Notice
+local function tell_once(journal, session, notice)
+  local subject = (notice.rule and "generated " or "shared ") .. notice.path
+  if not session.told[subject] then
+    session.told[subject] = true
+    table.insert(session.notices, notice)
+    journal:touch(session)
+  end
+end
+
+---What the journal has, less what only closed sessions changed.
+---@param journal mjchanged.Journal
+---@param tree string
+---@param open table<string, mjchanged.Followed> By id.
+---@return table<string, mjchanged.ChangedPath>
+local function read(journal, tree, open)
+  local known = journal:read_tree(tree, "paths") or {} ---@type table<string, mjchanged.ChangedPath>
+  for path, entry in pairs(known) do
+    for id in pairs(entry.by) do
+      if not open[id] then
+        entry.by[id] = nil
+      end
+    end
+    known[path] = next(entry.by) and entry
+  end
+  return known
+end
+
+---Any step may have changed the declarations, so every path is judged again. Without its two sides,
+---a file with a region counts as work.
+---@param snapshot mjchanged.Snapshot
+---@param known table<string, mjchanged.ChangedPath>
+---@param sides table<string, mjchanged.Work>
+local function judge(snapshot, known, sides)
+  local paths, changes = {}, {} ---@type string[], mjchanged.SidedChange[]
+  for path, entry in pairs(known) do
+    paths[#paths + 1], entry.rule = path, nil
+  end
+  for i, path in ipairs((select(2, snapshot:classifier():sift(paths)))) do
+    changes[i] = require("mjchanged.sessions.change")(path, sides[path] or { before = "" })
+  end
+  for _, exclusion in ipairs(changes[1] and snapshot:part(changes, { files_only = true }).excluded or {}) do
+    known[exclusion.path].rule = exclusion
+  end
+end
+
+---@param journal mjchanged.Journal
+---@param session mjchanged.Followed
+---@param change mjchanged.Credited
+---@param entry mjchanged.ChangedPath
+---@param open table<string, mjchanged.Followed>
+local function give_notices(journal, session, change, entry, open)
+  if entry.rule then
+    if change.by_hand and entry.rule.source ~= "record-store" then
+      tell_once(journal, session, { path = change.path, rule = entry.rule })
+    end
+    return
+  end
+  for id, is_certain in pairs(change.calls[1] and entry.by or {}) do
+    if is_certain and id ~= session.id then
+      tell_once(journal, session, { path = change.path, key = open[id].key, worker = open[id].worker })
+      tell_once(journal, open[id], { path = change.path, key = session.key, worker = session.worker })
+    end
+  end
+end
+
+---Takes a step in, adds to its entries the new names that it gave to sessions' paths, and has the
+---sessions told what they should know.
+---@param journal mjchanged.Journal
+---@param snapshot mjchanged.Snapshot Of the tree.
+---@param tree string
+---@param step mjchanged.Step
+---@param entries table<mjchanged.Followed, mjchanged.LogEntry>
+function changed_paths.update(journal, snapshot, tree, step, entries)
+  local open = {} ---@type table<string, mjchanged.Followed>
+  for _, session in pairs(journal.sessions) do
+    open[session.id] = session
+  end
+  local known = read(journal, tree, open)
+  local renamed = step.others[1] and step.renamed(text.sorted_keys(known)) or {}
+  for old, new in pairs(renamed) do
+    known[new] = known[new] or { by = known[old].by }
+  end
+  for session, entry in pairs(entries) do
+    entry.renamed = next(renamed) and renamed
+    for _, change in ipairs(entry.own) do
+      known[change.path] = known[change.path] or { by = {} }
+      local by = known[change.path].by
+      by[session.id] = by[session.id] or change.calls[1] ~= nil
+    end
+  end
+  if next(known) then
+    judge(snapshot, known, step.paths)
+    journal:write_tree(tree, "paths", known)
+  end
+  for session, entry in pairs(entries) do
+    for _, change in ipairs(entry.own) do
+      give_notices(journal, session, change, known[change.path], open)
+    end
+  end
+end
+
+return changed_paths

@@ -1,0 +1,166 @@
+--- `ws:follow`: takes one event of a followed session into the journal.
+local Journal = require("mjchanged.follow.journal")
+local calls = require("mjchanged.follow.calls")
+local choose = require("mjchanged.sessions.choose")
+local failure = require("mjchanged.util.failure")
+local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
+local look = require("mjchanged.follow.look")
+local trees = require("mjchanged.follow.trees")
+
+---@class mjchanged.FollowOptions: mjchanged.Locking
+---@field key string
+---@field worker string?
+---@field event "start"|"prompt"|"before"|"after"|"idle"|"end"
+---@field call string? Pairs an after-event with its before-event.
+---@field paths string[]? What an edit tool's call changes: absolute, or from `cwd`.
+---@field background boolean?
+---@field cwd string? Where the call runs. The default is the directory that was opened.
+
+---@class mjchanged.FollowResult
+---@field session_id string? Absent for the end of a session that is not open.
+---@field record string? The absolute path of the waiting record, after an end that wrote one.
+---@field hand_edited mjchanged.Notice[] What to tell the agent. Each is given once, after a call.
+---@field shared mjchanged.Notice[]
+---@field warnings mjchanged.Warning[]
+
+local EVENTS = lists.set { "start", "prompt", "before", "after", "idle", "end" }
+
+-- After such a silence, in seconds, a session's calls stop, and the session itself.
+local CALLS_STOP, SESSION_STOPS = 2 * 60 * 60, 24 * 60 * 60
+
+---@param path string
+---@param from string
+---@return string path Absolute, with its links followed as far as they can be.
+local function resolve(path, from)
+  path = path:find("^/") and path or from .. "/" .. path
+  if path:find("\0") then
+    failure.raise("invalid", "a path of the event holds a NUL byte")
+  end
+  return internal.files.resolve(path) or path
+end
+
+---An edit of a link changes its target, but a move or a removal changes the link.
+---@param given string[]
+---@param cwd string
+---@return string[]
+local function named_paths(given, cwd)
+  local paths = {} ---@type string[]
+  for _, path in ipairs(given) do
+    local directory, name = path:match("^(.-)([^/]*)$") ---@type string, string
+    lists.append(paths, { resolve(path, cwd), resolve(directory .. ".", cwd) .. "/" .. name })
+  end
+  return paths
+end
+
+---The event's call, and the trees that the event is in. Outside the repository, that is the caller's.
+---@param snapshot mjchanged.Snapshot
+---@param session mjchanged.Followed
+---@param options mjchanged.FollowOptions
+---@return mjchanged.ToolCall call
+---@return mjchanged.Tree[] places
+local function read_call(snapshot, session, options)
+  local cwd = resolve(options.cwd or ".", snapshot:absolute(snapshot.prefix))
+  local call = { serial = session.events, id = options.call, started = os.time(), background = options.background }
+  call.paths = options.paths and named_paths(options.paths, cwd)
+  local places = { trees.holding(snapshot, cwd) or trees.own(snapshot) }
+  call.trees = { [places[1].id] = true }
+  for _, path in ipairs(call.paths or {}) do
+    local tree = trees.holding(snapshot, path)
+    if tree and not call.trees[tree.id] then
+      places[#places + 1], call.trees[tree.id] = tree, true
+    end
+  end
+  return call, places
+end
+
+---The running call that an after-event ends. One that had no before-event runs from the last look.
+---@param journal mjchanged.Journal
+---@param session mjchanged.Followed
+---@param call mjchanged.ToolCall As the after-event has it.
+---@return mjchanged.ToolCall
+local function pair(journal, session, call)
+  local running = calls.find(session, call)
+  if not running then
+    call.started = session.last_event
+    calls.claim_missed(journal, session, call)
+    table.insert(session.calls, call)
+    return call
+  end
+  for tree in pairs(call.trees) do
+    running.trees[tree] = true -- a shell may have gone to another tree
+  end
+  running.background = running.background or call.background
+  return running
+end
+
+---@param journal mjchanged.Journal
+---@param session mjchanged.Followed
+---@param options mjchanged.FollowOptions
+local function take_in(journal, session, options)
+  local event = options.event
+  local call, places = read_call(journal.snapshot, session, options)
+  local ending = event == "after" and pair(journal, session, call)
+  for _, tree in ipairs(places) do
+    look.at(journal, tree, session)
+  end
+  if ending then
+    calls.finish(journal, session, ending)
+  end
+  for _, other in ipairs(journal:all()) do
+    if os.time() - other.last_event > CALLS_STOP then
+      calls.stop_all(journal, other)
+    end
+  end
+  if event == "prompt" or event == "idle" then
+    calls.stop_lingering(journal, session)
+  elseif event == "before" and not (call.id and calls.find(session, call)) then
+    table.insert(session.calls, call)
+  end
+  session.last_event, session.events = os.time(), session.events + 1
+end
+
+---@param journal mjchanged.Journal
+local function close_abandoned(journal)
+  for _, session in ipairs(journal:all()) do
+    if os.time() - session.last_event > SESSION_STOPS then
+      local _, message = failure.catch(require("mjchanged.follow.close").session, journal, session, {
+        outcome = "interrupted",
+      })
+      if message then
+        journal.snapshot.warnings:say("the abandoned session '%s' cannot be closed: %s", session.key, message)
+      end
+    end
+  end
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param options mjchanged.FollowOptions
+---@return mjchanged.FollowResult
+return function(snapshot, options)
+  local key = choose.key { session_key = options.key } --[[@as string]]
+  if not EVENTS[options.event] then
+    failure.raise("invalid", "the event must be start, prompt, before, after, idle or end, not '%s'", options.event)
+  end
+  local result = { hand_edited = {}, shared = {}, warnings = snapshot.warnings.list } ---@type mjchanged.FollowResult
+  local journal = Journal.open(snapshot, options)
+  if options.event == "start" then
+    close_abandoned(journal)
+  elseif options.event == "end" and not journal:session(key) then
+    return result
+  end
+  local session = journal:session(key) or journal:add(key)
+  session.worker, result.session_id = session.worker or options.worker, session.id
+  take_in(journal, session, options)
+  if options.event == "end" then
+    result.record = require("mjchanged.follow.close").session(journal, session, {}).path
+    return result
+  elseif options.event == "after" then
+    for _, notice in ipairs(session.notices) do
+      table.insert(notice.rule and result.hand_edited or result.shared, notice)
+    end
+    session.notices = {}
+  end
+  journal:save(session)
+  return result
+end
