@@ -1,0 +1,135 @@
+--- `ws:attach`: finds the records that belong in the commit that is being made.
+local Journal = require("mjchanged.follow.journal")
+local failure = require("mjchanged.util.failure")
+local identity = require("mjchanged.records.identity")
+local internal = require("mjchanged")._internal
+local left = require("mjchanged.records.left")
+local lists = require("mjchanged.util.lists")
+local stores = require("mjchanged.records.stores")
+local transfer = require("mjchanged.links.transfer")
+local trees = require("mjchanged.follow.trees")
+local waiting = require("mjchanged.records.waiting")
+
+---@class mjchanged.AttachOptions: mjchanged.Locking
+---@field all boolean? Take every waiting record.
+
+---@class mjchanged.Attached
+---@field records string[] Their paths in the store, from the root.
+---@field warnings mjchanged.Warning[]
+
+---What the index holds at each staged path.
+---@alias mjchanged.Staged table<string, mjchanged.Holding>
+
+---@param directory string
+---@return boolean
+local function has_files(directory)
+  return (internal.files.list(directory) or {})[1] ~= nil
+end
+
+---`git commit PATH` gives its hooks a temporary index. A record that was staged there would be
+---committed, and then show as deleted.
+---@return boolean
+local function is_commit_of_paths()
+  return (os.getenv("GIT_INDEX_FILE") or ""):find("next%-index%-%d+%.lock$") ~= nil
+end
+
+---@param snapshot mjchanged.Snapshot
+---@return mjchanged.Staged
+local function find_staged(snapshot)
+  local staged = {} ---@type mjchanged.Staged
+  for _, change in ipairs(snapshot:status { staged = true }) do
+    staged[change.from or change.path] = staged[change.from] or ""
+    staged[change.path] = change.after or ""
+  end
+  return staged
+end
+
+---Closes the work so far of each open session that has a staged path in this tree.
+---@param journal mjchanged.Journal
+---@param staged mjchanged.Staged
+local function close_staged_work(journal, staged)
+  local here = trees.own(journal.snapshot).id
+  require("mjchanged.follow.look").at_paths(journal, staged)
+  for _, session in ipairs(journal:all()) do
+    local done = require("mjchanged.follow.work")(journal, session).trees[here]
+    for path in pairs(done and done.paths or {}) do
+      if staged[path] then
+        require("mjchanged.follow.close").so_far(journal, session)
+        break
+      end
+    end
+  end
+  journal:save()
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param record mjchanged.Record
+---@param staged mjchanged.Staged
+---@return boolean
+local function belongs(snapshot, record, staged)
+  local is_from_here = record.fields.worktree_id == identity.worktree_id(snapshot.root)
+  for _, path in ipairs(record.changed_files) do
+    if staged[path] and (is_from_here or left.matches(record, path, staged[path])) then
+      return true
+    end
+  end
+  local commits = record.fields.commits ---@type any
+  for _, id in ipairs(lists.is_list(commits, lists.is_string) and commits or {}) do
+    if internal.history.commits(snapshot.git, id) then -- HEAD descends from it
+      return true
+    end
+  end
+  return not record.changed_files[1] and record.fields.branch == (snapshot:facts().branch or "DETACHED")
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param store string
+---@param staged mjchanged.Staged
+---@param all boolean?
+---@return string[] paths
+local function attach_waiting(snapshot, store, staged, all)
+  transfer.settle(snapshot, store)
+  local queue = waiting.directory(snapshot)
+  local names = failure.about(queue, stores.names_in(snapshot, queue))
+  local chosen = lists.filter(names, function(name)
+    local record, cause = stores.read(snapshot, { kind = "session" }, queue .. "/" .. name)
+    if cause then
+      snapshot.warnings:add { file = queue .. "/" .. name, message = cause .. "; the record is skipped" }
+    end
+    return record and (all or staged[store .. "/" .. name] or belongs(snapshot, record, staged))
+  end)
+  local paths, message ---@type string[]?, string?
+  if chosen[1] then
+    paths, message = failure.catch(transfer.attach, snapshot, store, chosen)
+  end
+  if message then
+    snapshot.warnings:say("the records cannot be attached, so they go on waiting: %s", message)
+  end
+  for _, name in ipairs(names) do
+    if not staged[store .. "/" .. name] then
+      transfer.withdraw(snapshot, store, name)
+    end
+  end
+  return paths or {}
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param options mjchanged.AttachOptions
+---@return mjchanged.Attached
+return function(snapshot, options)
+  local attached = { records = {}, warnings = snapshot.warnings.list }
+  local has_records = has_files(waiting.directory(snapshot)) or has_files(transfer.spares(snapshot))
+  if is_commit_of_paths() or not (has_records or has_files(Journal.directory_of(snapshot))) then
+    return attached
+  end
+  local journal = Journal.open(snapshot, options)
+  local staged = find_staged(snapshot)
+  if next(staged) and next(journal.sessions) then
+    local _, message = failure.catch(close_staged_work, journal, staged)
+    if message then
+      snapshot.warnings:say("the work of the open sessions cannot be recorded now: %s", message)
+    end
+  end
+  attached.records = attach_waiting(snapshot, stores.writable(snapshot:layout().sessions), staged, options.all)
+  return attached
+end
