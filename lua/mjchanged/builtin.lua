@@ -22,6 +22,7 @@ return {
     declarations = on_demand("mjchanged.checks.declarations"),
     ["hidden-work"] = on_demand("mjchanged.checks.hidden_work.check"),
     records = on_demand("mjchanged.checks.records.check"),
+    setup = on_demand("mjchanged.checks.setup"),
     undeclared = on_demand("mjchanged.checks.undeclared.check"),
   },
 }

@@ -311,7 +311,7 @@ end
 function Workspace:init(options)
   check_type("options", options, "table")
   check_type("agents", options and options.agents, "table")
-  return with_snapshot(self, options, require("mjchanged.agents.set_up"))
+  return with_snapshot(self, options, require("mjchanged.agents.set_up").run)
 end
 
 ---Calls `generate`, and finds the tracked or listed files that were written while it ran.

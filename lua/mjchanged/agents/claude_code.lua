@@ -1,7 +1,6 @@
 ---@type mjchanged.Agent
 return {
   name = "claude-code",
-  title = "Claude Code",
   key_variable = "CLAUDE_CODE_SESSION_ID",
   program = "claude",
   folder = ".claude",
@@ -28,6 +27,7 @@ return {
     "Grep",
     "Read",
     "Task",
+    "ToolSearch",
     "WebFetch",
     "WebSearch",
   },

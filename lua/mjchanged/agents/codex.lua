@@ -1,15 +1,16 @@
 ---@type mjchanged.Agent
 return {
   name = "codex",
-  title = "Codex",
   key_variable = "CODEX_SESSION_ID",
   program = "codex",
   folder = ".codex",
   settings = {
     file = ".codex/hooks.json",
     entry = '{ "hooks": [{ "type": "command", "command": %s, "timeout": 30 }] }',
+    -- It warns of a longer timeout for this event at every run.
+    entries = { SessionEnd = '{ "hooks": [{ "type": "command", "command": %s, "timeout": 3 }] }' },
   },
-  todo = "trust this project, and approve the hooks in /hooks",
+  todo = "in Codex, trust this project, and approve the hooks in /hooks",
   events = {
     SessionStart = "start",
     UserPromptSubmit = "prompt",
@@ -19,6 +20,6 @@ return {
     SessionEnd = "end",
   },
   edit_tools = { apply_patch = "command" },
-  reading_tools = { "update_plan", "view_image" },
+  reading_tools = { "tool_search", "update_plan", "view_image", "web_search" },
   background = {},
 }

@@ -1,7 +1,6 @@
 ---@type mjchanged.Agent
 return {
   name = "copilot-cli",
-  title = "Copilot CLI",
   key_variable = "COPILOT_AGENT_SESSION_ID",
   program = "copilot",
   folder = ".github/hooks",
@@ -10,7 +9,7 @@ return {
     entry = '{ "type": "command", "bash": %s, "timeoutSec": 30 }',
     version = 1,
   },
-  todo = "trust this folder",
+  todo = "in Copilot CLI, trust this folder",
   guest = { host = "claude-code", variable = "COPILOT_CLI" },
   events = {
     SessionStart = "start",

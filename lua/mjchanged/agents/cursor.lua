@@ -1,12 +1,11 @@
 ---@type mjchanged.Agent
 return {
   name = "cursor",
-  title = "Cursor",
   key_variable = "CURSOR_CONVERSATION_ID",
   program = "cursor",
   folder = ".cursor",
   settings = { file = ".cursor/hooks.json", entry = '{ "command": %s, "timeout": 30 }', version = 1 },
-  todo = "trust this workspace",
+  todo = "in Cursor, trust this workspace",
   guest = { host = "claude-code", field = "cursor_version" },
   events = {
     sessionStart = "start",

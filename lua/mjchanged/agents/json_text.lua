@@ -159,10 +159,9 @@ function json_text.remove(text, container, item)
   local kept = before:sub(1, before_blanks(before, #before + 1) - 1)
   if not container[2] and #kept == container.first and after:find("^%s*[]}]") then
     return kept .. after:gsub("^%s+", "")
-  elseif after:find("^[ \t]*\r?\n") or not before:find("\n", #kept + 1, true) then
-    return kept .. after
   end
-  return before .. after
+  -- What follows on the item's line must not end up in a comment.
+  return (kept:find("//[^\n]*$") and not after:find("^[ \t]*\r?\n") and before or kept) .. after
 end
 
 return json_text

@@ -4,7 +4,6 @@
 
 ---@class mjchanged.Agent
 ---@field name string For `--agent`, and the worker of its sessions.
----@field title string
 ---@field key_variable string? Holds the session's key in the agent's shell.
 ---@field program string Its command. With this or its folder, `init` takes the agent to be in use.
 ---@field folder string Where its settings are, from the root.
@@ -21,6 +20,7 @@
 ---@class mjchanged.AgentSettings
 ---@field file string Relative to the root.
 ---@field entry string One entry of an event's list, in JSON, with `%s` for the command.
+---@field entries table<string, string>? The same, for the events that need another.
 ---@field version integer? Of the file's format, where it must state one.
 
 ---@class mjchanged.AgentGuest

@@ -1,38 +1,50 @@
---- `init`: has a repository's agents and its git run mjchanged, or stop doing so.
-local agents = require("mjchanged.agents.list")
+--- `init`: has a repository's agents and its git run mjchanged, or stop doing so. The doctor reads a dry run of it.
+local all_names = require("mjchanged.agents.names")
 local failure = require("mjchanged.util.failure")
 local git_hook = require("mjchanged.agents.git_hook")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local settings = require("mjchanged.agents.settings")
-local state = require("mjchanged.agents.state")
 local text = require("mjchanged.util.text")
 
-local LARGEST_FILE = 1 << 20
+local files = internal.files
+
+local agents = {} ---@type table<string, mjchanged.Agent>
+for _, agent in ipairs(require("mjchanged.agents.list")) do
+  agents[agent.name] = agent
+end
+
+local set_up = {}
+
+-- What is left of a file that held nothing but the hooks.
+local BARE = { "^{}%s*$", '^{%s*"version": %d+%s*}%s*$', "^#!/bin/sh\n$" }
 
 ---@class mjchanged.InitOptions
----@field agents string[]? The default is those in use, or with `remove` all.
+---@field agents string[]? The default is those in use, or with `remove` those that are set up.
 ---@field git_hook boolean? False leaves git's hook alone.
 ---@field dry_run boolean?
 ---@field remove boolean?
 
 ---@class mjchanged.Initialized
 ---@field agents string[]
----@field changes { path: string, action: "create"|"change"|"remove" }[] A path is from the root, or else absolute.
----@field refused { path: string, cause: string, lines: string? }[] Files left alone, with the lines to paste.
+---@field changes { path: string, action: "create"|"change"|"remove", reason: string? }[] A path is from the root, or absolute.
+---@field refused { path: string, cause: string, reason: string?, lines: string? }[] Files that were left alone.
 ---@field todo string[] What a person must still do.
 ---@field warnings mjchanged.Warning[]
 
----@class mjchanged.InitRun
----@field snapshot mjchanged.Snapshot
----@field options mjchanged.InitOptions
----@field result mjchanged.Initialized
+---@class mjchanged.SetupEdit
+---@field path string Absolute.
+---@field apply fun(old: string): string, string? Gives the new text, and perhaps a reason. An absent file is empty.
+---@field reason string? What goes wrong without the edit.
+---@field lines string? What to paste where it cannot be made.
+---@field todo string? What a person must do once it is made.
+---@field is_program boolean?
 
 ---@param program string
 ---@return boolean
 local function is_on_path(program)
   for directory in (os.getenv("PATH") or ""):gmatch("[^:]+") do
-    if internal.files.is_executable(directory .. "/" .. program) then
+    if files.is_executable(directory .. "/" .. program) then
       return true
     end
   end
@@ -40,190 +52,117 @@ local function is_on_path(program)
 end
 
 ---@param snapshot mjchanged.Snapshot
----@param options mjchanged.InitOptions
----@return mjchanged.Agent[]
-local function chosen_agents(snapshot, options)
-  local names, named = require("mjchanged.agents.names"), lists.set(options.agents or {})
-  for _, name in ipairs(options.agents or {}) do
-    if not lists.set(names)[name] then
-      failure.raise("invalid", "unknown agent '%s'; the agents are %s", name, table.concat(names, ", "))
-    end
-  end
-  return lists.filter(agents, function(agent)
-    if next(named) then
-      return named[agent.name]
-    end
-    return options.remove or internal.files.kind(snapshot:absolute(agent.folder)) or is_on_path(agent.program)
+---@return string[] names Of the agents whose settings run the hook, in any form.
+function set_up.hooked(snapshot)
+  return lists.filter(all_names, function(name)
+    return settings.runs_hook(snapshot:read_named(agents[name].settings.file) or "")
   end)
 end
 
 ---@param snapshot mjchanged.Snapshot
----@param path string Absolute.
----@param edit fun(old: string): string?
----@return string real Where its links lead.
----@return string? old
----@return string? new
-local function edited(snapshot, path, edit)
-  local real = failure.check(internal.files.resolve(path))
-  local old, cause, code = internal.files.read(real, LARGEST_FILE)
-  local new = edit(code == "missing" and "" or failure.check(old, cause, code))
-  if new == (old or "") then
-    return real, old, old
-  elseif not (text.starts(real, snapshot.root .. "/") or text.starts(real, snapshot:facts().common_dir .. "/")) then
-    failure.raise("refused", "it is outside the repository")
-  elseif old and old:find("\0", 1, true) then
-    failure.raise("refused", "it is UTF-16 text or binary data")
+---@return mjchanged.SetupEdit? edit Nil where git ignores the local records.
+local function ignoring(snapshot)
+  local state = snapshot:layout().state.path
+  if not state or internal.declarations.is_ignored(snapshot.git, state .. "/record.md") ~= false then
+    return nil
   end
-  return real, old, new
-end
-
----Gives a file the text that `edit` makes of it, or else notes why not. An absent file's text is empty.
----@param run mjchanged.InitRun
----@param path string Absolute.
----@param edit fun(old: string): string? Nil removes the file.
----@param lines string? What to paste where it cannot be edited.
----@return "create"|"change"|"remove"|nil action
-local function update(run, path, edit, lines)
-  local shown = state.shown(run.snapshot, path)
-  local action, cause = failure.catch(function()
-    local real, old, new = edited(run.snapshot, path, edit)
-    if new == old then
-      return nil
-    elseif new and not run.options.dry_run then
-      failure.check(internal.files.replace(real:match("^(.*)/"), real:match("[^/]*$"), new))
-    elseif not run.options.dry_run then
-      failure.check(os.remove(real))
-    end
-    return not old and "create" or new and "change" or "remove"
-  end)
-  if action then
-    table.insert(run.result.changes, { path = shown, action = action })
-  elseif cause then
-    table.insert(run.result.refused, { path = shown, cause = cause, lines = lines })
-  end
-  return action
-end
-
----@param run mjchanged.InitRun
-local function ignore_local_records(run)
-  local directory = state.unignored_directory(run.snapshot)
-  if not directory then
-    return
-  end
-  local path, line = run.snapshot:absolute(".gitignore"), directory:gsub("[\\*?[!#]", "\\%0")
-  update(run, path, function(old)
-    if internal.files.kind(path) == "link" then
+  local path, directory = snapshot:absolute(".gitignore"), state:match("^.*/") or state .. "/"
+  local line = directory:gsub("[\\*?[!#]", "\\%0")
+  local reason = ("git does not ignore %s, so checkpoints and handovers would be committed"):format(directory)
+  ---@param old string
+  ---@return string
+  local function apply(old)
+    local line_end = old:match("\r?\n") or "\n"
+    if files.kind(path) == "link" then
       failure.raise("refused", "it is a symbolic link, which git does not follow")
-    elseif ("\n" .. old):find("\n" .. line:gsub("%p", "%%%0") .. "\r?\n$") then
+    elseif old:sub(-#line - #line_end) == line .. line_end then
       failure.raise("refused", "it has the line, but a rule further down the tree undoes it")
     end
-    local line_end = old:match("\r?\n") or "\n"
     return old:gsub("[^\n]$", "%0" .. line_end) .. line .. line_end
-  end, line .. "\n")
+  end
+  return { path = path, apply = apply, reason = reason, lines = line .. "\n" }
 end
 
----@param run mjchanged.InitRun
----@param agent mjchanged.Agent
-local function add_agent(run, agent)
-  local action = update(run, run.snapshot:absolute(agent.settings.file), function(old)
-    return settings.add(agent, old)
-  end, settings.add(agent, ""))
-  if action and agent.todo then
-    table.insert(run.result.todo, ("in %s, %s"):format(agent.title, agent.todo))
+---@param snapshot mjchanged.Snapshot
+---@param edit mjchanged.SetupEdit
+---@param is_dry_run boolean?
+---@return "create"|"change"|"remove"|nil action
+---@return string? reason
+local function make(snapshot, edit, is_dry_run)
+  local real = failure.check(files.resolve(edit.path))
+  local old = files.kind(real) and failure.check(files.read(real, 1 << 20))
+  if old and old:find("\0", 1, true) then
+    failure.raise("refused", "it is UTF-16 text or binary data")
   end
+  local new, reason = edit.apply(old or "")
+  local directory, name = real:match("^(.*)/(.*)") ---@type string, string
+  if new == (old or "") then
+    return nil
+  elseif not (text.starts(real, snapshot.root .. "/") or text.starts(real, snapshot:facts().common_dir .. "/")) then
+    failure.raise("refused", "it is outside the repository")
+  end
+  local is_removed = real == edit.path and text.matches_any(new, BARE)
+  if is_removed and not is_dry_run then
+    failure.check(os.remove(real))
+    os.remove(directory) -- if it is empty: the next `init` would take the agent to be in use
+  elseif not is_dry_run then
+    failure.check(files.replace(directory, name, new))
+    failure.check(not edit.is_program or files.make_executable(real))
+  end
+  return is_removed and "remove" or old and "change" or "create", reason
 end
 
----@param run mjchanged.InitRun
----@param agent mjchanged.Agent
-local function remove_agent(run, agent)
-  local snapshot, file = run.snapshot, agent.settings.file
-  if not (snapshot:read_named(file) or ""):find("mjchanged", 1, true) then
-    return
+---@param snapshot mjchanged.Snapshot
+---@param names string[]
+---@param options mjchanged.InitOptions
+---@return mjchanged.SetupEdit[]
+local function plan(snapshot, names, options)
+  local edits = { not options.remove and ignoring(snapshot) or nil } ---@type mjchanged.SetupEdit[]
+  local is_last = true
+  for _, name in ipairs(names) do
+    local agent = agents[name] or failure.raise("invalid", "unknown agent '%s'", name)
+    edits[#edits + 1] = settings.edit(agent, snapshot:absolute(agent.settings.file), options.remove)
   end
-  local action = update(run, snapshot:absolute(file), function(old)
-    -- Only HEAD can tell an empty list or file that was there before from one that `add` made.
-    local committed = internal.history.read(snapshot.git, "HEAD", file, LARGEST_FILE)
-    if committed and not committed:find("mjchanged") and failure.catch(settings.add, agent, committed) == old then
-      return committed
-    end
-    return settings.remove(agent, old) or internal.files.kind(snapshot:absolute(file)) == "link" and "{}\n" or nil
-  end)
-  -- An empty folder would have the next `init` take the agent to be in use.
-  if
-    action == "remove"
-    and not run.options.dry_run
-    and internal.files.kind(snapshot:absolute(agent.folder)) ~= "link"
-  then
-    os.remove(snapshot:absolute(agent.folder))
+  for _, name in ipairs(set_up.hooked(snapshot)) do
+    is_last = is_last and lists.set(names)[name] == true
   end
-end
-
----@param run mjchanged.InitRun
-local function add_git_hook(run)
-  local hook = git_hook.find(run.snapshot)
-  local action = not hook.runs_attach
-    and update(run, hook.path, function(old)
-      return git_hook.add(hook, old)
-    end, hook.lines)
-  if action == "create" and not run.options.dry_run then
-    failure.about(hook.path, internal.files.make_executable(hook.path))
+  if options.git_hook ~= false and (is_last or not options.remove) then
+    edits[#edits + 1] = git_hook.edit(snapshot, options.remove)
   end
-end
-
----@param run mjchanged.InitRun
-local function remove_git_hook(run)
-  local removed = lists.set(run.result.agents)
-  for _, agent in ipairs(state.agents(run.snapshot)) do
-    if agent.is_followed and not removed[agent.name] then
-      return
-    end
-  end
-  local hook = git_hook.find(run.snapshot)
-  if hook.text ~= "" then
-    update(run, hook.path, git_hook.remove)
-  end
-end
-
----@param run mjchanged.InitRun
-local function add_todo(run)
-  local todo = run.result.todo
-  if not run.result.agents[1] then
-    todo[#todo + 1] = "name your agent with --agent, as none was found"
-  end
-  if not is_on_path("mjchanged") then
-    todo[#todo + 1] = "put mjchanged on the PATH: until then, the hooks do nothing"
-  end
-  local to_commit = {} ---@type string[]
-  for _, change in ipairs(run.result.changes) do
-    if change.path:sub(1, 1) ~= "/" and run.snapshot:confine(change.path) then
-      to_commit[#to_commit + 1] = change.path
-    end
-  end
-  if to_commit[1] then
-    todo[#todo + 1] = "commit " .. table.concat(to_commit, ", ")
-  end
+  return edits
 end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param options mjchanged.InitOptions
 ---@return mjchanged.Initialized
-return function(snapshot, options)
-  local result = { agents = {}, changes = {}, refused = {}, todo = {}, warnings = snapshot.warnings.list }
-  local run, chosen = { snapshot = snapshot, options = options, result = result }, chosen_agents(snapshot, options)
-  local change_agent, change_git_hook = remove_agent, remove_git_hook
-  if not options.remove then
-    change_agent, change_git_hook = add_agent, add_git_hook
-    ignore_local_records(run)
+function set_up.run(snapshot, options)
+  local names = options.agents and options.agents[1] and options.agents
+    or options.remove and set_up.hooked(snapshot)
+    or lists.filter(all_names, function(name)
+      return files.kind(snapshot:absolute(agents[name].folder)) or is_on_path(agents[name].program)
+    end)
+  local changes, refused, todo, to_commit = {}, {}, {}, {} ---@type table[], table[], string[], string[]
+  for _, edit in ipairs(plan(snapshot, names, options)) do
+    local path = text.starts(edit.path, snapshot.root .. "/") and edit.path:sub(#snapshot.root + 2) or edit.path
+    local action, detail = failure.catch(make, snapshot, edit, options.dry_run)
+    if action then
+      changes[#changes + 1] = { path = path, action = action, reason = detail or edit.reason }
+      todo[#todo + 1] = edit.todo
+      to_commit[#to_commit + 1] = snapshot:confine(path) -- nil for one in the git directory
+    elseif detail then
+      refused[#refused + 1] = { path = path, cause = detail, reason = edit.reason, lines = edit.lines }
+    end
   end
-  for i, agent in ipairs(chosen) do
-    result.agents[i] = agent.name
-    change_agent(run, agent)
+  if not options.remove and not names[1] then
+    todo[#todo + 1] = "name your agent with --agent, as none was found"
   end
-  if options.git_hook ~= false then
-    change_git_hook(run)
+  if not options.remove and not is_on_path("mjchanged") then
+    todo[#todo + 1] = "put mjchanged on the PATH: until then, the hooks do nothing"
   end
-  if not options.remove then
-    add_todo(run)
+  if to_commit[1] then
+    todo[#todo + 1] = "commit " .. table.concat(to_commit, ", ")
   end
-  return result
+  return { agents = names, changes = changes, refused = refused, todo = todo, warnings = snapshot.warnings.list }
 end
+
+return set_up

@@ -18,12 +18,18 @@ local BEFORE, AFTER = "command -v mjchanged >/dev/null && ", " || echo '{}'"
 ---@field agent string? Its `--agent`.
 ---@field nodes mjchanged.JsonNode[] From the root down to the object that has the command.
 
+---@param text string A command, or a whole file.
+---@return boolean
+function settings.runs_hook(text)
+  return (text .. " "):find("mjchanged['\"\\]* [^;&|\n]-%f[%S]hook[%s;&|'\"]") ~= nil
+end
+
 ---@param nodes mjchanged.JsonNode[] The way to an event's list, or to a part of it.
 ---@param lines mjchanged.HookLine[]
 local function collect(nodes, lines)
   local node = nodes[#nodes]
   local command = (member(node, "command") or member(node, "bash") or {}).value ---@type any
-  if type(command) == "string" and (command .. " "):find("mjchanged['\"]? [^;&|]-%f[%S]hook[%s;&|'\"]") then
+  if type(command) == "string" and settings.runs_hook(command) then
     if command:sub(1, #BEFORE) == BEFORE and command:sub(-#AFTER) == AFTER then
       command = command:sub(#BEFORE + 1, -#AFTER - 1)
     end
@@ -43,136 +49,101 @@ local function hook_lines(text)
   local root, lines = json_text.parse(text), {} ---@type mjchanged.JsonNode?, mjchanged.HookLine[]
   local hooks = member(root, "hooks")
   for _, event in ipairs(hooks or {}) do
-    collect({ root, hooks, event }, lines)
+    collect({ root, hooks, member(hooks, event.key) }, lines)
   end
   return lines
 end
 
----@param agent mjchanged.Agent
----@param text string
----@return string[] missing The events for which the agent is not followed.
----@return mjchanged.HookLine? other A line with no `--agent`, or with another's.
-function settings.inspect(agent, text)
-  local hooked, other = {}, nil ---@type table<string, boolean>, mjchanged.HookLine?
-  for _, line in ipairs(hook_lines(text)) do
-    if line.agent == agent.name then
-      hooked[line.event] = true
-    else
-      other = other or line
-    end
-  end
-  return require("mjchanged.util.lists").filter(sorted_keys(agent.events), function(event)
-    return not hooked[event]
-  end),
-    other
-end
-
----Takes out a line, and the lists and objects that held nothing else.
----@param text string
----@param line mjchanged.HookLine
----@return string
-local function without_line(text, line)
-  if line.command:find("[;&|\n]") then
-    failure.raise("refused", "under %s, `mjchanged hook` is part of a longer command: take it out by hand", line.event)
-  end
-  local nodes, depth = line.nodes, #line.nodes
-  -- An event's entry that loses its `hooks` has no use for its matcher.
-  while depth > 2 and (#nodes[depth - 1] == 1 or (depth > 3 and nodes[depth].key == "hooks")) do
-    depth = depth - 1
-  end
-  return json_text.remove(text, nodes[depth - 1], nodes[depth])
-end
-
+---Takes out lines, and the lists and objects that held nothing else. It ends by reading the result back.
 ---@param text string
 ---@param name string? The `--agent` of the lines to take out.
 ---@return string
 local function without_lines(text, name)
   for _, line in ipairs(hook_lines(text)) do
-    if line.agent == name then
-      return without_lines(without_line(text, line), name)
+    if line.agent == name and line.command:find("[;&|\n]") then
+      failure.raise("refused", "under %s, the hook is part of a longer command: take it out by hand", line.event)
+    elseif line.agent == name then
+      local nodes, depth = line.nodes, #line.nodes
+      -- An event's entry that loses its `hooks` has no use for its matcher.
+      while depth > 2 and (#nodes[depth - 1] == 1 or (depth > 3 and nodes[depth].key == "hooks")) do
+        depth = depth - 1
+      end
+      return without_lines(json_text.remove(text, nodes[depth - 1], nodes[depth]), name)
     end
   end
   return text
 end
 
+---Adds an entry to an event's list, after whatever is missing on the way to it.
 ---@param agent mjchanged.Agent
----@param worker string?
----@return string
-local function entry_of(agent, worker)
-  local option = worker and worker ~= agent.name and " --worker " .. worker or ""
-  return agent.settings.entry:format(
-    dkjson.quotestring(BEFORE .. "mjchanged hook --agent " .. agent.name .. option .. AFTER)
-  )
-end
-
 ---@param text string
 ---@param event string
 ---@param entry string
 ---@return string
-local function with_entry(text, event, entry)
-  local root = json_text.parse(text) --[[@as mjchanged.JsonNode]]
+local function with_entry(agent, text, event, entry)
+  local root, line_end = json_text.parse(text), text:match("\r?\n") or "\n"
   local hooks = member(root, "hooks")
   local list = member(hooks, event)
-  if not hooks then
-    return with_entry(json_text.append(text, root, '"hooks": {}'), event, entry)
-  elseif hooks.opener ~= "{" then
-    failure.raise("refused", "its 'hooks' is not an object")
-  elseif not list then
-    return with_entry(json_text.append(text, hooks, ('"%s": []'):format(event)), event, entry)
-  elseif list.opener ~= "[" then
-    failure.raise("refused", "its '%s' is not a list", event)
-  end
-  return json_text.append(text, list, entry)
-end
-
----@param agent mjchanged.Agent
----@param text string
----@return string text An object, with the version that the agent wants.
-local function with_frame(agent, text)
-  local root, line_end = json_text.parse(text), text:match("\r?\n") or "\n"
   if not root then
-    return with_frame(agent, text .. (text:find("/[^\n]*$") and line_end or "") .. "{}" .. line_end)
-  elseif root.opener ~= "{" then
-    failure.raise("refused", "it is not a JSON object")
+    text = text .. (text:find("/[^\n]*$") and line_end or "") .. "{}" .. line_end
+  elseif root.opener ~= "{" or (hooks and hooks.opener ~= "{") or (list and list.opener ~= "[") then
+    failure.raise("refused", "it must be an object whose 'hooks' is an object, with a list for '%s'", event)
   elseif agent.settings.version and not member(root, "version") then
-    return json_text.append(text, root, '"version": ' .. agent.settings.version)
+    text = json_text.append(text, root, '"version": ' .. agent.settings.version)
+  elseif not list then
+    text = json_text.append(text, hooks or root, hooks and ('"%s": []'):format(event) or '"hooks": {}')
+  else
+    return json_text.append(text, list, entry)
   end
-  return text
+  return with_entry(agent, text, event, entry)
 end
 
 ---Adds the hook to each event that lacks it. A line with no `--agent` gives way, and its `--worker` is kept.
 ---@param agent mjchanged.Agent
 ---@param text string
----@return string
-function settings.add(agent, text)
-  local worker ---@type string?
+---@return string text
+---@return string reason
+local function with_hooks(agent, text)
+  local hooked, missing = {}, {} ---@type table<string, boolean>, string[]
+  local worker, reason ---@type string?, string?
   for _, line in ipairs(hook_lines(text)) do
-    if line.agent and line.agent ~= agent.name then
+    if line.agent == agent.name then
+      hooked[line.event] = true
+    elseif line.agent then
       failure.raise("refused", "it runs the hook for another agent, %s", line.agent)
+    else
+      reason = "it runs the hook with no --agent, which cannot tell who made a change"
     end
-    worker = worker or (line.command .. " "):match("%-%-worker[ =]([%w._@:/-]+) ")
+    worker = worker or (line.command .. " "):match("%-%-worker[ =]['\"]?([%w._@:/-]+)['\"]? ")
   end
-  text = with_frame(agent, text)
-  for _, event in ipairs((settings.inspect(agent, text))) do
-    text = with_entry(text, event, entry_of(agent, worker))
+  local option = worker and worker ~= agent.name and " --worker " .. worker or ""
+  local command = dkjson.quotestring(BEFORE .. "mjchanged hook --agent " .. agent.name .. option .. AFTER)
+  for _, event in ipairs(sorted_keys(agent.events)) do
+    if not hooked[event] then
+      missing[#missing + 1] = event
+      text =
+        with_entry(agent, text, event, ((agent.settings.entries or {})[event] or agent.settings.entry):format(command))
+    end
   end
-  text = without_lines(text, nil)
-  if settings.inspect(agent, text)[1] then
-    failure.raise("refused", "the hooks could not be read back from it")
-  end
-  return text
+  return without_lines(text, nil), reason or "the hook does not run at " .. table.concat(missing, ", ")
 end
 
 ---@param agent mjchanged.Agent
----@param text string
----@return string? text Nil where the file held nothing else.
-function settings.remove(agent, text)
-  local rest = without_lines(text, agent.name)
-  local is_bare = rest:find("^{}%s*$") or rest:find('^{%s*"version": %d+%s*}%s*$')
-  if rest ~= text and is_bare then
-    return nil
+---@param path string
+---@param is_removal boolean?
+---@return mjchanged.SetupEdit
+function settings.edit(agent, path, is_removal)
+  local edit = { path = path }
+  if not is_removal then
+    edit.lines, edit.todo = with_hooks(agent, ""), agent.todo
   end
-  return rest
+  edit.apply = function(old)
+    if is_removal then
+      return without_lines(old, agent.name)
+    end
+    return with_hooks(agent, old)
+  end
+  return edit
 end
 
 return settings

@@ -19,6 +19,7 @@ local context = {}
 ---@field peek fun(path: string): string?, string?, mjchanged.Code?
 ---@field attribute fun(path: string, name: string): string|boolean|nil, boolean
 ---@field signs fun(paths: string[]): table<string, mjchanged.SignName>?, string?, mjchanged.Code?
+---@field setup fun(): mjchanged.Initialized?, string?, mjchanged.Code?
 ---@field match fun(path: string): mjchanged.Rule?
 ---@field declarations fun(commit: string?): mjchanged.Declarations?, string?, mjchanged.Code?
 ---@field policy fun(key: string): any
@@ -45,6 +46,7 @@ local MODULES = {
   match = "mjchanged.extensions.context.rules",
   declarations = "mjchanged.extensions.context.rules",
   policy = "mjchanged.extensions.context.rules",
+  setup = "mjchanged.extensions.context.work_tree",
   records = "mjchanged.extensions.context.records",
   stores = "mjchanged.extensions.context.records",
   record = "mjchanged.extensions.context.records",

@@ -177,6 +177,7 @@ function Registry.new(builtin, host_extensions)
   local registry =
     setmetatable({ sources = {}, writers = {}, checks = {}, budget = Budget.new(), taken = taken }, Registry)
   registry:add(builtin, { is_builtin = true })
+  taken.setup = nil -- extensions had the name before this check did, and keep it
   for _, extension in ipairs(host_extensions) do
     registry:add(extension)
   end

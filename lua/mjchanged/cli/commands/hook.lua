@@ -4,14 +4,21 @@ local output = require("mjchanged.cli.output")
 
 local DEFAULT_TIMEOUT = 3
 
+-- Many agents share the journal. With the wait for the event, this is within the 30 seconds that `init` allows.
+local JOURNAL_TIMEOUT = 20
+
 ---@param args mjchanged.Arguments
 local function run(args)
   if args.timeout and not args.timeout:find("^[1-9]%d?%d?%d?$") then
     failure.raise("usage", "--timeout takes a whole number of seconds, from 1 to 9999, not '%s'", args.timeout)
   end
-  local timeout = args.timeout and tonumber(args.timeout, 10) or DEFAULT_TIMEOUT
-  local event = require("mjchanged.cli.hook.input")(timeout)
-  require(args.agent and "mjchanged.cli.hook.follow" or "mjchanged.cli.hook.baseline")(event, args, timeout)
+  local timeout = args.timeout and tonumber(args.timeout, 10)
+  local event = require("mjchanged.cli.hook.input")(timeout or DEFAULT_TIMEOUT)
+  if args.agent then
+    require("mjchanged.cli.hook.follow")(event, args, timeout or JOURNAL_TIMEOUT)
+  else
+    require("mjchanged.cli.hook.baseline")(event, args, timeout or DEFAULT_TIMEOUT)
+  end
 end
 
 ---Exit 2 blocks any agent. Around a tool's call, Copilot CLI takes every failure for a refusal, and Cursor no answer.
@@ -32,9 +39,8 @@ local function add_options(parser)
     :option("--agent", "Follow each tool call of this agent. `mjchanged init` sets that up.")
     :choices(require("mjchanged.agents.names"))
   parser:option("--worker", "The worker that the records name. The default is the agent."):argname("ID")
-  parser
-    :option("--timeout", ("Wait so long for the event, and for the lock. The default is %d."):format(DEFAULT_TIMEOUT))
-    :argname("SECONDS")
+  local waits = "Wait so long for the event, and for the lock. The default is %d, or %d for the lock with --agent."
+  parser:option("--timeout", waits:format(DEFAULT_TIMEOUT, JOURNAL_TIMEOUT)):argname("SECONDS")
 end
 
 ---@type mjchanged.Command
