@@ -98,7 +98,7 @@ local function make(snapshot, edit, is_dry_run)
   local directory, name = real:match("^(.*)/(.*)") ---@type string, string
   if new == (old or "") then
     return nil
-  elseif not (text.starts(real, snapshot.root .. "/") or text.starts(real, snapshot:facts().common_dir .. "/")) then
+  elseif not (text.starts(real, snapshot.root .. "/") or text.starts(real, snapshot.common_dir .. "/")) then
     failure.raise("refused", "it is outside the repository")
   end
   local is_removed = real == edit.path and text.matches_any(new, BARE)
