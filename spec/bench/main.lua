@@ -12,21 +12,19 @@ local machine = [[echo "$(sed -n 's/^model name.*: //p' /proc/cpuinfo | head -n 
 print(shell.must(machine))
 measure.heading()
 for _, part in
-  ipairs(
-    arg[1] and arg
-      or {
-        "matching",
-        "listing",
-        "history",
-        "choosing",
-        "doctor",
-        "suggest",
-        "snapshot",
-        "reading",
-        "report",
-        "sessions",
-      }
-  )
+  ipairs(arg[1] and arg or {
+    "matching",
+    "listing",
+    "history",
+    "choosing",
+    "doctor",
+    "suggest",
+    "snapshot",
+    "reading",
+    "report",
+    "sessions",
+    "following",
+  })
 do
   require("spec.bench." .. part)(size)
 end
