@@ -24,6 +24,7 @@ local context = {}
 ---@field declarations fun(commit: string?): mjchanged.Declarations?, string?, mjchanged.Code?
 ---@field policy fun(key: string): any
 ---@field records fun(filters: mjchanged.Query?): fun(): mjchanged.Record?
+---@field waiting fun(): mjchanged.Record[]?, string?, mjchanged.Code?
 ---@field stores fun(): mjchanged.ListedStore[]?, string?, mjchanged.Code?
 ---@field record fun(path: string): mjchanged.Record|false|nil, string?
 ---@field sessions fun(): mjchanged.OpenSession[]?, string?, mjchanged.Code?
@@ -48,6 +49,7 @@ local MODULES = {
   policy = "mjchanged.extensions.context.rules",
   setup = "mjchanged.extensions.context.work_tree",
   records = "mjchanged.extensions.context.records",
+  waiting = "mjchanged.extensions.context.records",
   stores = "mjchanged.extensions.context.records",
   record = "mjchanged.extensions.context.records",
   sessions = "mjchanged.extensions.context.records",

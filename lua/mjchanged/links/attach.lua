@@ -59,7 +59,6 @@ local function close_staged_work(journal, staged)
       end
     end
   end
-  journal:save()
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -89,15 +88,13 @@ end
 ---@return string[] paths
 local function attach_waiting(snapshot, store, staged, all)
   transfer.settle(snapshot, store)
-  local queue = waiting.directory(snapshot)
-  local names = failure.about(queue, stores.names_in(snapshot, queue))
-  local chosen = lists.filter(names, function(name)
-    local record, cause = stores.read(snapshot, { kind = "session" }, queue .. "/" .. name)
-    if cause then
-      snapshot.warnings:add { file = queue .. "/" .. name, message = cause .. "; the record is skipped" }
+  local names, chosen = {}, {} ---@type string[], string[]
+  for i, record in ipairs(stores.waiting(snapshot)) do
+    names[i] = record.path:match("[^/]*$")
+    if all or staged[store .. "/" .. names[i]] or belongs(snapshot, record, staged) then
+      chosen[#chosen + 1] = names[i]
     end
-    return record and (all or staged[store .. "/" .. name] or belongs(snapshot, record, staged))
-  end)
+  end
   local paths, message ---@type string[]?, string?
   if chosen[1] then
     paths, message = failure.catch(transfer.attach, snapshot, store, chosen)
@@ -130,6 +127,7 @@ return function(snapshot, options)
       snapshot.warnings:say("the work of the open sessions cannot be recorded now: %s", message)
     end
   end
+  journal:save() -- a close that died is known to have ended only while its record waits
   attached.records = attach_waiting(snapshot, stores.writable(snapshot:layout().sessions), staged, options.all)
   return attached
 end

@@ -135,7 +135,23 @@ function stores.read(snapshot, store, path)
   return record_from(store, path, internal.files.read(absolute(snapshot, path), stores.LARGEST_RECORD))
 end
 
----The same, for the file as a commit has it.
+---The records that wait, oldest first. One that cannot be read gives a warning.
+---@param snapshot mjchanged.Snapshot
+---@return mjchanged.Record[]
+function stores.waiting(snapshot)
+  local directory, records = waiting.directory(snapshot), {} ---@type string, mjchanged.Record[]
+  for _, name in ipairs(failure.about(directory, stores.names_in(snapshot, directory))) do
+    local record, cause = stores.read(snapshot, { kind = "session", waiting = true }, directory .. "/" .. name)
+    if record then
+      records[#records + 1] = record
+    elseif cause then
+      snapshot.warnings:add { file = directory .. "/" .. name, message = cause .. "; the record is skipped" }
+    end
+  end
+  return records
+end
+
+---As `read`, for the file as a commit has it.
 ---@param snapshot mjchanged.Snapshot
 ---@param store mjchanged.Store
 ---@param path string

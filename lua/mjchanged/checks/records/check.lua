@@ -135,6 +135,21 @@ local function report_session(session, report)
   end
 end
 
+---@param waiting mjchanged.Record[]
+---@param report mjchanged.Report
+local function report_waiting(waiting, report)
+  for _, record in ipairs(waiting) do
+    local days = math.floor((os.time() - record.seconds) / DAY)
+    if days >= 7 then
+      report.warn {
+        subject = record.path,
+        message = ("it has waited for a commit for over %d days, so no other clone has it"):format(days),
+        remedy = "run 'mjchanged attach --all' and commit, or delete the file if its work was given up",
+      }
+    end
+  end
+end
+
 ---@param ctx mjchanged.Context
 ---@param report mjchanged.Report
 return function(ctx, report)
@@ -155,4 +170,5 @@ return function(ctx, report)
   for _, session in ipairs(failure.check(ctx.sessions())) do
     report_session(session, report)
   end
+  report_waiting(failure.check(ctx.waiting()), report)
 end

@@ -112,6 +112,12 @@ function records.record(access, path)
 end
 
 ---@param access mjchanged.Access
+---@return mjchanged.Record[]
+function records.waiting(access)
+  return stores.waiting(access.snapshot)
+end
+
+---@param access mjchanged.Access
 ---@return mjchanged.OpenSession[]
 function records.sessions(access)
   local sessions = {} ---@type mjchanged.OpenSession[]

@@ -1,0 +1,170 @@
+local Agent = require("spec.support.agent")
+local expect = require("spec.support.expect")
+local records = require("spec.support.records")
+local shell = require("spec.support.shell")
+
+for _, backend in ipairs { "native", "command" } do
+  describe("on the " .. backend .. " back end, attach", function()
+    local ATTACH = "mjchanged --backend " .. backend .. " attach"
+    local repo, agent
+
+    local function hook(script)
+      repo:write({ [".git/hooks/pre-commit"] = "#!/bin/sh\n" .. script .. "\n" }):sh("chmod +x .git/hooks/pre-commit")
+    end
+
+    -- How many records a commit adds.
+    local function carried(commit)
+      local script = "git show --format= --name-only --diff-filter=A %s -- " .. records.SESSIONS
+      return #shell.split(repo:sh(script:format(commit or "HEAD")), "\n")
+    end
+
+    local function is_linked(commit)
+      return repo:json("log --worker one --commit " .. commit)[1] ~= nil
+    end
+
+    local function ended_after(...)
+      for _, path in ipairs { ... } do
+        agent:edit(path)
+      end
+      agent:send("end")
+    end
+
+    before_each(function()
+      repo = Agent.repository()
+      agent = Agent.start(repo, "one", backend)
+      hook(ATTACH)
+    end)
+
+    it("puts a record in the first commit of a path that it lists, and stages nothing else", function()
+      ended_after("a", "b")
+      repo:write({ "c", "new" }):sh("git add c; git commit -qm unrelated")
+      assert.same({ 0, true }, { carried(), agent:records()[1].waiting })
+      repo:sh("echo more >>a; git add a; git commit -qm a")
+      assert.same({ 1, { "b", "new" } }, { carried(), repo:git_status() })
+      repo:sh("git commit -qam b")
+      assert.same({ 0, 1 }, { carried(), #agent:records() })
+      assert.same({ false, true, true }, { is_linked("HEAD~2"), is_linked("HEAD~"), is_linked("HEAD") })
+      assert.same({}, repo:files_in(".git/mjchanged"))
+    end)
+
+    it("closes the work so far at each commit of a running call, and the key goes on", function()
+      agent:edit("a")
+      agent:run("git commit -qam a; echo 1 >>b; git commit -qam b; echo 1 >>c")
+      assert.same({ 1, 1 }, { carried("HEAD~"), carried() })
+      assert.equal("a | b | c", agent:finish())
+      assert.same({}, agent:records()[3].fields.commits)
+    end)
+
+    it("leaves no further record of a session that ends with a commit", function()
+      agent:run("rm a; git mv b moved; git commit -qam all")
+      assert.equal("a b moved", agent:finish())
+    end)
+
+    it("leaves a session open whose paths are not staged", function()
+      local other = Agent.start(repo, "two", backend)
+      other:edit("b")
+      agent:run("echo 1 >>a; git add a; git commit -qm a")
+      assert.same({ "a", "" }, { agent:named(), other:named() })
+      assert.equal("b", other:finish())
+    end)
+
+    it("does not take the edits that a hook manager has put aside for the session's", function()
+      hook("git diff >.git/aside; git checkout -q .; " .. ATTACH .. "; git apply .git/aside")
+      repo:write { "e" }
+      agent:edit("b")
+      agent:run("echo 1 >>a; git add a; git commit -qm a")
+      assert.equal("a b", agent:finish())
+    end)
+
+    it("takes another tree's record only with the content that it left", function()
+      agent.cwd = repo.root .. "-other"
+      repo:sh("git worktree add -qb topic " .. agent.cwd)
+      ended_after("a")
+      repo:write({ "a" }):sh("git commit -qam other")
+      assert.equal(0, carried())
+      repo:sh(("cp %s/a a; git commit -qam same"):format(agent.cwd))
+      assert.equal(1, carried())
+    end)
+
+    it("works in a linked work tree, where git gives its hooks GIT_DIR", function()
+      agent:edit("b")
+      agent.cwd = repo.root .. "-other"
+      repo:sh("git worktree add -qb topic " .. agent.cwd)
+      agent:run("echo 1 >>a; git commit -qam a")
+      repo:sh("git merge -q topic")
+      assert.same({ 1, "a b" }, { carried(), agent:finish() })
+    end)
+
+    it("takes a record whose own commit HEAD has, one that lists nothing, and with --all any", function()
+      agent:run("echo 1 >>a; git commit -qnam a")
+      agent:send("end")
+      agent:run("mjchanged handover --key one -m 'only a note'")
+      agent:send("end")
+      ended_after("b")
+      assert.equal(2, #shell.split(repo:sh(ATTACH), "\n"))
+      assert.equal(3, #shell.split(repo:sh(ATTACH .. " --all"), "\n"))
+      repo:sh("git commit -qm records")
+      assert.equal(3, carried())
+    end)
+
+    it("leaves the records waiting in a commit of named paths", function()
+      ended_after("a")
+      repo:sh("git commit -qm a a")
+      assert.same({ 0, {}, true }, { carried(), repo:git_status(), is_linked("HEAD") })
+    end)
+
+    it("puts records in an ignored store without staging them", function()
+      repo:write { [".git/info/exclude"] = ".ai/\n" }
+      ended_after("a")
+      repo:sh("git commit -qam a")
+      assert.same({ 0, 1, {} }, { carried(), #repo:files_in(records.SESSIONS), repo:files_in(".git/mjchanged") })
+    end)
+
+    for how, script in pairs {
+      ["tried again"] = "git add a; ! git commit -qm a",
+      ["tried again with -a"] = "! git commit -qam a",
+      ["reset and made again"] = "git add a; ! git commit -qm a; cp a .git/a; git reset -q --hard; cp .git/a a",
+    } do
+      it("has one copy of a record when a commit is aborted and " .. how, function()
+        ended_after("a")
+        hook(ATTACH .. "; exit 1")
+        repo:sh(script)
+        hook(ATTACH)
+        repo:sh("git commit -qam a")
+        assert.same({ 1, 1, {} }, { carried(), #agent:records(), repo:git_status() })
+      end)
+    end
+
+    it("keeps the record of an aborted commit out of an unrelated one", function()
+      ended_after("a")
+      hook(ATTACH .. "; exit 1")
+      repo:sh("! git commit -qam a")
+      hook(ATTACH)
+      repo:write({ "b" }):sh("git add b; git commit -qm b")
+      assert.same({ 0, { "a" }, true }, { carried(), repo:git_status(), agent:records()[1].waiting })
+    end)
+
+    it("does not attach a record again on another branch", function()
+      ended_after("a")
+      repo:sh("git switch -qc topic; git commit -qam a; git switch -q main; echo 1 >>a; git commit -qam other")
+      assert.same({ 1, 0 }, { carried("topic"), carried() })
+    end)
+
+    it("warns of a locked index, and of a store that cannot be written", function()
+      ended_after("a")
+      local locked = shell.run("git add a; : >.git/index.lock; " .. ATTACH, { cwd = repo.root })
+      expect.exit(0, "index.lock", locked)
+      assert.same({}, repo:files_in(".ai"))
+      local commit = shell.run("rm -rf .git/index.lock .ai; : >.ai; git commit -qm a", { cwd = repo.root })
+      expect.exit(0, "warning", commit)
+      repo:sh("rm .ai")
+      assert.same({ 0, true }, { carried(), agent:records()[1].waiting })
+    end)
+
+    it("fails by hand, but never as a hook", function()
+      hook(ATTACH .. " --no-such-flag")
+      expect.exit(0, "no-such-flag", shell.run("git commit -qm a --allow-empty", { cwd = repo.root }))
+      expect.exit(2, "no-such-flag", repo:mj("attach --no-such-flag"))
+    end)
+  end)
+end

@@ -1,0 +1,216 @@
+local Agent = require("spec.support.agent")
+
+local HOUR = 60 * 60
+
+for _, backend in ipairs { "native", "command" } do
+  describe("on the " .. backend .. " back end, a followed session", function()
+    local repo, one, two
+    before_each(function()
+      repo = Agent.repository()
+      one, two = Agent.start(repo, "one", backend), Agent.new(repo, "two", backend)
+    end)
+
+    it("names what its tools change, adds and deletes, file by file", function()
+      one:edit("a")
+      one:run("rm b; git mv c moved; mkdir -p new/deep; echo 1 >new/deep/file; echo 1 >gen/x; chmod +x d")
+      repo:write { "new/other" }
+      assert.equal("a b c d moved new/deep/file", one:finish())
+    end)
+
+    it("leaves a person's edits and commits out, and counts them", function()
+      repo:write { "b" }
+      local finish = one:begin { "a" }
+      repo:write { "a", "c" }
+      finish()
+      repo:write({ "d" }):sh("git commit -qm own d")
+      one:run("git commit -qam all")
+      assert.equal("a", one:finish())
+      local record = one:records()[1]
+      assert.same({ repo:head():sub(1, 7) }, record.fields.commits)
+      assert.matches("\n# mjchanged/1 excluded=3 others=3\n", require("spec.support.shell").read(record.path))
+    end)
+
+    it("gives a named path to the edit, and a path of two shells to both, as uncertain", function()
+      local first = one:begin()
+      repo:write { "a" }
+      two:edit("b")
+      local second = two:begin()
+      repo:write { "c", "a" }
+      first()
+      repo:write { "d" }
+      second()
+      assert.same({ "a c?", "a? b c? d" }, { one:finish(), two:finish() })
+    end)
+
+    it("does not name what it took back, unless it was committed or another changed it between", function()
+      one:edit("a")
+      one:run("git checkout -q a")
+      one:run("echo 1 >>b; git commit -qam b")
+      one:run("git revert --no-edit HEAD")
+      one:edit("c")
+      repo:write { "c" }
+      one:run("git checkout -q c")
+      assert.equal("b c", one:finish())
+    end)
+
+    it("names another's change that it throws away", function()
+      repo:write { "a" }
+      one:run("git checkout -q a")
+      assert.equal("a", one:finish())
+    end)
+
+    it("does not name what it pulls, and follows a path that the pull renames", function()
+      one:run("echo 1 >>a; git commit -qam a")
+      repo.upstream:write({ "b" }):sh("git mv a renamed; git commit -qam theirs")
+      one:run("git pull -q --rebase")
+      assert.equal("a renamed", one:finish())
+    end)
+
+    it("names what one call leaves on another branch", function()
+      one:run("git switch -qc topic; echo 1 >>a; git commit -qam a; git switch -q main")
+      assert.equal("a", one:finish())
+    end)
+
+    it("does not name what differs between branches that it switches to", function()
+      repo:sh("git switch -qc topic; echo 1 >>a; git commit -qam a; git switch -q main")
+      one:run("git switch -q topic; echo 1 >>b")
+      assert.equal("b", one:finish())
+    end)
+
+    it("sees an edit that keeps the size and the time", function()
+      repo:write({ a = "first\n" }):sh("sleep 0.05")
+      one:send("prompt")
+      one:run("touch -r a .git/time; echo other >a; touch -r .git/time a")
+      assert.equal("a", one:finish())
+    end)
+
+    it("counts a change in a submodule as the submodule", function()
+      repo:sh("git -c protocol.file.allow=always submodule -q add " .. repo.upstream.root .. " sub")
+      repo:commit()
+      one.backend = backend == "native" and "auto" or backend -- it leaves submodules to git
+      one:edit("sub/a")
+      assert.equal("sub", one:finish())
+    end)
+
+    it("names the target of a link that it edits", function()
+      repo:sh("ln -s a link")
+      one:edit("link")
+      assert.equal("a", one:finish())
+    end)
+
+    describe("with events that do not pair,", function()
+      it("opens at any event", function()
+        repo:write { "b" }
+        two:edit("a")
+        assert.equal("a", two:finish())
+      end)
+
+      it("runs an after-event's call from the last look", function()
+        repo:write { "a" }
+        one:send("after")
+        assert.equal("a", one:finish())
+      end)
+
+      it("makes up for a lost before-event where another session has looked since", function()
+        repo:write { "a" }
+        two:send("start")
+        one:send("after")
+        assert.equal("a?", one:finish())
+      end)
+
+      it("is unsure of a tree that it first sees in mid-call", function()
+        one:send("end")
+        repo:write { "a", "b" }
+        two:send("after")
+        assert.equal("a? b?", two:finish())
+      end)
+
+      it("stops a call with no after-event at the next prompt, and is unsure of it", function()
+        one:begin()
+        repo:write { "a" }
+        one:send("prompt")
+        repo:write { "b" }
+        assert.equal("a?", one:finish())
+      end)
+
+      it("pairs calls that have no ids by their paths", function()
+        one:send("before")
+        one:send("before", { paths = { "a" } })
+        one:send("after", { paths = { "a" } })
+        repo:write { "b" }
+        one:send("after")
+        repo:write { "c" }
+        assert.equal("b", one:finish())
+      end)
+
+      it("lets a background call run until two hours pass with no event", function()
+        one:begin(nil, true)()
+        one:send("idle")
+        repo:write { "a" }
+        Agent.later(3 * HOUR, function()
+          two:send("start")
+          repo:write { "b" }
+          assert.equal("a?", one:finish())
+        end)
+      end)
+
+      it("is closed by the next start after a silent day, without the work that came later", function()
+        one:edit("a")
+        repo:write({ "b" }):commit()
+        Agent.later(23 * HOUR, function()
+          two:send("start")
+          assert.equal("", one:named())
+        end)
+        Agent.later(25 * HOUR, function()
+          two:send("start")
+        end)
+        assert.same({ "a", "interrupted" }, { one:named(), one:records()[1].fields.outcome })
+      end)
+    end)
+
+    describe("in several work trees,", function()
+      local other
+      before_each(function()
+        other = repo.root .. "-other"
+      end)
+
+      it("names its work in each, and outlasts git clean", function()
+        one:edit("a")
+        one:run("git clean -qfdx; git worktree add -qb topic " .. other)
+        one:edit(other .. "/b")
+        one.cwd = other
+        one:run("echo 1 >>c; git commit -qam c")
+        repo:write { "d" }
+        one.cwd = repo.upstream.root
+        assert.equal("a b c", one:finish())
+      end)
+
+      it("does not take a work tree inside its own for a file", function()
+        one:run("git worktree add -qb topic trees/inner")
+        one.cwd = repo.root .. "/trees/inner"
+        one:edit("a")
+        assert.equal("a", one:finish())
+        assert.equal("topic", one:records()[1].fields.branch)
+      end)
+
+      it("keeps its work, its verdicts and its handover when the tree is removed", function()
+        repo:sh("git worktree add -qb topic " .. other)
+        one.cwd = other
+        one:run("echo 1 >>a; echo 1 >>gen/x; mjchanged handover --key one -m 'a note'")
+        repo:sh("git worktree remove --force " .. other)
+        assert.matches("has been removed or moved", one:send("end").warnings[1].message)
+        assert.same({ "a", "a note\n" }, { one:named(), one:records()[1].body })
+      end)
+
+      it("goes on in a tree that has been moved", function()
+        repo:sh("git worktree add -qb topic " .. other)
+        one.cwd = other
+        one:edit("a")
+        repo:sh(("git worktree move %s %s-moved"):format(other, other))
+        one.cwd = other .. "-moved"
+        one:edit("b")
+        assert.equal("a b", one:finish())
+      end)
+    end)
+  end)
+end
