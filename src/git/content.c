@@ -63,20 +63,6 @@ static mj_status conversion_for(mj_conversion *out, mj_hasher *hasher, mj_str pa
   return MJ_OK;
 }
 
-static mj_status convert(mj_hasher *hasher, const mj_id *staged, mj_conversion conversion) {
-  if (conversion == MJ_CONVERT_IF_TEXT) {
-    if (!mj_is_text_with_crlf(mj_buf_str(&hasher->content)))
-      return MJ_OK;
-    mj_buf_cut(&hasher->staged, 0);
-    if (staged->hex[0])
-      MJ_TRY(mj_repo_read_blob(&hasher->staged, hasher->repo, staged, SIZE_MAX));
-    if (mj_is_text_with_crlf(mj_buf_str(&hasher->staged)))
-      return MJ_OK;
-  }
-  mj_convert_line_ends(&hasher->content);
-  return MJ_OK;
-}
-
 static void start_blob(mj_digester *digester, const mj_hasher *hasher, uintmax_t size) {
   char header[sizeof "blob 18446744073709551615"];
   int length = snprintf(header, sizeof header, "blob %ju", size);
@@ -97,42 +83,79 @@ static mj_id blob_id(const mj_hasher *hasher, mj_str bytes) {
   return finish_blob(&digester);
 }
 
-static mj_status hash_stream(mj_id *out, mj_hasher *hasher, int fd) {
-  struct stat info;
-  if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode))
-    return MJ_OK;
+/* A file that is read in pieces, once for each thing that must be learnt of it. */
+typedef struct {
+  int fd;
+  uintmax_t size;
   mj_digester digester;
-  start_blob(&digester, hasher, (uintmax_t)info.st_size);
-  for (uintmax_t left = (uintmax_t)info.st_size; left; left -= hasher->content.count) {
-    bool ended;
-    mj_buf_cut(&hasher->content, 0);
-    MJ_TRY(mj_file_read_some(&ended, &hasher->content, fd,
-                             left < READ_SIZE ? (size_t)left : READ_SIZE));
-    if (ended)
-      return MJ_OK;
-    mj_digester_add(&digester, mj_buf_str(&hasher->content));
+  bool has_cr;
+  mj_byte_counts counts;
+} stream;
+
+typedef enum { HASH_AS_IT_IS, COUNT_BYTES, HASH_CONVERTED } purpose;
+
+/* False where the file cannot be read to its end. `piece` has room for READ_SIZE bytes. */
+static bool read_through(stream *file, char *piece, purpose why) {
+  for (uintmax_t at = 0; at < file->size;) {
+    size_t wanted = file->size - at < READ_SIZE ? (size_t)(file->size - at) : READ_SIZE;
+    ssize_t got = pread(file->fd, piece, wanted, (off_t)at);
+    if (got <= 0)
+      return false;
+    size_t length = (size_t)got;
+    if (length > 1 && piece[length - 1] == '\r')
+      length--; /* it is read again, with the LF that may follow */
+    at += length;
+    file->has_cr = file->has_cr || memchr(piece, '\r', length);
+    if (why == HASH_CONVERTED)
+      length = mj_convert_line_ends(piece, length);
+    if (why == COUNT_BYTES)
+      mj_count_bytes(&file->counts, (mj_str){piece, length});
+    else
+      mj_digester_add(&file->digester, (mj_str){piece, length});
   }
-  *out = finish_blob(&digester);
+  return true;
+}
+
+static mj_id hash_stream(stream *file, mj_hasher *hasher, purpose why) {
+  start_blob(&file->digester, hasher, file->size - file->counts.crlfs);
+  return read_through(file, hasher->content.items, why) ? finish_blob(&file->digester)
+                                                        : (mj_id){{0}};
+}
+
+static mj_status has_staged_crlf(bool *out, mj_hasher *hasher, const mj_id *staged) {
+  mj_byte_counts counts = {0};
+  MJ_TRY(mj_repo_read_blob(&hasher->staged, hasher->repo, staged, SIZE_MAX));
+  mj_count_bytes(&counts, mj_buf_str(&hasher->staged));
+  *out = mj_is_text_with_crlf(&counts);
   return MJ_OK;
 }
 
-static mj_status hash_as_it_is(mj_id *out, mj_hasher *hasher) {
-  int fd = open(hasher->path.items, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (fd < 0)
-    return MJ_OK;
-  mj_status status = hash_stream(out, hasher, fd);
-  close(fd);
-  return status == MJ_NO_MEMORY ? status : MJ_OK;
-}
-
-static mj_status hash_converted(mj_id *out, mj_hasher *hasher, const mj_id *staged,
+static mj_status hash_open_file(mj_id *out, mj_hasher *hasher, int fd, const mj_id *staged,
                                 mj_conversion conversion) {
-  mj_status status =
-      mj_file_read(&hasher->content, AT_FDCWD, hasher->path.items, (mj_read_options){0});
-  if (status)
-    return status == MJ_NO_MEMORY ? status : MJ_OK;
-  MJ_TRY(convert(hasher, staged, conversion));
-  *out = blob_id(hasher, mj_buf_str(&hasher->content));
+  struct stat info;
+  if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode))
+    return MJ_OK;
+  mj_buf_cut(&hasher->content, 0);
+  MJ_TRY(MJ_RESERVE(&hasher->content, READ_SIZE));
+  stream file = {.fd = fd, .size = (uintmax_t)info.st_size};
+  *out = hash_stream(&file, hasher, HASH_AS_IT_IS);
+  bool depends_on_content = conversion == MJ_CONVERT_IF_TEXT;
+  if (!file.has_cr || conversion == MJ_CONVERT_NEVER ||
+      (depends_on_content && mj_id_equal(out, staged)))
+    return MJ_OK;
+  if (!read_through(&file, hasher->content.items, COUNT_BYTES)) {
+    *out = (mj_id){{0}};
+    return MJ_OK;
+  }
+  if (depends_on_content && !mj_is_text_with_crlf(&file.counts))
+    return MJ_OK;
+  mj_id converted = hash_stream(&file, hasher, HASH_CONVERTED);
+  /* Only an edited file needs the staged content, which cannot be read in pieces. */
+  bool keeps_crlf = false;
+  if (depends_on_content && staged->hex[0] && !mj_id_equal(&converted, staged))
+    MJ_TRY(has_staged_crlf(&keeps_crlf, hasher, staged));
+  if (!keeps_crlf)
+    *out = converted;
   return MJ_OK;
 }
 
@@ -158,8 +181,12 @@ mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *
   }
   mj_conversion conversion;
   MJ_TRY(conversion_for(&conversion, hasher, path));
-  return conversion == MJ_CONVERT_NEVER ? hash_as_it_is(out, hasher)
-                                        : hash_converted(out, hasher, staged, conversion);
+  int fd = open(hasher->path.items, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  if (fd < 0)
+    return MJ_OK;
+  mj_status status = hash_open_file(out, hasher, fd, staged, conversion);
+  close(fd);
+  return status;
 }
 
 void mj_hasher_free(mj_hasher *hasher) {

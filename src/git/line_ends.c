@@ -25,32 +25,31 @@ static bool is_crlf_at(mj_str content, size_t at) {
   return content.ptr[at] == '\r' && at + 1 < content.len && content.ptr[at + 1] == '\n';
 }
 
-/* Binary is a NUL, a lone CR, or more than one control byte in 128. DOS's final ^Z is free. */
-bool mj_is_text_with_crlf(mj_str content) {
-  if (!mj_str_has(content, '\r'))
-    return false;
-  content.len -= mj_str_ends(content, MJ_STR("\032"));
-  size_t printable = 0;
-  size_t control = 0;
-  for (size_t at = 0; at < content.len; at++) {
-    unsigned char byte = (unsigned char)content.ptr[at];
-    if (byte == '\0' || (byte == '\r' && !is_crlf_at(content, at)))
-      return false;
-    if (byte == '\r' || byte == '\n')
-      continue;
-    if (byte == 0x7f || (byte < ' ' && !mj_is_one_of((char)byte, "\b\t\033\f")))
-      control++;
-    else
-      printable++;
+void mj_count_bytes(mj_byte_counts *counts, mj_str piece) {
+  for (size_t at = 0; at < piece.len; at++) {
+    unsigned char byte = (unsigned char)piece.ptr[at];
+    if (byte >= ' ' ? byte != 0x7f : mj_is_one_of((char)byte, "\b\t\033\f"))
+      counts->printable++;
+    else if (is_crlf_at(piece, at))
+      counts->crlfs++;
+    else if (byte == '\0' || byte == '\r')
+      counts->has_nul_or_lone_cr = true;
+    else if (byte != '\n')
+      counts->control++;
   }
-  return control <= printable / 128;
+  counts->ends_in_control_z = mj_str_ends(piece, MJ_STR("\032"));
 }
 
-void mj_convert_line_ends(mj_buf *content) {
-  mj_str before = mj_buf_str(content);
+/* Text may have one control byte in 128, besides the ^Z with which DOS ends a file. */
+bool mj_is_text_with_crlf(const mj_byte_counts *counts) {
+  return counts->crlfs && !counts->has_nul_or_lone_cr &&
+         counts->control - counts->ends_in_control_z <= counts->printable / 128;
+}
+
+size_t mj_convert_line_ends(char *piece, size_t length) {
   size_t kept = 0;
-  for (size_t at = 0; at < before.len; at++)
-    if (!is_crlf_at(before, at))
-      content->items[kept++] = before.ptr[at];
-  mj_buf_cut(content, kept);
+  for (size_t at = 0; at < length; at++)
+    if (!is_crlf_at((mj_str){piece, length}, at))
+      piece[kept++] = piece[at];
+  return kept;
 }

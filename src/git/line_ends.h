@@ -15,9 +15,18 @@ typedef enum {
 mj_conversion mj_conversion_of(mj_attr_value text, mj_attr_value crlf, mj_attr_value eol,
                                bool autocrlf);
 
-/* Whether git takes this for text, and it has a CRLF. */
-bool mj_is_text_with_crlf(mj_str content);
+/* What a content holds, counted piece by piece. No piece may end inside a CRLF. */
+typedef struct {
+  uintmax_t crlfs, printable, control;
+  bool has_nul_or_lone_cr, ends_in_control_z;
+} mj_byte_counts;
 
-void mj_convert_line_ends(mj_buf *content);
+void mj_count_bytes(mj_byte_counts *counts, mj_str piece);
+
+/* Whether git takes the content for text, and it has a CRLF. */
+bool mj_is_text_with_crlf(const mj_byte_counts *counts);
+
+/* Converts in place, and returns the new length. */
+size_t mj_convert_line_ends(char *piece, size_t length);
 
 #endif
