@@ -135,7 +135,7 @@ use_variant() {
 }
 
 # Gives git an empty home and no inherited settings, and sets `scratch` to a directory that is
-# removed at the exit. GIT_CONFIG_* is no way to do that: it would turn the native back end off.
+# removed at the exit.
 # A coding agent that runs the specs must not lend them its session, so its variables go too.
 isolate() {
   scratch=$(cd "$(mktemp -d)" && pwd -P)

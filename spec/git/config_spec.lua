@@ -47,6 +47,15 @@ describe("a config file", function()
     assert.same({ value = true, [""] = true, [false] = true }, seen)
   end)
 
+  it("is left to git where a path has a tab outside quotes, which versions of git read differently", function()
+    local repo = Repo.new():write { "a", "b", [".git/x y"] = "a", [".git/x\ty"] = "b" }
+    local config = repo:read(".git/config") .. "[alias]\nx = a\tb\n[core]\nexcludesFile ="
+    for value, backend in pairs { [".git/x\ty"] = "command", ['\t".git/x\ty"\t# c'] = "native" } do
+      local result = assert(repo:write({ [".git/config"] = config .. value }):changed())
+      assert.same({ repo:git_status(), backend }, { result.files, result.backend })
+    end
+  end)
+
   it("has git's booleans, and git's error for any other word", function()
     local repo = Repo.new { "a" }
     repo:sh("chmod +x a")

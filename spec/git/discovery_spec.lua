@@ -216,11 +216,10 @@ describe("the user's own settings", function()
     end
   end)
 
-  it("are left to git when they come from the environment", function()
+  it("may come from the environment", function()
     local env = { GIT_CONFIG_COUNT = "1", GIT_CONFIG_KEY_0 = "status.showUntrackedFiles", GIT_CONFIG_VALUE_0 = "no" }
     local result = Repo.new({ "a" }):write({ "b" }):json("", { env = env })
-    assert.same({ {}, "command" }, { result.files, result.backend })
-    expect.contains(result.backend_reason, "GIT_CONFIG_")
+    assert.same({ {}, "native" }, { result.files, result.backend })
   end)
 end)
 

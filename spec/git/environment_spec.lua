@@ -27,7 +27,7 @@ describe("the environment", function()
       GIT_REFERENCE_BACKEND = "files",
       GIT_ATTR_SOURCE = "HEAD",
       GIT_REPLACE_REF_BASE = "refs/other/",
-      GIT_CONFIG_GLOBAL = "",
+      GIT_CONFIG_GLOBAL = "relative",
       GIT_CONFIG_PARAMETERS = "'a.b=c'",
       GIT_COMMON_DIR = repo.root .. "/.git",
       GIT_IMPLICIT_WORK_TREE = "1",
@@ -35,6 +35,46 @@ describe("the environment", function()
       local result = repo:json("", { env = { [name] = value } })
       assert.same({ "a" }, result.files, name)
       expect.contains(result.backend_reason, name)
+    end
+  end)
+
+  it("may give settings, or name their files, as coding agents' shells do", function()
+    local own, home = Repo.new():write { "a", "b", "c", "d" }, shell.directory()
+    for _, name in ipairs { "a", "b", "c" } do
+      shell.write(("%s/%s.ignore"):format(home, name), name)
+      shell.write(("%s/%s"):format(home, name), ("[core]\nexcludesFile = %s/%s.ignore\n"):format(home, name))
+    end
+    shell.write(home .. "/.gitconfig", shell.read(home .. "/c"))
+    local function counted(key, count)
+      return { COUNT = count or "1", KEY_0 = key, VALUE_0 = home .. "/a.ignore" }
+    end
+    for _, case in ipairs {
+      { "abd", {} },
+      { "abcd", { GLOBAL = "/dev/null", SYSTEM = "/dev/null" } },
+      { "acd", { GLOBAL = home .. "/b", SYSTEM = home .. "/a" } },
+      { "bcd", { GLOBAL = "", SYSTEM = home .. "/a", NOSYSTEM = "0" } },
+      { "abcd", { GLOBAL = home .. "/none", SYSTEM = home .. "/a", NOSYSTEM = "1" } },
+      { "bcd", counted("CORE.excludesFile") },
+      { "abd", counted("core.Sub section.1.excludesFile") },
+      { "abd", counted("core.excludesFile", "") },
+      { "abd", counted("core.excludesFile", "0") },
+      { "refused", counted("core.excludesFile", "2") },
+      { "refused", counted("core.excludesFile", "1x") },
+      { "refused", counted("core") },
+      { "refused", counted("core.") },
+      { "refused", counted("co re.a") },
+      { "refused", counted("core.1a") },
+      { "refused", counted("core.a_b") },
+      { "refused", { NOSYSTEM = "maybe" } },
+    } do
+      local env = { HOME = home }
+      for name, value in pairs(case[2]) do
+        env["GIT_CONFIG_" .. name] = value
+      end
+      for _, backend in ipairs { "native", "command" } do
+        local result = own:mj("--backend " .. backend, { env = env })
+        assert.same(case, { result.code == 0 and result.out:gsub("\n", "") or "refused", case[2] }, backend)
+      end
     end
   end)
 

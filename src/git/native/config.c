@@ -1,6 +1,7 @@
 #include "git/native/config.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/path.h"
@@ -70,7 +71,22 @@ static mj_status check_possible_file(const mj_repo *repo, const char *path) {
   return status;
 }
 
+/* The file that a variable names in place of the system's or the user's. Empty names none. */
+static mj_status read_named(mj_config *out, const mj_repo *repo, const char *variable) {
+  const char *path = getenv(variable);
+  if (path && *path == '/')
+    return read_file(out, repo, path, 0);
+  return path && *path ? MJ_FAIL(MJ_UNSUPPORTED, "%s is a relative path", variable) : MJ_OK;
+}
+
 static mj_status read_system(mj_config *out, const mj_repo *repo) {
+  const char *is_off = getenv("GIT_CONFIG_NOSYSTEM");
+  if (is_off && !mj_config_is_boolean(is_off))
+    return MJ_FAIL(MJ_UNSUPPORTED, "GIT_CONFIG_NOSYSTEM is no boolean");
+  if (is_off && mj_config_truth(is_off))
+    return MJ_OK;
+  if (getenv("GIT_CONFIG_SYSTEM"))
+    return read_named(out, repo, "GIT_CONFIG_SYSTEM");
   mj_paths files = {0};
   mj_status status = mj_git_system_files(&files, "gitconfig");
   for (size_t i = 0; !status && i < files.list.count; i++) {
@@ -82,19 +98,51 @@ static mj_status read_system(mj_config *out, const mj_repo *repo) {
   return status;
 }
 
-static mj_status read_levels(mj_config *out, mj_buf *path, const mj_repo *repo) {
-  MJ_TRY(read_system(out, repo));
+static mj_status read_global(mj_config *out, mj_buf *path, const mj_repo *repo) {
+  if (getenv("GIT_CONFIG_GLOBAL"))
+    return read_named(out, repo, "GIT_CONFIG_GLOBAL");
   MJ_TRY(mj_config_xdg_file(path, "config"));
   MJ_TRY(read_if_allowed(out, repo, path->items));
   const char *home = getenv("HOME");
-  if (home) {
-    MJ_TRY(MJ_BUF_SET(path, mj_str_of(home), MJ_STR("/.gitconfig")));
-    MJ_TRY(read_if_allowed(out, repo, path->items));
-  }
-  if (!repo)
+  if (!home)
     return MJ_OK;
-  MJ_TRY(MJ_BUF_SET(path, mj_buf_str(&repo->common_dir), MJ_STR("/config")));
-  return read_file(out, repo, path->items, 0);
+  MJ_TRY(MJ_BUF_SET(path, mj_str_of(home), MJ_STR("/.gitconfig")));
+  return read_if_allowed(out, repo, path->items);
+}
+
+static const char *numbered_variable(const char *part, unsigned long number) {
+  char name[sizeof "GIT_CONFIG_VALUE_18446744073709551615"];
+  snprintf(name, sizeof name, "GIT_CONFIG_%s_%lu", part, number);
+  return getenv(name);
+}
+
+static mj_status read_environment(mj_config *out, mj_buf *key) {
+  const char *count = getenv("GIT_CONFIG_COUNT");
+  char *end = NULL;
+  unsigned long total = count ? strtoul(count, &end, 10) : 0;
+  mj_status status = end && *end ? MJ_INVALID : MJ_OK;
+  for (unsigned long i = 0; !status && i < total; i++) {
+    const char *name = numbered_variable("KEY", i);
+    const char *value = numbered_variable("VALUE", i);
+    status = name && value ? mj_config_key_read(key, name) : MJ_INVALID;
+    if (!status && mj_str_starts(mj_buf_str(key), MJ_STR("include")))
+      status = MJ_INVALID;
+    if (!status)
+      status = mj_config_set(out, mj_buf_str(key), mj_str_of(value));
+  }
+  return status == MJ_INVALID
+             ? MJ_FAIL(MJ_UNSUPPORTED, "GIT_CONFIG_COUNT gives a faulty setting, or an include")
+             : status;
+}
+
+static mj_status read_levels(mj_config *out, mj_buf *scratch, const mj_repo *repo) {
+  MJ_TRY(read_system(out, repo));
+  MJ_TRY(read_global(out, scratch, repo));
+  if (repo) {
+    MJ_TRY(MJ_BUF_SET(scratch, mj_buf_str(&repo->common_dir), MJ_STR("/config")));
+    MJ_TRY(read_file(out, repo, scratch->items, 0));
+  }
+  return read_environment(out, scratch);
 }
 
 mj_status mj_native_read_config(mj_config *out, const mj_repo *repo) {

@@ -73,7 +73,17 @@ static mj_status read_escape(parser *p) {
   return mj_buf_add_byte(&p->value, meanings[strchr(escapes, byte) - escapes]);
 }
 
+/* The settings that are read as text, and so could hold a blank. */
+static bool is_path_or_url(mj_str key) {
+  static const char *const endings[] = {"file", "path", ".directory", ".url", ".worktree"};
+  for (size_t i = 0; i < MJ_COUNT(endings); i++)
+    if (mj_str_ends(key, mj_str_of(endings[i])))
+      return true;
+  return false;
+}
+
 static mj_status read_value(parser *p) {
+  bool has_tab = false;
   bool is_quoted = false;
   size_t kept = 0; /* the length without final blanks */
   MJ_TRY(MJ_BUF_SET(&p->value, MJ_STR("")));
@@ -81,7 +91,11 @@ static mj_status read_value(parser *p) {
     if (!is_quoted && mj_is_one_of(byte, "#;")) {
       skip_to_line_end(p);
     } else if (!is_quoted && mj_is_one_of(byte, BLANKS)) {
+      has_tab |= p->value.count && byte != ' ';
       MJ_TRY(p->value.count ? mj_buf_add_byte(&p->value, byte) : MJ_OK);
+    } else if (has_tab && is_path_or_url(mj_buf_str(&p->key))) {
+      /* git before 2.45 reads it as a space, and later versions keep it. */
+      return MJ_FAIL(MJ_UNSUPPORTED, "%s has a tab outside quotes", p->key.items);
     } else {
       if (byte == '"')
         is_quoted = !is_quoted;
@@ -118,6 +132,23 @@ static mj_status parse(mj_config *out, parser *p) {
       MJ_TRY(mj_str_take(&p->rest, MJ_STR("[")) ? read_section(p) : read_setting(out, p));
   }
   return MJ_OK;
+}
+
+mj_status mj_config_key_read(mj_buf *out, const char *key) {
+  parser p = {.rest = mj_str_of(key)};
+  const char *last_dot = strrchr(key, '.');
+  mj_status status = last_dot ? read_name(&p, NAME_BYTES) : MJ_INVALID;
+  if (!status && (*p.rest.ptr != '.' || strchr(key, '\n') || !mj_is_one_of(last_dot[1], LETTERS)))
+    status = MJ_INVALID;
+  if (!status)
+    status = mj_buf_add(&p.key, mj_str_first(p.rest, (size_t)(last_dot + 1 - p.rest.ptr)));
+  if (!status) {
+    p.rest = mj_str_of(last_dot + 1);
+    status = read_name(&p, NAME_BYTES);
+  }
+  mj_buf_free(out);
+  *out = p.key;
+  return !status && p.rest.len ? MJ_INVALID : status;
 }
 
 /* People link a config to /dev/null, or include that, to have none. */

@@ -8,4 +8,8 @@
  * cannot be read, or has a faulty line, is MJ_UNSUPPORTED: git then says what is wrong. */
 mj_status mj_config_file_read(mj_config *out, const char *path);
 
+/* Puts "Section.subsection.Name" in the letter case that is looked up. MJ_INVALID, with no message,
+ * where git would refuse it. */
+mj_status mj_config_key_read(mj_buf *out, const char *key);
+
 #endif
