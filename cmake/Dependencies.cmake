@@ -9,7 +9,7 @@ if(NOT EXISTS "${LUA_INCDIR}/lua.h")
 endif()
 
 add_library(mjchanged_libraries INTERFACE)
-target_link_libraries(mjchanged_libraries INTERFACE Threads::Threads)
+target_link_libraries(mjchanged_libraries INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
 function(require_library prefix header name debian_package)
   find_path(${prefix}_INCDIR ${header})
@@ -19,7 +19,6 @@ function(require_library prefix header name debian_package)
       "or set ${prefix}_INCDIR and ${prefix}_LIBDIR.")
   endif()
   target_include_directories(mjchanged_libraries SYSTEM INTERFACE ${${prefix}_INCDIR})
-  target_link_libraries(mjchanged_libraries INTERFACE ${${prefix}_LIBRARY})
 
   # A prefix such as conda's holds GNU libiconv too. Its iconv.h then comes before the system's, and
   # names functions that only its own library has.
@@ -34,6 +33,16 @@ require_library(LIBYAML yaml.h yaml libyaml-dev)
 require_library(LIBGIT2 git2.h git2 libgit2-dev)
 require_library(LIBNETTLE nettle/sha2.h nettle nettle-dev)
 require_library(LIBUTF8PROC utf8proc.h utf8proc libutf8proc-dev)
+target_link_libraries(mjchanged_libraries INTERFACE
+  ${LIBYAML_LIBRARY} ${LIBNETTLE_LIBRARY} ${LIBUTF8PROC_LIBRARY})
+
+# libgit2 is opened when it is first needed: by its name alone, if it is among the system's libraries.
+get_filename_component(directory "${LIBGIT2_LIBRARY}" DIRECTORY)
+if(directory IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+  target_compile_definitions(mjchanged_libraries INTERFACE MJ_LIBGIT2_DIRECTORY="")
+else()
+  target_compile_definitions(mjchanged_libraries INTERFACE MJ_LIBGIT2_DIRECTORY="${directory}/")
+endif()
 
 # iconv is part of libc on Linux, and a library of its own on macOS.
 find_package(Iconv REQUIRED)

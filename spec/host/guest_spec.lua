@@ -24,10 +24,13 @@ describe("the module, as a guest,", function()
       "stderr",
       "printf",
       "puts",
-      "git_libgit2_opts",
     } do
       assert.not_matches("\n" .. name .. "[@\n]", imports)
     end
+    -- libgit2's functions are found by name, when it is first needed.
+    assert.not_matches("libgit2", shell.must("readelf -d " .. MODULE .. " | grep NEEDED"))
+    assert.is_number(shell.read(MODULE):find("git_libgit2_init\0", 1, true))
+    assert.is_nil(shell.read(MODULE):find("git_libgit2_opts\0", 1, true))
   end)
 
   it("serves several states on several #threads, which close with objects still open", function()

@@ -13,7 +13,7 @@ foreach(host allocation_host interpreter threads_host)
   add_executable(${host} ${host}.c)
   target_link_libraries(${host} PRIVATE ${LUA_LIBRARY} Threads::Threads)
 endforeach()
-target_link_libraries(allocation_host PRIVATE mjchanged_bindings mjchanged_core)
+target_link_libraries(allocation_host PRIVATE mjchanged_bindings mjchanged_core ${LIBGIT2_LIBRARY})
 target_link_options(allocation_host PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
 

@@ -4,7 +4,6 @@
 
 #include "base/pool.h"
 
-#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -75,18 +74,17 @@ static size_t place_helpers(pthread_attr_t *attributes) {
   return processors > 1 ? (size_t)processors - 1 : 0;
 }
 
-/* Helpers start with every signal blocked, so the host's handlers never run on them. */
-static size_t start_helpers(pthread_t *threads, size_t workers, mj_pool *pool) {
+size_t mj_threads_start(pthread_t *threads, size_t most, void *(*run)(void *), void *argument) {
   pthread_attr_t attributes;
-  if (workers < 2 || pthread_attr_init(&attributes) != 0)
+  if (!most || pthread_attr_init(&attributes) != 0)
     return 0;
   size_t processors = place_helpers(&attributes);
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   size_t started = 0;
-  while (started < processors && started + 1 < workers && started + 1 < MJ_POOL_MOST_WORKERS &&
-         pthread_create(&threads[started], &attributes, helper_main, pool) == 0)
+  while (started < processors && started < most &&
+         pthread_create(&threads[started], &attributes, run, argument) == 0)
     started++;
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   pthread_attr_destroy(&attributes);
@@ -101,7 +99,8 @@ mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *f
   MJ_TRY(MJ_PUSH(&pool.tasks, first_task));
   pthread_t threads[MJ_POOL_MOST_WORKERS];
   pthread_mutex_lock(&pool.lock);
-  size_t started = start_helpers(threads, workers, &pool);
+  workers = workers < MJ_POOL_MOST_WORKERS ? workers : MJ_POOL_MOST_WORKERS;
+  size_t started = mj_threads_start(threads, workers ? workers - 1 : 0, helper_main, &pool);
   work(&pool, 0);
   pthread_mutex_unlock(&pool.lock);
   for (size_t i = 0; i < started; i++)

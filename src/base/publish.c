@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #if defined(__APPLE__)
@@ -90,6 +91,10 @@ static mj_status draft_open(draft *out, const char *directory) {
 }
 
 static mj_status fill(int fd, mj_str content) {
+  /* To write past this limit would raise SIGXFSZ, which ends the host. */
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && content.len > limit.rlim_cur)
+    return MJ_FAIL_ERRNO(EFBIG, "cannot write");
   while (content.len) {
     ssize_t written = write(fd, content.ptr, content.len);
     if (written < 0 && errno != EINTR)

@@ -1,10 +1,12 @@
 /* What Lua's os and io libraries lack: prompt input, terminals, a fine clock, UTC and randomness.
  */
 #include <poll.h>
+#include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/publish.h"
+#include "git/native/libgit2.h"
 #include "lua/functions.h"
 
 enum { INPUT_CHUNK = 64 * 1024 };
@@ -53,7 +55,32 @@ static int random_integer(lua_State *L) {
   return 1;
 }
 
+static int block_file_size_signal(lua_State *L) {
+  (void)L;
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &signals, NULL);
+  return 0;
+}
+
+static void let_go(void *holder) {
+  mj_libgit2_let_go(holder);
+}
+
+static int start_libgit2(lua_State *L) {
+  static const mj_class class = {"mjchanged.libgit2", sizeof(mj_libgit2_holder), let_go, NULL};
+  mj_libgit2_start_ahead(mj_lua_new(L, &class));
+  return 1;
+}
+
 const luaL_Reg mj_lua_system_functions[] = {
-    {"is_terminal", is_terminal}, {"microseconds", microseconds}, {"midnight_utc", midnight_utc},
-    {"random", random_integer},   {"read_input", read_input},     {NULL, NULL},
+    {"block_file_size_signal", block_file_size_signal},
+    {"start_libgit2", start_libgit2},
+    {"is_terminal", is_terminal},
+    {"microseconds", microseconds},
+    {"midnight_utc", midnight_utc},
+    {"random", random_integer},
+    {"read_input", read_input},
+    {NULL, NULL},
 };

@@ -35,3 +35,10 @@ function system.columns(fd) end
 ---@return integer columns
 ---@return integer bytes
 function system.fit(text, most) end
+
+---Starts libgit2 on a thread. Close the handle before the process exits or forks.
+---@return { close: fun(self: any) } handle
+function system.start_libgit2() end
+
+---Makes any write past the file-size limit fail, where it would end the process. Only for the command.
+function system.block_file_size_signal() end

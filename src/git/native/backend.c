@@ -14,7 +14,7 @@
 
 /* Each call works on a copy of the repository, so the original is what keeps libgit2 running. */
 static mj_status discover(mj_repo *repo, const char *directory) {
-  mj_libgit2_hold(repo);
+  mj_libgit2_hold(&repo->libgit2);
   return mj_native_discover(repo, directory);
 }
 
@@ -30,7 +30,7 @@ static mj_status read_and_check(mj_repo *repo) {
 static mj_status prepare(mj_repo *repo) {
   if (repo->native)
     return MJ_OK;
-  mj_libgit2_hold(repo);
+  mj_libgit2_hold(&repo->libgit2);
   repo->native = calloc(1, sizeof *repo->native);
   mj_status status = repo->native ? read_and_check(repo) : MJ_FAIL_MEMORY();
   if (status)
@@ -49,7 +49,7 @@ void mj_native_forget(mj_repo *repo) {
 }
 
 void mj_native_close(mj_repo *repo) {
-  mj_libgit2_let_go(repo);
+  mj_libgit2_let_go(&repo->libgit2);
 }
 
 static mj_status read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,

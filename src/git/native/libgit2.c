@@ -1,42 +1,80 @@
 #include "git/native/libgit2.h"
 
+#include <dlfcn.h>
 #include <git2.h>
-#include <pthread.h>
+#include <stdatomic.h>
 
+#include "base/pool.h"
 #include "git/native/fallback.h"
+
+#if defined(__APPLE__)
+#define LIBRARY MJ_LIBGIT2_DIRECTORY "libgit2." LIBGIT2_SOVERSION ".dylib"
+#else
+#define LIBRARY MJ_LIBGIT2_DIRECTORY "libgit2.so." LIBGIT2_SOVERSION
+#endif
+
+/* clang-format off */
+#define EACH_FUNCTION(X) \
+  X(error_last) X(libgit2_init) X(libgit2_shutdown) X(object_free) X(object_id) \
+  X(odb_exists_prefix) X(odb_free) X(odb_object_data) X(odb_object_free) X(odb_object_size) \
+  X(odb_object_type) X(odb_open) X(odb_read) X(odb_read_header) X(repository_free) \
+  X(repository_open_ext) X(revparse_single)
+/* clang-format on */
+#define DECLARE(name) __typeof__(git_##name) *name;
+#define FIND(name) &&(*(void **)&git.name = dlsym(library, "git_" #name))
 
 /* Only closing a handle empties its caches, short of an option that the host would share. */
 enum { READS_OF_A_HANDLE = 4000 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the next two */
-static size_t holders;
-static bool is_started;
+static atomic_size_t holders;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards changes to the next three */
+static bool is_loaded, is_started;
+static struct { EACH_FUNCTION(DECLARE) } git;
 
-void mj_libgit2_hold(mj_repo *repo) {
-  pthread_mutex_lock(&lock);
-  holders += !repo->holds_libgit2;
-  repo->holds_libgit2 = true;
-  pthread_mutex_unlock(&lock);
-}
-
-/* libgit2 counts its users, so a host that has its own use for it is not disturbed. */
-void mj_libgit2_let_go(mj_repo *repo) {
-  pthread_mutex_lock(&lock);
-  holders -= repo->holds_libgit2;
-  repo->holds_libgit2 = false;
-  if (is_started && !holders) {
-    git_libgit2_shutdown();
-    is_started = false;
-  }
-  pthread_mutex_unlock(&lock);
+static bool load(void) {
+  void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+  return library EACH_FUNCTION(FIND);
 }
 
 static mj_status start(void) {
   pthread_mutex_lock(&lock);
-  is_started = is_started || git_libgit2_init() > 0;
-  mj_status status = is_started ? MJ_OK : MJ_FAIL(MJ_UNSUPPORTED, "libgit2 cannot start");
+  is_loaded = is_loaded || load();
+  is_started = is_started || (is_loaded && git.libgit2_init() > 0);
+  mj_status status = is_started ? MJ_OK : MJ_FAIL(MJ_UNSUPPORTED, "cannot start %s", LIBRARY);
   pthread_mutex_unlock(&lock);
   return status;
+}
+
+void mj_libgit2_hold(mj_libgit2_holder *holder) {
+  holders += !holder->holds;
+  holder->holds = true;
+}
+
+/* A failure is met again, and reported, by whoever needs an object. */
+static void *start_on_thread(void *unused) {
+  start();
+  return unused;
+}
+
+void mj_libgit2_start_ahead(mj_libgit2_holder *holder) {
+  mj_libgit2_hold(holder);
+  holder->has_thread = mj_threads_start(&holder->thread, 1, start_on_thread, NULL);
+}
+
+/* libgit2 counts its users, so a host that has its own use for it is not disturbed. */
+void mj_libgit2_let_go(mj_libgit2_holder *holder) {
+  if (holder->has_thread)
+    pthread_join(holder->thread, NULL);
+  bool was_last = holder->holds && --holders == 0;
+  *holder = (mj_libgit2_holder){0};
+  if (!was_last)
+    return;
+  pthread_mutex_lock(&lock);
+  if (is_started && !holders) {
+    git.libgit2_shutdown();
+    is_started = false;
+  }
+  pthread_mutex_unlock(&lock);
 }
 
 /* No function that makes an id is both in libgit2 1.5 and current in its main branch. */
@@ -59,7 +97,7 @@ static mj_id id_of(const git_oid *oid) {
 static mj_status status_of(int error, const mj_repo *repo) {
   if (!error || (error == GIT_ENOTFOUND && !mj_fallback_is_possible(repo)))
     return MJ_OK;
-  const git_error *last = git_error_last();
+  const git_error *last = git.error_last();
   bool is_for_git = repo->choice == MJ_BACKEND_AUTO || error == GIT_EAMBIGUOUS;
   return MJ_FAIL(is_for_git ? MJ_UNSUPPORTED : MJ_IO, "cannot read the repository: %s",
                  last ? last->message : "no reason was given");
@@ -67,7 +105,7 @@ static mj_status status_of(int error, const mj_repo *repo) {
 
 void mj_libgit2_close_objects(mj_native *native) {
   if (native->objects)
-    git_odb_free(native->objects);
+    git.odb_free(native->objects);
   native->objects = NULL;
   native->object_reads = 0;
 }
@@ -80,7 +118,7 @@ static mj_status open_objects(mj_repo *repo) {
   MJ_TRY(start());
   mj_buf path = {0};
   MJ_TRY(MJ_BUF_SET(&path, mj_buf_str(&repo->common_dir), MJ_STR("/objects")));
-  int error = git_odb_open(&native->objects, path.items);
+  int error = git.odb_open(&native->objects, path.items);
   mj_buf_free(&path);
   return error ? status_of(GIT_ERROR, repo) : MJ_OK;
 }
@@ -99,19 +137,19 @@ mj_status mj_libgit2_read(mj_buf *out, mj_object_type *type, mj_repo *repo, cons
   size_t size;
   git_object_t kind;
   if (options.limit && !options.head_only &&
-      !git_odb_read_header(&size, &kind, repo->native->objects, &oid) && size > options.limit)
+      !git.odb_read_header(&size, &kind, repo->native->objects, &oid) && size > options.limit)
     return mj_file_too_large(options.limit);
   git_odb_object *object;
-  int error = git_odb_read(&object, repo->native->objects, &oid);
+  int error = git.odb_read(&object, repo->native->objects, &oid);
   if (error)
     return status_of(error, repo);
-  mj_str bytes = {git_odb_object_data(object), git_odb_object_size(object)};
+  mj_str bytes = {git.odb_object_data(object), git.odb_object_size(object)};
   if (options.limit && bytes.len > options.limit)
     bytes.len = options.limit;
-  kind = git_odb_object_type(object);
+  kind = git.odb_object_type(object);
   *type = (size_t)kind < MJ_COUNT(types) ? types[kind] : MJ_OBJECT_NONE;
   mj_status status = MJ_BUF_SET(out, bytes);
-  git_odb_object_free(object);
+  git.odb_object_free(object);
   return status;
 }
 
@@ -123,7 +161,7 @@ mj_status mj_libgit2_expand(mj_id *out, mj_repo *repo, mj_str digits) {
     padded.hex[i] = mj_lower(digits.ptr[i]);
   git_oid prefix = oid_of(&padded);
   git_oid found;
-  int error = git_odb_exists_prefix(&found, repo->native->objects, &prefix, digits.len);
+  int error = git.odb_exists_prefix(&found, repo->native->objects, &prefix, digits.len);
   *out = error ? (mj_id){{0}} : id_of(&found);
   return status_of(error, repo);
 }
@@ -133,10 +171,10 @@ mj_status mj_libgit2_resolve(mj_id *out, const mj_repo *repo, const char *revisi
   git_repository *opened = NULL;
   git_object *object = NULL;
   unsigned flags = GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_BARE;
-  bool is_found = !git_repository_open_ext(&opened, repo->git_dir.items, flags, NULL) &&
-                  !git_revparse_single(&object, opened, revision);
-  *out = is_found ? id_of(git_object_id(object)) : (mj_id){{0}};
-  git_object_free(object);
-  git_repository_free(opened);
+  bool is_found = !git.repository_open_ext(&opened, repo->git_dir.items, flags, NULL) &&
+                  !git.revparse_single(&object, opened, revision);
+  *out = is_found ? id_of(git.object_id(object)) : (mj_id){{0}};
+  git.object_free(object);
+  git.repository_free(opened);
   return MJ_OK;
 }

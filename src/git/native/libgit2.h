@@ -1,13 +1,17 @@
-/* All that libgit2 is asked. It takes milliseconds to start, so that waits for the first question.
- * What it cannot read or find is MJ_UNSUPPORTED where git can be asked, which may read more. */
+/* All that libgit2 is asked. To load and start it takes as long as all the rest of a short call, so
+ * it is not linked, but opened at the first question. What it cannot read or find is MJ_UNSUPPORTED
+ * where git can be asked, which reads some things that libgit2 cannot. */
 #ifndef MJ_GIT_NATIVE_LIBGIT2_H
 #define MJ_GIT_NATIVE_LIBGIT2_H
 
 #include "git/native/native.h"
 
-/* Once started, libgit2 runs until every repository that holds it has let go. */
-void mj_libgit2_hold(mj_repo *repo);
-void mj_libgit2_let_go(mj_repo *repo);
+/* Once started, libgit2 runs until every holder has let go. */
+void mj_libgit2_hold(mj_libgit2_holder *holder);
+void mj_libgit2_let_go(mj_libgit2_holder *holder);
+
+/* Holds it, and starts it on a thread, for which letting go waits. */
+void mj_libgit2_start_ahead(mj_libgit2_holder *holder);
 
 void mj_libgit2_close_objects(mj_native *native);
 

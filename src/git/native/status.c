@@ -75,7 +75,11 @@ mj_status mj_native_status(mj_status_parts *out, mj_repo *repo, const mj_id *hea
   const mj_index *index;
   MJ_TRY(mj_native_index(&index, repo));
   MJ_TRY(mj_fallback_check_status(config, index));
-  MJ_TRY(mj_staged_changes(&out->staged, repo, head, rename_setting(config)));
+  /* Staged changes may have to be left to git, which is best known before the scan. But where the
+   * index knows its tree there are seldom any, and libgit2 may still be starting on its thread. */
+  bool scans_first = mj_index_cached_tree(index, MJ_STR(""));
+  if (!scans_first)
+    MJ_TRY(mj_staged_changes(&out->staged, repo, head, rename_setting(config)));
 
   mj_ignore excludes = {0};
   mj_scan scan = {.repo = repo,
@@ -88,6 +92,8 @@ mj_status mj_native_status(mj_status_parts *out, mj_repo *repo, const mj_id *hea
       scan.files ? mj_ignore_read_excludes(&excludes, repo, &out->warnings) : MJ_FAIL_MEMORY();
   if (!status)
     status = mj_scan_run(out, &scan);
+  if (!status && scans_first)
+    status = mj_staged_changes(&out->staged, repo, head, rename_setting(config));
   if (!status)
     status = report_entries(&out->unstaged, repo, &scan);
   mj_ignore_free(&excludes);
