@@ -56,6 +56,8 @@ describe("the reader of events", function()
       { "claude-code", "Write", { file_path = "a\0b" } },
       { "claude-code", "Write" },
       { "claude-code" },
+      { "codex", "apply_patch", { command = "no patch" } },
+      { "copilot-cli", "Edit", "no patch" },
       { "codex", "apply_patch", { command = "*** Begin Patch\n*** End Patch" } },
     } do
       assert.is_nil(call(case[1], case[2], case[3]).paths)

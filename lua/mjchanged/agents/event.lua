@@ -61,11 +61,13 @@ local function patched_paths(patch)
   return paths
 end
 
----@param value any What an edit tool was given: a path or a patch.
+---A tool's command, or input that is bare text, can only be a patch: it is never taken for a path, and so stored.
+---@param input any What an edit tool was given.
+---@param field string
 ---@return string[]? paths Nil where none can be read. The call is then taken for a shell's, which hides nothing.
-local function edited_paths(value)
-  local given = text_of(value) or ""
-  if given:find("^%s*%*%*%* Begin Patch") then
+local function edited_paths(input, field)
+  local given = text_of(type(input) == "table" and input[field] or input) or ""
+  if field == "command" or type(input) ~= "table" then
     local paths = patched_paths(given)
     return paths[1] and paths or nil
   end
@@ -114,7 +116,7 @@ function event.read(agent, moment, fields)
   local input, path_field = fields.tool_input, agent.edit_tools[fields.tool_name] ---@type any, string?
   options.call = text_of(fields.tool_use_id)
   if path_field then
-    options.paths = edited_paths(type(input) == "table" and input[path_field] or input)
+    options.paths = edited_paths(input, path_field)
   elseif type(input) == "table" then
     options.background = is_background(agent, input)
   end

@@ -12,7 +12,7 @@
 ---@field guest mjchanged.AgentGuest? It also runs another agent's settings.
 ---@field events table<string, mjchanged.AgentEvent> By the agent's names for them.
 ---@field key_field string? The field of an event with the session's key. The default is `session_id`.
----@field edit_tools table<string, string> For each, the field of its input that holds a path or a patch.
+---@field edit_tools table<string, string> For each, the field of its input that holds a path, or `command` for a patch.
 ---@field reading_tools string[] They change no file. A subagent's own calls bring their own events.
 ---@field background table<string, any> A field of a tool's input, and the value that puts the call in the background.
 ---@field context_field string? Where text for the model goes. The default is inside `hookSpecificOutput`.

@@ -27,7 +27,7 @@ local BARE = { "^{}%s*$", '^{%s*"version": %d+%s*}%s*$', "^#!/bin/sh\n$" }
 
 ---@class mjchanged.Initialized
 ---@field agents string[]
----@field changes { path: string, action: "create"|"change"|"remove", reason: string? }[] A path is from the root, or absolute.
+---@field changes { path: string, action: string, reason: string? }[] A path is from the root, or else absolute.
 ---@field refused { path: string, cause: string, reason: string?, lines: string? }[] Files that were left alone.
 ---@field todo string[] What a person must still do.
 ---@field warnings mjchanged.Warning[]

@@ -4,6 +4,7 @@ local output = require("mjchanged.cli.output")
 local quoting = require("mjchanged.util.quoting")
 
 local LEFT_ALONE = 15
+local DONE = { create = "created", change = "changed", remove = "removed", write = "wrote" }
 
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
@@ -14,7 +15,7 @@ local function add_rules(ws, args, result)
   local path = suggested.scope or "the scope"
   require("mjchanged.util.lists").append(result.warnings, suggested.warnings)
   if suggested.rules[1] and (suggested.written or args.dry_run) then
-    table.insert(result.changes, { path = path, action = "change" })
+    table.insert(result.changes, { path = path, action = "write" })
     table.insert(result.todo, ("check the rules in %s, and commit it"):format(path))
   elseif suggested.rules[1] then
     table.insert(result.refused, { path = path, cause = "the rules cannot be added safely", lines = suggested.yaml })
@@ -25,7 +26,7 @@ end
 ---@param is_dry_run boolean?
 local function show(result, is_dry_run)
   for _, change in ipairs(result.changes) do
-    local verb = is_dry_run and "would " .. change.action or change.action .. "d"
+    local verb = is_dry_run and "would " .. change.action or DONE[change.action]
     output.write(verb, " ", quoting.path(change.path), "\n")
   end
   if not result.changes[1] and not result.refused[1] then

@@ -34,7 +34,8 @@ local function follow(fields, args, timeout)
     return nil
   end
   options.cwd = failure.about("the event's 'cwd'", internal.files.resolve(cwd or args.directory or "."))
-  options.worker, options.lock_timeout = args.worker or agent.name, timeout
+  options.worker = agent == named and args.worker or agent.name -- a guest is not its host's worker
+  options.lock_timeout = timeout
   local followed = failure.check(ws:follow(options))
   output.warnings(followed.warnings)
   if moment == "start" then

@@ -13,14 +13,14 @@ local PAUSE_MS = 20
 ---@return string json With U+FFFD for each half that stands alone.
 local function without_lone_surrogates(json)
   local parts, copied = {}, 0 ---@type string[], integer
-  local at = json:find("\\u", 1, true)
+  local at = json:find("\\ud", 1, true)
   while at do
     local is_pair = json:find("^\\u[dD][89abAB]%x%x\\u[dD][c-fC-F]", at)
     if not is_pair and json:find("^\\u[dD][89a-fA-F]%x%x", at) then
       parts[#parts + 1] = json:sub(copied + 1, at - 1)
       copied = at + 5
     end
-    at = json:find("\\u", at + (is_pair and 12 or 2), true)
+    at = json:find("\\ud", at + (is_pair and 12 or 2), true)
   end
   if copied == 0 then
     return json

@@ -1,0 +1,281 @@
+-- `hook --agent`, run as the settings of `init` run it. These are sample events: no agent runs here.
+local Repo = require("spec.support.repo")
+local dkjson = require("dkjson")
+local expect = require("spec.support.expect")
+local internal = require("mjchanged")._internal
+local shell = require("spec.support.shell")
+
+local SECRET = "hunter2"
+local CLAUDE_EVENTS = "SessionStart UserPromptSubmit PreToolUse PostToolUse Stop SessionEnd"
+
+local function by_field(tool, field)
+  return function(path)
+    return { tool_name = tool, tool_input = { [field] = path, content = SECRET } }
+  end
+end
+
+local function nested(answer)
+  return (answer.hookSpecificOutput or {}).additionalContext
+end
+
+-- Written apart from the product's data, so that a slip in either shows.
+local AGENTS = {
+  ["claude-code"] = {
+    file = ".claude/settings.json",
+    events = CLAUDE_EVENTS,
+    shell = "Bash",
+    edit = by_field("Edit", "file_path"),
+    told = nested,
+  },
+  codex = {
+    file = ".codex/hooks.json",
+    events = CLAUDE_EVENTS,
+    shell = "Bash",
+    edit = function(path)
+      local patch = ("*** Begin Patch\n*** Update File: %s\n@@\n+%s\n*** End Patch"):format(path, SECRET)
+      return { tool_name = "apply_patch", tool_input = { command = patch } }
+    end,
+    told = nested,
+  },
+  ["gemini-cli"] = {
+    file = ".gemini/settings.json",
+    events = "SessionStart BeforeAgent BeforeTool AfterTool AfterAgent SessionEnd",
+    shell = "run_shell_command",
+    edit = by_field("write_file", "file_path"),
+    told = nested,
+  },
+  ["copilot-cli"] = {
+    file = ".github/hooks/mjchanged.json",
+    events = CLAUDE_EVENTS,
+    shell = "Bash",
+    edit = by_field("Write", "path"),
+    env = { COPILOT_CLI = 1 },
+    is_guest = true,
+    told = function(answer)
+      return answer.additionalContext
+    end,
+  },
+  cursor = {
+    file = ".cursor/hooks.json",
+    events = "sessionStart beforeSubmitPrompt preToolUse postToolUse stop sessionEnd",
+    shell = "Shell",
+    edit = by_field("Write", "file_path"),
+    is_guest = true,
+    told = function(answer)
+      return answer.additional_context
+    end,
+  },
+}
+local MOMENTS = { start = 1, prompt = 2, before = 3, after = 4, idle = 5, ["end"] = 6 }
+
+local function new_repo(...)
+  local repo = Repo.new():write { "a.c", "b.c", "mine.c", "made.c", [".gitattributes"] = "made.c merge=derived\n" }
+  repo:sh("mjchanged init --agent " .. table.concat({ ... }, " --agent ") .. "; git add -A; git commit -qnm start")
+  return repo
+end
+
+-- The commands that a settings file has for an event, if there is such a file.
+local function commands_of(repo, agent, moment)
+  local text = internal.files.read(repo.root .. "/" .. agent.file)
+  local entry = text and dkjson.decode(text).hooks[shell.split(agent.events .. " ", " ")[MOMENTS[moment]]][1]
+  entry = entry and (entry.hooks and entry.hooks[1] or entry)
+  return entry and (entry.command or entry.bash)
+end
+
+local Session = {}
+Session.__index = Session
+
+local function session_of(repo, name, key)
+  return setmetatable({ repo = repo, name = name, key = key or "key", agent = AGENTS[name] }, Session)
+end
+
+function Session:event(moment, more)
+  local fields = { session_id = self.key, cwd = self.repo.root, prompt = SECRET, tool_response = SECRET }
+  if self.name == "cursor" then
+    fields = { conversation_id = self.key, cwd = "", workspace_roots = { self.repo.root }, cursor_version = "2" }
+  end
+  fields.hook_event_name = shell.split(self.agent.events .. " ", " ")[MOMENTS[moment]]
+  for field, value in pairs(more or {}) do
+    fields[field] = value
+  end
+  return dkjson.encode(fields)
+end
+
+-- Runs every hook that the agent would, and gives all that the model is told.
+function Session:send(moment, more)
+  local told = ""
+  for _, owner in ipairs { self.agent, self.agent.is_guest and AGENTS["claude-code"] or nil } do
+    local command = commands_of(self.repo, owner, moment)
+    local options = { cwd = shell.directory(), stdin = self:event(moment, more), env = self.agent.env }
+    local result = shell.run(command or "echo {}", options)
+    assert.same({ 0, "" }, { result.code, result.err })
+    expect.lacks(result.out, SECRET)
+    told = told .. (result.out == "{}\n" and "" or self.agent.told(require("cjson").decode(result.out)))
+  end
+  return told
+end
+
+function Session:call(fields, path)
+  assert.equal("", self:send("before", fields))
+  self.repo:write { path }
+  return self:send("after", fields)
+end
+
+function Session:edits(path)
+  return self:call(self.agent.edit(path), path)
+end
+
+function Session:runs(path)
+  return self:call({ tool_name = self.agent.shell, tool_input = { command = "echo " .. SECRET } }, path)
+end
+
+local function summary(repo)
+  local lines = {}
+  for i, record in ipairs((repo:json("log --kind session"))) do
+    lines[i] = ("%s: %s"):format(record.worker, table.concat(record.changed_files, " "))
+  end
+  table.sort(lines)
+  return lines
+end
+
+describe("the hook with --agent", function()
+  for name in pairs(AGENTS) do
+    it("follows " .. name .. " from its start to a commit, and says each thing once", function()
+      local repo = new_repo("claude-code", name):write { "mine.c" }
+      repo:sh("mjchanged handover -m 'Discounts are next.'")
+      local session = session_of(repo, name)
+      local greeting = session:send("start")
+      expect.contains(greeting, "mjchanged handover --key key -m TEXT")
+      assert.equal(1, select(2, greeting:gsub("Discounts are next", "")))
+      assert.equal("", session:send("prompt") .. session:edits("a.c") .. session:runs("b.c"))
+      assert.matches(
+        "^mjchanged: you edited made.c by hand, but .gitattributes:1 [^\n]*instead.$",
+        session:edits("made.c")
+      )
+      assert.equal("", session:edits("made.c") .. session:send("idle"))
+      repo:sh("mjchanged handover --key key -m Done.")
+      assert.equal(1, shell.run("grep -r " .. SECRET, { cwd = repo.root }).code)
+      assert.equal("", session:send("end") .. session:send("end"))
+
+      assert.same({ name .. ": a.c b.c" }, summary(repo))
+      repo:sh("git add a.c b.c; git commit -qm work")
+      local record = repo:json("log --commit HEAD")[1]
+      assert.same({ "Done.\n", { "made.c" }, {} }, { record.body, record.hand_edited, record.uncertain or {} })
+      assert.is_falsy(record.waiting)
+    end)
+  end
+
+  it("follows a guest of Claude Code's settings under its own name, where it has none of its own", function()
+    for _, name in ipairs { "copilot-cli", "cursor" } do
+      local repo = new_repo("claude-code")
+      repo:sh("sed -i 's/--agent claude-code/& --worker claude/' .claude/settings.json")
+      local session = session_of(repo, name)
+      expect.contains(session:send("start"), "under the key key")
+      session:edits("a.c")
+      session:send("end")
+      assert.same({ name .. ": a.c" }, summary(repo))
+    end
+  end)
+
+  it("bears every event twice", function()
+    local repo = new_repo("gemini-cli")
+    local session, fields = session_of(repo, "gemini-cli"), AGENTS["gemini-cli"].edit("a.c")
+    for _, moment in ipairs { "start", "prompt", "before", "after", "idle", "end" } do
+      session:send(moment, fields)
+      session:send(moment, fields)
+      repo:write { moment == "before" and "a.c" or "mine.c" }
+    end
+    assert.same({ "gemini-cli: a.c" }, summary(repo))
+  end)
+
+  it("tells an agent of another's change to its file, and of the last session's note", function()
+    local repo = new_repo("claude-code", "codex")
+    local first, second = session_of(repo, "claude-code", "one"), session_of(repo, "codex", "two")
+    first:edits("a.c")
+    expect.contains(second:edits("a.c"), "another open session, of claude-code, has also changed a.c")
+    repo:sh("mjchanged session close --key one -m 'Mind the tax.'")
+    expect.contains(second:send("start"), "It says:\n\nMind the tax.\n")
+  end)
+
+  it("takes an event of 10 MiB, with half a character in it", function()
+    local repo = new_repo("claude-code")
+    local session = session_of(repo, "claude-code")
+    local stdin = session:event("after", { tool_name = "Write", tool_input = { file_path = "😀" } })
+    stdin = stdin:gsub("😀", "\\ud83d\\ude00"):gsub(SECRET, ("x"):rep(5 << 20) .. "\\ud83d")
+    session:send("start")
+    repo:write { "😀" }
+    assert.same({ code = 0, out = "{}\n", err = "" }, repo:mj("hook --agent claude-code", { stdin = stdin }))
+    session:send("end")
+    assert.same({ "claude-code: 😀" }, summary(repo))
+  end)
+end)
+
+describe("the hook with --agent never blocks a tool", function()
+  local repo, session, before
+  before_each(function()
+    repo = new_repo("claude-code")
+    session = session_of(repo, "claude-code")
+    before = session:event("before", { tool_name = "Bash", tool_input = { command = SECRET } })
+  end)
+
+  local function harmless(words, result)
+    assert.same({ 0, "{}\n" }, { result.code, result.out }, result.err)
+    expect.contains(result.err, words)
+    expect.lacks(result.err, SECRET)
+  end
+
+  it("whatever is wrong with the event", function()
+    for stdin, words in pairs {
+      [""] = "it is empty",
+      [before:sub(1, -2)] = "not one JSON object",
+      ['{"a": ' .. SECRET .. "}"] = "not one JSON object",
+      ['{"a":"' .. ("x"):rep(64 << 20)] = "limit of 64 MiB",
+      [session:event("before", { session_id = 7 })] = "no 'session_id'",
+      [session:event("before", { session_id = "../a" })] = "key",
+      [session:event("before", { cwd = {} })] = "'cwd' is not a path",
+      [session:event("before", { cwd = shell.directory() })] = "not in a git work tree",
+    } do
+      harmless(words, repo:mj("hook --agent claude-code", { stdin = stdin }))
+    end
+    assert.same({}, (repo:json("session status")))
+  end)
+
+  it("whatever is wrong with its flags", function()
+    for flags, words in pairs {
+      ["--agent"] = "requires an argument",
+      ["--agent=nobody"] = "must be one of",
+      ["--agent codex --bogus"] = "unknown option",
+      ["--agent codex --timeout 0"] = "whole number",
+    } do
+      harmless(words, repo:mj("hook " .. flags, { stdin = before }))
+    end
+  end)
+
+  it("when the journal is locked, or cannot be made", function()
+    repo:write { [".git/mjchanged"] = "" }
+    harmless("mjchanged", repo:mj("hook --agent claude-code", { stdin = before }))
+    repo:sh("rm .git/mjchanged")
+    session:send("start")
+    local _ <close> = assert(internal.files.lock(repo.root .. "/.git/mjchanged/journal"))
+    harmless("the journal", repo:mj("hook --agent claude-code --timeout 1", { stdin = before }))
+  end)
+
+  it("when one of its streams is closed or full, and it still takes the event in", function()
+    for i, redirection in ipairs { ">&-", "2>&-", ">&- 2>&-", ">/dev/full" } do
+      local start = session_of(repo, "claude-code", "key" .. i):event("start")
+      assert.equal(0, repo:mj("hook --agent claude-code " .. redirection, { stdin = start }).code, redirection)
+      local sessions, result = repo:json("session status")
+      assert.same({ i, "" }, { #sessions, result.err })
+    end
+    harmless("standard input", repo:mj("hook --agent claude-code <&-"))
+  end)
+
+  it("when it is broken, or killed", function()
+    local command = commands_of(repo, session.agent, "before")
+    for _, module in ipairs { "mjchanged.cli.main", "mjchanged.cli.commands.hook", "cjson.safe", "mjchanged.workspace" } do
+      local env = { LUA_INIT_5_4 = ("package.preload[%q] = function() error('broken') end"):format(module) }
+      harmless("broken", shell.run(command, { stdin = before, env = env }))
+    end
+    harmless("Killed", shell.run(command, { stdin = before, env = { LUA_INIT_5_4 = "os.execute('kill -9 $PPID')" } }))
+  end)
+end)
