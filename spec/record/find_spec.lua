@@ -215,10 +215,23 @@ describe("finding records", function()
           end
         end
         assert.same(expected, found(ws, query))
+        query.brief = true
+        assert.same(expected, found(ws, query))
         matched = matched + #expected
       end
     end
     assert.is_true(matched > 300, matched)
+
+    local briefs = 0
+    for i, record in ipairs(records.all(ws, { brief = true })) do
+      if record.changed_count then
+        assert.equal(#all[i].changed_files, record.changed_count)
+        all[i].changed_count, all[i].changed_files, all[i].fields.changed_files = record.changed_count, nil, nil
+        briefs = briefs + 1
+      end
+      assert.same(all[i], record)
+    end
+    assert.is_true(briefs > 300, briefs)
   end)
 end)
 

@@ -39,9 +39,9 @@ function records.load(text)
   return lyaml.load(records.front_matter(text), { explicit_scalar = explicit })
 end
 
-function records.all(ws)
+function records.all(ws, query)
   local all = {}
-  for record in assert(ws:records()) do
+  for record in assert(ws:records(query)) do
     all[#all + 1] = record
   end
   return all

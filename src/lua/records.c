@@ -76,6 +76,8 @@ static void release(void *payload) {
   free(self->wanted.values.items);
   free(self->wanted.paths.items);
   mj_map_free(&self->wanted.words);
+  for (size_t i = 0; i < self->files.count; i++)
+    mj_buf_free(&self->files.items[i].brief);
   free(self->files.items);
 }
 
@@ -92,6 +94,7 @@ static void borrow_list(lua_State *L, mj_strs *out, int index) {
 static void borrow_wanted(lua_State *L, mj_wanted *wanted, int index) {
   luaL_checktype(L, index, LUA_TTABLE);
   wanted->branch = mj_lua_push_field(L, index, "branch");
+  wanted->is_brief = mj_lua_flag(L, index, "brief");
   lua_getfield(L, index, "limit");
   wanted->limit = (size_t)luaL_checkinteger(L, -1);
   lua_getfield(L, index, "values");
@@ -138,16 +141,24 @@ static int skim(lua_State *L) {
   close(fd);
   MJ_LUA_TRY(L, status);
 
-  size_t kept = 0;
   for (size_t i = 0; i < self->files.count; i++)
-    if ((files[i].is_dated || ask_time(L, TIME_OF, &files[i])) && files[i].may_be_wanted)
-      files[kept++] = files[i];
-  self->files.count = kept;
+    if (!files[i].is_dated && !ask_time(L, TIME_OF, &files[i]))
+      files[i].may_be_wanted = false;
   MJ_SORT(&self->files, mj_skimmed_order);
-  lua_createtable(L, (int)kept, 0);
-  for (size_t i = 0; i < kept; i++) {
+  lua_newtable(L);
+  for (size_t i = 0; i < self->files.count; i++) {
+    if (!files[i].may_be_wanted)
+      continue;
+    lua_createtable(L, 3, 0);
     lua_pushinteger(L, (lua_Integer)files[i].position);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
+    lua_rawseti(L, -2, 1);
+    if (files[i].brief.count) {
+      mj_lua_push_str(L, mj_buf_str(&files[i].brief));
+      lua_rawseti(L, -2, 2);
+      lua_pushinteger(L, (lua_Integer)files[i].item_count);
+      lua_rawseti(L, -2, 3);
+    }
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
   }
   return 1;
 }

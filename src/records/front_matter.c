@@ -48,6 +48,9 @@ static bool read_base64(mj_buf *out, mj_str written) {
 
 /* Replaces a quoted or binary scalar, which only a comment may follow, with its value. */
 static bool unquote(mj_front_matter *matter, mj_str *written) {
+  char first = first_of(*written);
+  if (first != '"' && first != '\'' && first != '!')
+    return false;
   mj_buf *out = &matter->unquoted;
   size_t start = out->count;
   mj_str rest = *written;

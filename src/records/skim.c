@@ -8,7 +8,7 @@
 /* The time and the branch stand above the list, so this much of a record usually settles both. */
 enum { HEAD_SIZE = 1024 };
 
-enum { FILES_IN_A_TASK = 256 };
+enum { FILES_IN_A_TASK = 256, LONGEST_BRIEF = 4096 };
 
 static bool is_within(mj_str path, mj_str directory) {
   return !directory.len || (path.len >= directory.len &&
@@ -96,9 +96,25 @@ static mj_status read_file(reader *r, int directory, const char *path, mj_read_o
   return mj_front_matter_read(&r->matter, mj_buf_str(&r->text));
 }
 
+/* Reading a file again, and making a string of each item, is most of the cost of a long search. */
+static mj_status keep_brief(mj_skimmed *file, const reader *r) {
+  const mj_entry *list = mj_front_matter_find(&r->matter, MJ_STR("changed_files"), false);
+  if (!list || list->kind != MJ_ENTRY_LIST)
+    return MJ_OK;
+  mj_str text = mj_buf_str(&r->text), line;
+  mj_str below = mj_str_skip(text, (size_t)(list->key.ptr - text.ptr));
+  mj_str_next(&line, &below, '\n');
+  mj_str above = mj_str_first(text, text.len - below.len);
+  while (mj_str_starts(below, MJ_STR("  - ")))
+    mj_str_next(&line, &below, '\n');
+  file->item_count = list->item_count;
+  return above.len + below.len > LONGEST_BRIEF ? MJ_OK : MJ_BUF_SET(&file->brief, above, below);
+}
+
 static mj_status skim_file(mj_skimmed *file, reader *r, const skimming *s) {
   const mj_wanted *wanted = s->wanted;
-  bool head_only = !wanted->paths.count && !wanted->values.count && !wanted->words.count;
+  bool head_only =
+      !(wanted->paths.count || wanted->values.count || wanted->words.count || wanted->is_brief);
   for (;; head_only = false) {
     mj_read_options options = {
         .limit = head_only ? HEAD_SIZE : wanted->limit, .head_only = head_only, .no_follow = true};
@@ -114,7 +130,7 @@ static mj_status skim_file(mj_skimmed *file, reader *r, const skimming *s) {
     bool has_branch =
         !wanted->branch.len || mj_front_matter_find(&r->matter, MJ_STR("branch"), false);
     if (!head_only || (file->is_dated && has_branch))
-      return MJ_OK;
+      return wanted->is_brief && file->may_be_wanted && !status ? keep_brief(file, r) : MJ_OK;
   }
 }
 

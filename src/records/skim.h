@@ -3,8 +3,8 @@
 #ifndef MJ_RECORDS_SKIM_H
 #define MJ_RECORDS_SKIM_H
 
+#include "base/buf.h"
 #include "base/map.h"
-#include "base/vec.h"
 
 /* Words are compared by their first bytes, as many as the shortest abbreviation of an id has. */
 static inline mj_str mj_word_start(mj_str word) {
@@ -17,6 +17,7 @@ typedef struct {
   mj_strs paths;  /* one must be listed, unless there are none */
   mj_map words;   /* one must be in its `left` or its `commits`, unless there are none */
   size_t limit;   /* the size of the largest record */
+  bool is_brief;  /* keep the text of each, less its list */
 } mj_wanted;
 
 typedef struct {
@@ -25,6 +26,8 @@ typedef struct {
   double seconds;  /* if `is_dated` */
   bool is_dated;   /* its created_at is spelt as we write it */
   bool may_be_wanted;
+  mj_buf brief;      /* or empty. The caller frees it. A record that has one does list a path. */
+  size_t item_count; /* of the list that was cut from it */
 } mj_skimmed;
 
 /* Fills in each file from its `path`, which is relative to `directory`. A file that cannot be read

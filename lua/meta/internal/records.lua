@@ -6,6 +6,7 @@
 ---@field values string[] Each is the value of some line of the front matter.
 ---@field paths string[] One is listed, unless there are none.
 ---@field words string[] One starts as a word of its `left` or one of its `commits` does, unless there are none.
+---@field brief boolean? Keep the text of each short record, less its list.
 ---@field limit integer The size of the largest record.
 
 ---Reading records, and ordering and choosing among the stored ones.
@@ -21,13 +22,14 @@ local records = {}
 ---@return integer? seconds Where `created_at` is spelt as we write it.
 function records.parse(text, read_nested) end
 
----Looks into each file, and gives the positions of those that may be wanted, oldest first. For a
+---Looks into each file, and gives those that may be wanted, oldest first. For a
 ---time that is not spelt as we write it, it asks `time_of`, and leaves the file out if that gives none.
 ---@param root string
 ---@param paths string[] Relative to the root.
 ---@param wanted mjchanged.Wanted
 ---@param time_of fun(position: integer): number?
----@return integer[]?, string?, mjchanged.Code?
+---@return [integer, string?, integer?][]? found The position of each, and any brief text with the length of its list.
+---@return string?, mjchanged.Code?
 function records.skim(root, paths, wanted, time_of) end
 
 ---The order that `skim` gives.

@@ -138,14 +138,14 @@ function linked.to_range(snapshot, all, range, given)
   local function on_warning(warning)
     snapshot.warnings:add(warning)
   end
-  for record in find.records(snapshot, all, { kind = given.kind, on_warning = on_warning }, { words = index.words }) do
+  for record in find.in_stores(snapshot, chosen, { on_warning = on_warning }, index.words) do
     consider(record, false)
   end
-  if given.since and not given.to then
-    local on_this_branch = { kind = given.kind, branch = facts.branch or "DETACHED" }
-    for record in find.records(snapshot, all, on_this_branch, { only_waiting = true }) do
-      consider(record, true)
-    end
+  local queue = lists.filter(chosen, function(store)
+    return store.waiting and given.since and not given.to
+  end)
+  for record in find.in_stores(snapshot, queue, { branch = facts.branch or "DETACHED" }) do
+    consider(record, true)
   end
   table.sort(found, order.is_older)
   return found

@@ -1,5 +1,6 @@
---- What a record's list shows about declarations. The doctor judges a record by this, and the writer
---- marks one that would be misjudged, so the two must agree.
+--- What the doctor and the writer both ask of a record's list. The doctor judges a record by these
+--- answers, and the writer marks a record that they would misjudge.
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 
 local evidence = {}
@@ -15,19 +16,12 @@ function evidence.is_attribute_file(path)
   return path == ATTRIBUTES or path:find(NESTED_ATTRIBUTES, -#NESTED_ATTRIBUTES, true) ~= nil
 end
 
----Whether the list names a file of declarations, which then may have differed from the commit's.
----@param places { manifest: string, scope: string?, policy: string? } At the record's head.
 ---@param files string[]
 ---@return boolean
-function evidence.lists_declaration(places, files)
-  local manifest, scope, policy = places.manifest, places.scope, places.policy
-  for i = 1, #files do
-    local path = files[i]
-    if path == manifest or path == scope or path == policy or evidence.is_attribute_file(path) then
-      return true
-    end
-  end
-  return false
+function evidence.lists_attribute_file(files)
+  -- The doctor asks this of every record, and one search is quicker than a call for each path.
+  local may_list = table.concat(files):find("gitattributes", 1, true)
+  return may_list ~= nil and lists.filter(files, evidence.is_attribute_file)[1] ~= nil
 end
 
 ---The files that have a region. A projection's target is a literal path, less any "./" or "/" before it.
@@ -54,22 +48,22 @@ local function are_all_regions(rules)
   return true
 end
 
----Parts a record's list. People write in a file that has a region, so to name one is no fault.
+---Splits a record's list. A file that only has a generated region counts as work, as people write the rest of it.
 ---@param classifier mjchanged.Sifter
 ---@param files string[]
 ---@return string[] work
----@return string[] derived
+---@return string[] generated
 function evidence.sift(classifier, files)
   local work, covered = classifier:sift(files)
   local regions = covered[1] and region_files(classifier)
   if not (regions and next(regions)) then
     return work, covered
   end
-  local derived = {} ---@type string[]
+  local generated = {} ---@type string[]
   for _, path in ipairs(covered) do
-    table.insert(regions[path] and are_all_regions(classifier:explain(path)) and work or derived, path)
+    table.insert(regions[path] and are_all_regions(classifier:explain(path)) and work or generated, path)
   end
-  return work, derived
+  return work, generated
 end
 
 return evidence

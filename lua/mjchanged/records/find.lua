@@ -1,5 +1,5 @@
---- Finds stored records, in the order of their `created_at`. Every file is skimmed for its time, as
---- a name proves nothing. A record is parsed only when its turn comes, so one list is held at a time.
+--- Finds stored records, in the order of their `created_at`. C skims every file for its time, and
+--- drops those that cannot match. The rest are read one at a time, so one list is held at a time.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
@@ -12,10 +12,9 @@ local find = {}
 ---A record that waits and is in the store too, as after an attach that was cut short, counts as stored.
 ---@param snapshot mjchanged.Snapshot
 ---@param chosen mjchanged.Store[]
----@param only_waiting boolean?
 ---@return string[] paths
 ---@return mjchanged.Store[] homes The store of each.
-local function files_in(snapshot, chosen, only_waiting)
+local function files_in(snapshot, chosen)
   local paths, homes = {}, {} ---@type string[], mjchanged.Store[]
   local stored_sessions = {} ---@type string[]
   for _, store in ipairs(chosen) do
@@ -29,69 +28,77 @@ local function files_in(snapshot, chosen, only_waiting)
       stored_sessions = names
     end
     local directory, count = store.path .. "/", #paths
-    for i, name in ipairs(only_waiting and not store.waiting and {} or names) do
+    for i, name in ipairs(names) do
       paths[count + i], homes[count + i] = directory .. name, store
     end
   end
   return paths, homes
 end
 
----@param given mjchanged.Query
----@param words string[]?
----@return mjchanged.Wanted
-local function wanted_by(given, words)
-  local values = { given.worker } ---@type string[]
-  values[#values + 1] = given.session_id
-  return {
-    branch = given.branch,
-    values = values,
-    paths = query.paths(given),
-    words = words or {},
-    limit = stores.LARGEST_RECORD,
-  }
-end
-
----The iterator may outlive the snapshot.
+---The records of the chosen stores that match. The iterator may outlive the snapshot.
 ---@param snapshot mjchanged.Snapshot
----@param all mjchanged.Store[]
----@param given mjchanged.Query? One in which `query.fault` finds nothing.
----@param narrow { words: string[]?, only_waiting: boolean? }? With `words`, it may pass over a record that has none in `left` or `commits`.
+---@param chosen mjchanged.Store[]
+---@param given mjchanged.Query One in which `query.fault` finds nothing.
+---@param ids string[]? It may pass over a record that has none of these in its `left` or its `commits`.
 ---@return fun(): mjchanged.Record?
-function find.records(snapshot, all, given, narrow)
-  given, narrow = given or {}, narrow or {}
-  local paths, homes = files_in(snapshot, stores.of_kind(snapshot, all, given.kind), narrow.only_waiting)
+function find.in_stores(snapshot, chosen, given, ids)
+  local paths, homes = files_in(snapshot, chosen)
   local warn, matches = given.on_warning, query.matcher(given)
 
   ---@param position integer
+  ---@param brief string? The record's text with no list, where the skim has kept that.
+  ---@param count integer? The length of that list.
   ---@return mjchanged.Record?
-  local function read(position)
-    local path = paths[position]
-    local record, cause = stores.read(snapshot, homes[position], path)
-    if cause and warn then
+  local function read(position, brief, count)
+    local path, store = paths[position], homes[position]
+    local record, cause ---@type mjchanged.Record?, string?
+    if brief then
+      record, cause = stores.record_from(store, path, brief)
+    else
+      record, cause = stores.read(snapshot, store, path)
+    end
+    if record and brief then
+      record.changed_count, record.changed_files, record.fields.changed_files = count, nil, nil
+    elseif cause and warn then
       warn { file = path, message = cause .. "; the record is skipped" }
     end
     return record
   end
 
-  local order =
-    failure.check(internal.records.skim(snapshot.root, paths, wanted_by(given, narrow.words), function(position)
-      return (read(position) or {}).seconds
-    end))
-  local at, step, left = 0, 1, given.limit or #order
+  local wanted = { ---@type mjchanged.Wanted
+    branch = given.branch,
+    values = lists.append({ given.worker }, { given.session_id }),
+    paths = query.paths(given),
+    words = ids or {},
+    brief = given.brief and not given.limit,
+    limit = stores.LARGEST_RECORD,
+  }
+  local skimmed = failure.check(internal.records.skim(snapshot.root, paths, wanted, function(position)
+    return (read(position) or {}).seconds
+  end))
+  local at, step, remaining = 0, 1, given.limit or #skimmed
   if given.newest_first then
-    at, step = #order + 1, -1
+    at, step = #skimmed + 1, -1
   end
   return function()
-    while left > 0 and order[at + step] do
+    while remaining > 0 and skimmed[at + step] do
       at = at + step
-      local record = read(order[at])
+      local record = read(table.unpack(skimmed[at]))
       if record and matches(record) then
-        left = left - 1
+        remaining = remaining - 1
         return record
       end
     end
     return nil
   end
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param all mjchanged.Store[]
+---@param given mjchanged.Query
+---@return fun(): mjchanged.Record?
+function find.records(snapshot, all, given)
+  return find.in_stores(snapshot, stores.of_kind(snapshot, all, given.kind), given)
 end
 
 ---The newest record on HEAD's branch, or of one session on any branch.

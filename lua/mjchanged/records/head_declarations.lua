@@ -1,9 +1,10 @@
---- The doctor judges a record by the declarations committed at its head, unless the record lists a
---- file of declarations. But others can have been in force without that showing in the list: through
---- info/attributes, an edit that is left out, or another branch. Only the writer can tell, and a
---- false regression would fail for ever.
+--- Decides whether a new record gets the comment "declarations differ from head". The doctor fails a
+--- record that lists a path which its head commit declares generated, unless it lists a file of
+--- declarations too. But a writer may rightly list such a path, as when .git/info/attributes undoes
+--- the rule. Only the writer knows that, so it says so, and the doctor does not fail the record for ever.
 local evidence = require("mjchanged.records.evidence")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 
 local head_declarations = {}
 
@@ -24,8 +25,9 @@ function head_declarations.needs_mark(snapshot, head, files)
   if not (committed and layout) then
     return true -- what cannot be read here, as in a partial clone, may be read in another
   end
-  local places = { manifest = layout.manifest, scope = layout.scope.path, policy = layout.policy.path }
-  return not evidence.lists_declaration(places, files)
+  local is_listed = lists.set(files)
+  local lists_place = is_listed[layout.manifest] or is_listed[layout.scope.path] or is_listed[layout.policy.path]
+  return not (lists_place or evidence.lists_attribute_file(files))
 end
 
 return head_declarations

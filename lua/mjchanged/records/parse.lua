@@ -10,6 +10,7 @@ local time = require("mjchanged.util.time")
 ---@field created_at string In UTC.
 ---@field seconds number The same, as seconds since 1970.
 ---@field changed_files string[]
+---@field changed_count integer? In place of the list, where a query is `brief`.
 ---@field fields table<string, any> All of the front matter. Scalars are strings.
 ---@field session_id string? Of the session in which it was written.
 ---@field worker string? The session's worker, or else the task's owner.

@@ -7,6 +7,7 @@ local query = {}
 ---@class mjchanged.Query
 ---@field newest_first boolean?
 ---@field limit integer? The first so many, in that order.
+---@field brief boolean? A record may then have `changed_count` in place of its list, which is quicker.
 ---@field kind string?
 ---@field worker string?
 ---@field branch string?
@@ -20,6 +21,7 @@ local query = {}
 ---@type [string, type][]
 local TYPES = {
   { "newest_first", "boolean" },
+  { "brief", "boolean" },
   { "kind", "string" },
   { "worker", "string" },
   { "branch", "string" },
@@ -75,7 +77,7 @@ function query.paths(given)
   return paths
 end
 
----The test of a record's content. Its kind is a matter of its store.
+---Tests all but a record's kind, which its store settles. The skim has tested the paths of a brief one.
 ---@param given mjchanged.Query
 ---@return fun(record: mjchanged.Record): boolean
 function query.matcher(given)
@@ -84,7 +86,7 @@ function query.matcher(given)
     return (not worker or record.worker == worker)
       and (not branch or record.fields.branch == branch)
       and (not session_id or record.session_id == session_id)
-      and (not paths[1] or internal.records.concerns(record.changed_files, paths))
+      and (not paths[1] or record.changed_count ~= nil or internal.records.concerns(record.changed_files, paths))
   end
 end
 

@@ -106,13 +106,14 @@ function stores.holding(among, path)
   return nil
 end
 
+---Parses what a read gave, or passes its failure on.
 ---@param store { kind: string, waiting: true? }
 ---@param path string
 ---@param bytes string?
 ---@param cause string?
 ---@param code mjchanged.Code?
 ---@return mjchanged.Record?, string?, mjchanged.Code?
-local function record_from(store, path, bytes, cause, code)
+function stores.record_from(store, path, bytes, cause, code)
   if not bytes then
     return nil, cause, code
   end
@@ -132,7 +133,7 @@ end
 ---@return string? cause
 ---@return mjchanged.Code? code
 function stores.read(snapshot, store, path)
-  return record_from(store, path, internal.files.read(absolute(snapshot, path), stores.LARGEST_RECORD))
+  return stores.record_from(store, path, internal.files.read(absolute(snapshot, path), stores.LARGEST_RECORD))
 end
 
 ---The records that wait, oldest first. One that cannot be read gives a warning.
@@ -160,7 +161,7 @@ end
 ---@return string? cause
 ---@return mjchanged.Code? code
 function stores.read_committed(snapshot, store, path, commit)
-  return record_from(store, path, internal.history.read(snapshot.git, commit, path, stores.LARGEST_RECORD))
+  return stores.record_from(store, path, internal.history.read(snapshot.git, commit, path, stores.LARGEST_RECORD))
 end
 
 return stores

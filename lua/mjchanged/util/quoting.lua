@@ -49,6 +49,9 @@ end
 ---@param line string
 ---@return string
 function quoting.printable(line)
+  if line:find('^[ -"$-~]*$') then
+    return line
+  end
   local unsafe = is_harmless_beyond_ascii(line) and "[\0-\31\127]" or "[\0-\31\127-\255]"
   return (line:gsub(unsafe, escape):gsub("##%[", "##\\133"))
 end

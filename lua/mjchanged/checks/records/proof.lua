@@ -3,6 +3,7 @@
 local evidence = require("mjchanged.records.evidence")
 local failure = require("mjchanged.util.failure")
 local once = require("mjchanged.util.once")
+local remembering = require("mjchanged.checks.records.remembering")
 local tree = require("mjchanged.checks.tree")
 
 local MOST_PATHS_NAMED = 100
@@ -24,7 +25,7 @@ local MOST_PATHS_WAITING = 50000
 ---@field private ctx mjchanged.Context
 ---@field private heads table<string, mjchanged.Declarations|string> Or why there are none.
 ---@field private compiled mjchanged.Declarations?
----@field private is_readable boolean? Whether they could be compiled.
+---@field private generated_among (fun(paths: string[]): string[])? By those, if they could be compiled.
 ---@field private waiting table<mjchanged.Declarations, { file: mjchanged.Surveyed, paths: string[] }[]>
 ---@field private paths_waiting integer
 local Proof = {}
@@ -80,7 +81,7 @@ local function lists_a_declaration(ctx, at_head, paths)
       return true
     end
   end
-  return evidence.lists_declaration(at_head, paths)
+  return evidence.lists_attribute_file(paths)
 end
 
 ---@private
@@ -134,9 +135,10 @@ end
 ---@param derived string[]
 function Proof:judge(at_head, file, derived)
   if self.compiled ~= at_head then
-    self.compiled, self.is_readable = at_head, pcall(at_head.explain, at_head, "")
+    self.compiled = at_head
+    self.generated_among = pcall(at_head.explain, at_head, "") and remembering(at_head) or nil
   end
-  local proven = self.is_readable and select(2, evidence.sift(at_head, derived))
+  local proven = self.generated_among and self.generated_among(derived)
   if not proven then
     self:leave_undetermined(file, UNREADABLE)
   elseif proven[1] then

@@ -1,9 +1,9 @@
 --- One pass over the stored records, for all the checks and for the doctor's summary.
 local Proof = require("mjchanged.checks.records.proof")
-local evidence = require("mjchanged.records.evidence")
 local failure = require("mjchanged.util.failure")
 local is_older = require("mjchanged.records.order").is_older
 local once = require("mjchanged.util.once")
+local remembering = require("mjchanged.checks.records.remembering")
 local signs = require("mjchanged.suggest.signs")
 local time = require("mjchanged.util.time")
 local tree = require("mjchanged.checks.tree")
@@ -71,20 +71,6 @@ local function note_derived(survey, file)
   end
 end
 
----@param survey mjchanged.Survey
----@param file mjchanged.Surveyed
----@param record mjchanged.Record|false|nil
----@param derived string[]?
-local function judge(survey, file, record, derived)
-  survey.counts.judged = survey.counts.judged + 1
-  if record then
-    derived = derived or select(2, evidence.sift(failure.check(survey.ctx.declarations()), record.changed_files))
-    survey.proof:add(file, record, derived)
-  else
-    survey.proof:leave_undetermined(file, "it could not be read again")
-  end
-end
-
 ---Without a time to go by, a store's first stamp is when the classifier came to it. That is in the
 ---records themselves, so every clone agrees.
 ---@param survey mjchanged.Survey
@@ -92,23 +78,25 @@ end
 ---@param step fun()
 local function read_store(survey, store, step)
   local ctx, counts, deployed = survey.ctx, survey.counts, survey.deployed
-  local declarations = failure.check(ctx.declarations())
+  local generated_among = remembering(failure.check(ctx.declarations()), function(work)
+    note_work(survey, work)
+  end)
   local first_stamp, legacy_so_far = math.huge, {} ---@type number, mjchanged.Surveyed[]
   for _, path in ipairs(store.files) do
     local record, cause = ctx.record(path)
     counts.files = counts.files + 1
     if record then
-      local work, derived = evidence.sift(declarations, record.changed_files)
+      local derived = generated_among(record.changed_files)
       local seconds = record.seconds
       counts.records = counts.records + 1
       first_stamp = record.stamped and math.min(first_stamp, seconds) or first_stamp
       survey.session_ids[record.session_id or ""] = true
-      note_work(survey, work)
       if derived[1] then
         local file = { path = path, position = counts.files, seconds = seconds, count = #derived }
         note_derived(survey, file)
         if deployed and seconds >= deployed or not deployed and (record.stamped or seconds > first_stamp) then
-          judge(survey, file, record, derived)
+          counts.judged = counts.judged + 1
+          survey.proof:add(file, record, derived)
         elseif not deployed then
           legacy_so_far[#legacy_so_far + 1] = file
         end
@@ -121,7 +109,13 @@ local function read_store(survey, store, step)
   -- Names start with their time, so it is rare that an older stamp turns up later.
   for _, file in ipairs(legacy_so_far) do
     if file.seconds > first_stamp then
-      judge(survey, file, (ctx.record(file.path)))
+      local record = ctx.record(file.path)
+      counts.judged = counts.judged + 1
+      if record then
+        survey.proof:add(file, record, generated_among(record.changed_files))
+      else
+        survey.proof:leave_undetermined(file, "it could not be read again")
+      end
     end
   end
 end

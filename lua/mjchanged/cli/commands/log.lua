@@ -35,7 +35,7 @@ local function print_lines(records)
       record.waiting and record.kind .. " (waiting)" or record.kind,
       cell(record.worker),
       cell(record.fields.branch),
-      text.count(#record.changed_files, "path"),
+      text.count(record.changed_count or #record.changed_files, "path"),
       first_line(record.body),
     }
   end
@@ -86,6 +86,7 @@ local function run(ws, args)
   end
   local records = reading.check(ws:records {
     newest_first = true,
+    brief = not args.json,
     limit = limit_of(args.limit),
     kind = args.kind,
     worker = args.worker,
