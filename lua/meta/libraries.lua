@@ -34,6 +34,7 @@
 ---@alias argparse fun(name: string, description: string, epilog: string): argparse.Parser
 
 ---@class cjson
+---@field encode fun(value: any): string
 ---@field decode fun(text: string): any, string?
 
 ---@class dkjson

@@ -22,7 +22,8 @@ tree.under_review = once(function(ctx)
   if not ctx.options.since then
     return uncommitted
   end
-  local range, is_tracked = failure.check(ctx.changed()), lists.set(failure.check(ctx.tracked()))
+  local range = failure.check(ctx.changed()) ---@type mjchanged.Result
+  local is_tracked = lists.set(failure.check(ctx.tracked()))
   local found = { files = {}, excluded = {} }
   for _, result in ipairs { range, uncommitted } do
     for _, path in ipairs(result.files) do

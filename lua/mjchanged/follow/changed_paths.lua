@@ -54,7 +54,8 @@ local function judge(snapshot, known, sides)
   for path, entry in pairs(known) do
     paths[#paths + 1], entry.rule = path, nil
   end
-  for i, path in ipairs((select(2, snapshot:classifier():sift(paths)))) do
+  local _, covered = snapshot:classifier():sift(paths)
+  for i, path in ipairs(covered) do
     changes[i] = require("mjchanged.sessions.change")(path, sides[path] or { before = "" })
   end
   for _, exclusion in ipairs(changes[1] and snapshot:part(changes, { files_only = true }).excluded or {}) do

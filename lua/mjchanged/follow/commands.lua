@@ -11,7 +11,7 @@ local commands = {}
 ---@param session mjchanged.Followed
 ---@return mjchanged.OpenSession
 local function describe(journal, session)
-  local found = session.trees[session.home] or {}
+  local found = session.trees[session.home] or {} ---@type mjchanged.TreeState
   return {
     key = session.key,
     path = ("%s/%s.session"):format(Journal.directory_of(journal.snapshot), session.key),
@@ -34,7 +34,7 @@ function commands.all(snapshot)
     all[#all + 1] = describe(journal, session)
   end
   for key, message in pairs(journal.newer) do
-    all[#all + 1] = { key = key, path = Journal.directory_of(snapshot), followed = true, fault = message }
+    table.insert(all, { key = key, path = Journal.directory_of(snapshot), followed = true, fault = message })
   end
   return all
 end

@@ -37,7 +37,8 @@ function credit.named_by(call, root)
   local named = {} ---@type table<string, true>
   for _, path in ipairs(call.paths) do
     local inside = text.starts(path, root .. "/") and path:sub(#root + 2) .. "/" or ""
-    for slash in inside:gmatch("()/") do
+    local slashes = inside:gmatch("()/") --[[@as fun(): integer]]
+    for slash in slashes do
       named[inside:sub(1, slash - 1)], named[inside:sub(1, slash)] = true, true
     end
   end

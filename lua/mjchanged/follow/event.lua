@@ -138,7 +138,7 @@ end
 ---@param options mjchanged.FollowOptions
 ---@return mjchanged.FollowResult
 return function(snapshot, options)
-  local key = choose.key { session_key = options.key } --[[@as string]]
+  local key = assert(choose.key { session_key = options.key })
   if not EVENTS[options.event] then
     failure.raise("invalid", "the event must be start, prompt, before, after, idle or end, not '%s'", options.event)
   end

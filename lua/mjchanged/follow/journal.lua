@@ -210,7 +210,7 @@ end
 ---@param kind "look"|"paths"
 ---@return any
 function Journal:read_tree(tree, kind)
-  local name = tree .. "." .. kind
+  local name = tree .. "." .. kind ---@type string
   if self.tree_files[name] then
     return self.tree_files[name]
   end

@@ -63,8 +63,8 @@ end
 ---@param taken mjchanged.TreeState
 ---@return mjchanged.TreeState
 function tree_state.clean(taken)
-  local clean = {} ---@type table<string, any>
-  for field, value in pairs(taken) do
+  local clean, fields = {}, taken ---@type table<string, any>, table<string, any>
+  for field, value in pairs(fields) do
     clean[field] = type(value) == "table" and {} or value
   end
   return clean

@@ -4,7 +4,6 @@ local failure = require("mjchanged.util.failure")
 local identity = require("mjchanged.records.identity")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
-local lists = require("mjchanged.util.lists")
 local stores = require("mjchanged.records.stores")
 local transfer = require("mjchanged.links.transfer")
 local trees = require("mjchanged.follow.trees")
@@ -72,8 +71,7 @@ local function belongs(snapshot, record, staged)
       return true
     end
   end
-  local commits = record.fields.commits ---@type any
-  for _, id in ipairs(lists.is_list(commits, lists.is_string) and commits or {}) do
+  for _, id in ipairs(require("mjchanged.links.linked").own_commits(record)) do
     if internal.history.commits(snapshot.git, id) then -- HEAD descends from it
       return true
     end

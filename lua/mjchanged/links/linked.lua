@@ -40,11 +40,16 @@ local function index_of(range)
 end
 
 ---@param record mjchanged.Record
+---@return string[] ids Cut short, as the record has them.
+function linked.own_commits(record)
+  return lists.is_list(record.fields.commits, lists.is_string) and record.fields.commits or {}
+end
+
+---@param record mjchanged.Record
 ---@param index mjchanged.RangeIndex
 ---@return boolean
 local function has_own_commit(record, index)
-  local commits = record.fields.commits ---@type any
-  for _, own in ipairs(lists.is_list(commits, lists.is_string) and commits or {}) do
+  for _, own in ipairs(linked.own_commits(record)) do
     for _, id in ipairs(index.ids[own:sub(1, SHORTEST_ID)] or {}) do
       if text.starts(id, own) then
         return true

@@ -47,7 +47,8 @@ end
 ---@param any_id string? Add the files that the index lacks, with this id.
 local function fill_from_index(git, snapshot, statuses, any_id)
   local entries, unwatched, is_tracked = {}, {}, {} ---@type string[], string[], table<string, boolean>
-  for tag, side, path in git:real_index():gmatch("(.) ([^\t]*)\t([^\0]*)\0") do
+  local listed = git:real_index():gmatch("(.) ([^\t]*)\t([^\0]*)\0") ---@type fun(): string, string, string
+  for tag, side, path in listed do
     if statuses[path] then
       entries[#entries + 1], is_tracked[path] = side .. "\t" .. path .. "\0", true
       if tag:find("[Sa-z]") then

@@ -7,13 +7,11 @@ local moment_of = require("mjchanged.records.moment")
 local moves = require("mjchanged.sessions.moves")
 local quoting = require("mjchanged.util.quoting")
 
----@class mjchanged.StartOptions
+---@class mjchanged.StartOptions: mjchanged.Locking
 ---@field worker string?
 ---@field baseline boolean? Note what is dirty now, so that it does not count as the session's.
 ---@field session_key string?
 ---@field if_open "refuse"|"keep"|nil
----@field on_wait fun()? Called before it waits for another start or close.
----@field lock_timeout number? Seconds to wait at most.
 
 ---Gives the key's session if that is to be kept, and clears away a file that only looks like one.
 ---@param snapshot mjchanged.Snapshot

@@ -29,8 +29,9 @@ local MANY_DIRECTORIES, MOST_STRAYS = 20, 2
 ---@return table<K, V>
 local function memo(make)
   return setmetatable({}, {
+    ---@param made table<any, any>
     __index = function(made, key)
-      local value = make(key)
+      local value = make(key) ---@type any
       made[key] = value
       return value
     end,

@@ -99,6 +99,7 @@ end
 ---@param path string
 ---@return mjchanged.Record|false|nil record False for a file that says it is no record.
 ---@return string? cause
+---@return mjchanged.Code? code
 function records.record(access, path)
   local store = listing_of(access.call).by_path[guards.path("ctx.record", path):match("^([^\0]*)/[^/\0]*%.md$")]
   if not store then
