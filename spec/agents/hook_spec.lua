@@ -177,6 +177,15 @@ describe("the hook with --agent", function()
     end
   end)
 
+  it("keeps a session in the project's repository, wherever the agent goes", function()
+    local repo, other = new_repo("claude-code"), Repo.new { "a.c" }
+    local session = session_of(repo, "claude-code")
+    session:edits("a.c")
+    local stdin = session:event("end", { cwd = other.root })
+    other:sh("mjchanged hook --agent claude-code", { stdin = stdin, env = { CLAUDE_PROJECT_DIR = repo.root } })
+    assert.same({ { "claude-code: a.c" }, {} }, { summary(repo), summary(other) })
+  end)
+
   it("bears every event twice", function()
     local repo = new_repo("gemini-cli")
     local session, fields = session_of(repo, "gemini-cli"), AGENTS["gemini-cli"].edit("a.c")
@@ -260,8 +269,9 @@ describe("the hook with --agent never blocks a tool", function()
     harmless("the journal", repo:mj("hook --agent claude-code --timeout 1", { stdin = before }))
   end)
 
-  it("when one of its streams is closed or full, and it still takes the event in", function()
-    for i, redirection in ipairs { ">&-", "2>&-", ">&- 2>&-", ">/dev/full" } do
+  it("when one of its streams is closed, full or unread, and it still takes the event in", function()
+    repo:sh("mkfifo .git/pipe")
+    for i, redirection in ipairs { ">&-", "2>&-", ">&- 2>&-", ">/dev/full", "3<>.git/pipe >.git/pipe 3<&-" } do
       local start = session_of(repo, "claude-code", "key" .. i):event("start")
       assert.equal(0, repo:mj("hook --agent claude-code " .. redirection, { stdin = start }).code, redirection)
       local sessions, result = repo:json("session status")

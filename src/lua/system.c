@@ -55,11 +55,12 @@ static int random_integer(lua_State *L) {
   return 1;
 }
 
-static int block_file_size_signal(lua_State *L) {
-  (void)L;
+static int block_signal(lua_State *L) {
+  static const char *const names[] = {"file-size", "pipe", NULL};
+  static const int numbers[] = {SIGXFSZ, SIGPIPE};
   sigset_t signals;
   sigemptyset(&signals);
-  sigaddset(&signals, SIGXFSZ);
+  sigaddset(&signals, numbers[luaL_checkoption(L, 1, NULL, names)]);
   pthread_sigmask(SIG_BLOCK, &signals, NULL);
   return 0;
 }
@@ -75,12 +76,8 @@ static int start_libgit2(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_system_functions[] = {
-    {"block_file_size_signal", block_file_size_signal},
-    {"start_libgit2", start_libgit2},
-    {"is_terminal", is_terminal},
-    {"microseconds", microseconds},
-    {"midnight_utc", midnight_utc},
-    {"random", random_integer},
-    {"read_input", read_input},
-    {NULL, NULL},
+    {"block_signal", block_signal}, {"start_libgit2", start_libgit2},
+    {"is_terminal", is_terminal},   {"microseconds", microseconds},
+    {"midnight_utc", midnight_utc}, {"random", random_integer},
+    {"read_input", read_input},     {NULL, NULL},
 };

@@ -40,5 +40,7 @@ function system.fit(text, most) end
 ---@return { close: fun(self: any) } handle
 function system.start_libgit2() end
 
----Makes any write past the file-size limit fail, where it would end the process. Only for the command.
-function system.block_file_size_signal() end
+---Makes a write past the file-size limit, or to a pipe with no reader, fail where it would end the process.
+---Only for the command.
+---@param name "file-size"|"pipe"
+function system.block_signal(name) end

@@ -9,6 +9,7 @@ local JOURNAL_TIMEOUT = 20
 
 ---@param args mjchanged.Arguments
 local function run(args)
+  require("mjchanged")._internal.system.block_signal("pipe") -- an agent may take that exit code for a refusal
   if args.timeout and not args.timeout:find("^[1-9]%d?%d?%d?$") then
     failure.raise("usage", "--timeout takes a whole number of seconds, from 1 to 9999, not '%s'", args.timeout)
   end
