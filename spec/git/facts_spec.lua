@@ -103,7 +103,7 @@ for _, kind in ipairs(KINDS) do
       local first, second = table.unpack(lines(repo, "git rev-parse HEAD HEAD@{1}"))
       local moves = assert(ask(repo, backend, "moves"))
       assert.equal(3, #moves)
-      assert.same({ format:find("reftable") and "false" or "nil", first }, { tostring(moves[1].from), moves[1].to })
+      assert.same({ nil, first }, { moves[1].from, moves[1].to })
       assert.same({ from = first, to = second, time = 1700000000, message = "commit: a: b" }, moves[2])
       assert.same({ second, first, "" }, { moves[3].from, moves[3].to, moves[3].message })
       moves = assert(ask(Repo.at(repo.root .. "/.git/linked"), backend, "moves"))
@@ -125,7 +125,7 @@ for _, kind in ipairs(KINDS) do
       assert.same(sides, ask(repo, backend, "hash", paths))
       repo:sh("mkfifo pipe; git init -q unborn")
       assert.same(
-        { ["inner/"] = sides.inner, pipe = false, unborn = false, ["../up"] = false },
+        { ["inner/"] = sides.inner, pipe = "?", unborn = "?", ["../up"] = "?" },
         ask(repo, backend, "hash", { "inner/", "pipe", "unborn", "../up", "gone", "keep/in", "moved", "lib/one" })
       )
     end)
@@ -139,7 +139,7 @@ for _, kind in ipairs(KINDS) do
       local sides, paths = added(repo)
       repo:write { "a.bad" }
       table.insert(paths, 3, "a.bad")
-      sides["a.bad"] = false
+      sides["a.bad"] = "?"
       assert.same(sides, ask(repo, backend == "native" and "auto" or backend, "hash", paths))
       if backend == "native" then
         expect.failure("unsupported", "filter", ask(repo, backend, "hash", { "a.f" }))

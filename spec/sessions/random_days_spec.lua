@@ -78,8 +78,10 @@ describe("a baseline", function()
       do
         held[path] = random.pick { "", "100644 " .. ("a"):rep(40), "120000 " .. ("b"):rep(64) }
       end
-      local content = baseline.encode(held)
-      assert.same(held, baseline.decode(content))
+      local staged =
+        { [next(held) or "none"] = next(held) and random.pick { false, "100755 " .. ("c"):rep(40) } or nil }
+      local content = baseline.encode(held, staged)
+      assert.same({ held = held, staged = staged }, baseline.decode(content))
       local at = math.random(#content)
       local changed = string.char(content:byte(at) ~ math.random(255))
       assert.is_nil((baseline.decode(content:sub(1, at - 1) .. changed .. content:sub(at + 1))))

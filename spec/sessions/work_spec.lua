@@ -215,7 +215,7 @@ describe("a session is warned of, and names no less, with", function()
     },
     ["no baseline"] = { "rm .ai/local/state/baselines/*", "p r s", "no such file" },
     ["a baseline that is cut short"] = { "truncate -s -1 .ai/local/state/baselines/*", "p r s", "checksum" },
-    ["a baseline of a later format"] = { "sed -i 1s/1/2/ .ai/local/state/baselines/*", "p r s", "not in the format" },
+    ["a baseline of a later format"] = { "sed -i 1s/1/9/ .ai/local/state/baselines/*", "p r s", "not in the format" },
   } do
     it(name, function()
       local repo = day.play(day.clone(), DAY .. case[1])

@@ -1,4 +1,5 @@
 /* What a snapshot knows of HEAD, the index and commits. */
+#include "git/reflog.h"
 #include "lua/functions.h"
 
 /* Room for any one answer. */
@@ -168,17 +169,16 @@ static int commit_time(lua_State *L) {
 }
 
 static int moves(lua_State *L) {
+  const char *ref = lua_isnoneornil(L, 2) ? NULL : mj_lua_check_cstring(L, 2);
+  mj_repo *repo = mj_lua_self(L);
   mj_moves *found = &new_answer(L)->moves;
-  MJ_LUA_TRY(L, mj_repo_moves(found, mj_lua_self(L)));
+  MJ_LUA_TRY(L, ref ? mj_reflog_read(found, mj_buf_str(&repo->common_dir), mj_str_of(ref))
+                    : mj_repo_moves(found, repo));
   lua_newtable(L);
   for (size_t i = 0; i < found->list.count; i++) {
     const mj_move *move = &found->list.items[i];
     lua_createtable(L, 0, 4);
-    if (move->knows_from)
-      push_id(L, &move->from);
-    else
-      lua_pushboolean(L, false);
-    lua_setfield(L, -2, "from");
+    set_id(L, "from", &move->from);
     set_id(L, "to", &move->to);
     lua_pushinteger(L, move->time);
     lua_setfield(L, -2, "time");
@@ -195,6 +195,13 @@ static int diff(lua_State *L) {
   MJ_LUA_TRY(L, to_commit(&to, L, 3));
   mj_changes *found = &new_answer(L)->changes;
   MJ_LUA_TRY(L, mj_repo_diff(found, mj_lua_self(L), &from, &to));
+  mj_lua_push_changes(L, found);
+  return 1;
+}
+
+static int staged(lua_State *L) {
+  mj_changes *found = &new_answer(L)->changes;
+  MJ_LUA_TRY(L, mj_repo_staged(found, mj_lua_self(L)));
   mj_lua_push_changes(L, found);
   return 1;
 }
@@ -240,7 +247,7 @@ static int hash(lua_State *L) {
     const mj_side *hashed = &found->sides.items[n - 1];
     mj_lua_push_item(L, 2, n);
     if (hashed->mode && !hashed->id.hex[0])
-      lua_pushboolean(L, false);
+      lua_pushliteral(L, "?");
     else
       mj_lua_push_side(L, hashed);
     lua_rawset(L, -3);
@@ -263,6 +270,7 @@ const luaL_Reg mj_lua_history_functions[] = {
     {"read", read_file},
     {"resolve", resolve},
     {"side", side},
+    {"staged", staged},
     {"tracked", tracked},
     {NULL, NULL},
 };

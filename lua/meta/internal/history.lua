@@ -8,10 +8,9 @@
 ---What a path holds: its mode in octal, a space and its object's id.
 ---@alias mjchanged.Side string
 
----One entry of HEAD's reflog. A nil id stands for no commit.
----@class mjchanged.Move
----@field from string|false|nil False where it is not known.
----@field to string?
+---@class mjchanged.ReflogEntry
+---@field from string? Absent for no commit, and where git does not say.
+---@field to string? Absent for no commit.
 ---@field time integer
 ---@field message string
 
@@ -79,8 +78,14 @@ function history.commit_time(snapshot, commit) end
 ---The reflog of this work tree's HEAD, oldest first. It is empty where there is none, and a damaged
 ---entry is left out. It is read now, so it may go past the snapshot's HEAD.
 ---@param snapshot mjchanged.GitReader
----@return mjchanged.Move[]?, string?, mjchanged.Code?
-function history.moves(snapshot) end
+---@param ref string? Read this ref's log instead, if it is a plain file.
+---@return mjchanged.ReflogEntry[]?, string?, mjchanged.Code?
+function history.moves(snapshot, ref) end
+
+---The index against HEAD.
+---@param snapshot mjchanged.GitReader
+---@return mjchanged.SidedChange[]?, string?, mjchanged.Code?
+function history.staged(snapshot) end
 
 ---In byte order, with no search for renames.
 ---@param snapshot mjchanged.GitReader
@@ -105,8 +110,8 @@ function history.side(snapshot, commit, path) end
 function history.read(snapshot, commit, path, limit) end
 
 ---What `git add` would store for each path of the work tree; for a nested repository, its HEAD.
----An absent path is left out, and one that cannot be read is false.
+---An absent path is left out, and one that cannot be read is "?".
 ---@param snapshot mjchanged.GitReader
 ---@param paths string[]
----@return table<string, mjchanged.Side|false>?, string?, mjchanged.Code?
+---@return table<string, mjchanged.Side>?, string?, mjchanged.Code?
 function history.hash(snapshot, paths) end

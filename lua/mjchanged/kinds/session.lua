@@ -26,8 +26,10 @@ end
 local function fields_of(call, session, moment)
   local snapshot = call.snapshot
   local worker = call.options.worker or session.worker ---@type string?
-  if session.branch and session.branch ~= moment.branch then
-    snapshot.warnings:say("the session started on the branch %s, but closes on %s", session.branch, moment.branch)
+  local commits = commits_since(snapshot, session.start_head)
+  if not commits and session.branch and session.branch ~= moment.branch then
+    local message = "the session started on the branch %s, but closes on %s, which lacks the commit that it started at"
+    snapshot.warnings:say(message .. "; so its record cannot list its commits", session.branch, moment.branch)
   end
   if session.worker and session.worker ~= worker then
     snapshot.warnings:say("the session was started by the worker '%s', but is closed by '%s'", session.worker, worker)
@@ -39,7 +41,7 @@ local function fields_of(call, session, moment)
     worker = worker,
     start_head = session.start_head,
     start_working_tree = session.start_working_tree,
-    commits = commits_since(snapshot, session.start_head),
+    commits = commits,
   })
 end
 

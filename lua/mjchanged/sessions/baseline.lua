@@ -1,7 +1,8 @@
 --- What each dirty path held when a session started: its mode and its id, never its content.
 ---
 --- The file is a line with the format's name, a line with the SHA-256 of the rest, and then
---- "<holding>\t<path>\0" for each path.
+--- "<holding>\t<path>\0" for each path. Format 2 adds "staged <holding>\t<path>\0" where the index
+--- held something else than both HEAD and the work tree. A file with no such entry is in format 1.
 local failure = require("mjchanged.util.failure")
 local open_sessions = require("mjchanged.sessions.open_sessions")
 local holdings = require("mjchanged.sessions.holdings")
@@ -10,41 +11,47 @@ local quoting = require("mjchanged.util.quoting")
 
 local baseline = {}
 
-local FORMAT, SUFFIX = "mjchanged-baseline/1", ".baseline"
+local FORMATS, SUFFIX = { "mjchanged-baseline/1", "mjchanged-baseline/2" }, ".baseline"
 local LARGEST = 256 << 20
 
----No path ever holds this, so one that could not be read is work whatever becomes of it.
-local UNREADABLE = "?"
-
 ---@param held table<string, mjchanged.Holding>
+---@param staged table<string, mjchanged.Holding>
 ---@return string
-function baseline.encode(held)
-  local entries = {} ---@type string[]
+function baseline.encode(held, staged)
+  local format, entries = FORMATS[1], {} ---@type string, string[]
   for path, holding in pairs(held) do
     entries[#entries + 1] = holding .. "\t" .. path .. "\0"
+    if staged[path] and staged[path] ~= holding then
+      format, entries[#entries + 1] = FORMATS[2], "staged " .. staged[path] .. "\t" .. path .. "\0"
+    end
   end
   local rest = table.concat(entries)
-  return FORMAT .. "\n" .. internal.text.sha256(rest) .. "\n" .. rest
+  return format .. "\n" .. internal.text.sha256(rest) .. "\n" .. rest
 end
 
 ---@param content string
----@return table<string, mjchanged.Holding>? held
+---@return { held: table<string, mjchanged.Holding>, staged: table<string, mjchanged.Holding> }?
 ---@return string? cause
 function baseline.decode(content)
   local format, digest, at = content:match("^([^\n]*)\n([^\n]*)\n()") ---@type string?, string, integer?
   local rest = content:sub(at or 1)
-  if format ~= FORMAT then
-    return nil, "not in the format " .. FORMAT
+  if format ~= FORMATS[1] and format ~= FORMATS[2] then
+    return nil, "not in the format " .. table.concat(FORMATS, " or ")
   elseif digest ~= internal.text.sha256(rest) then
     return nil, "its checksum does not match"
   end
-  local held = {} ---@type table<string, mjchanged.Holding>
+  local held, staged = {}, {} ---@type table<string, mjchanged.Holding>, table<string, mjchanged.Holding>
   ---@param holding string
   ---@param path string
   for holding, path in rest:gmatch("([^\t]*)\t([^\0]*)\0") do
-    held[path] = holding
+    local in_index = holding:match("^staged (.*)") ---@type string?
+    if in_index then
+      staged[path] = in_index
+    else
+      held[path] = holding
+    end
   end
-  return held
+  return { held = held, staged = staged }
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -58,30 +65,33 @@ function baseline.write(snapshot, id, changed)
   end
   local held = holdings.now(snapshot, paths)
   for _, path in ipairs(paths) do
-    held[path] = held[path] or UNREADABLE
+    held[path] = held[path] or holdings.UNKNOWN
   end
-  local directory, content = open_sessions.directory(snapshot, "baselines"), baseline.encode(held)
+  local directory, content =
+    open_sessions.directory(snapshot, "baselines"), baseline.encode(held, holdings.staged(snapshot))
   failure.about(quoting.path(directory), internal.files.publish(snapshot:absolute(directory), id .. SUFFIX, content))
 end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
 ---@return table<string, mjchanged.Holding> held Empty where the session has none, or has lost it.
+---@return table<string, mjchanged.Holding> staged
 function baseline.read(snapshot, session)
   if not session.baseline then
-    return {}
+    return {}, {}
   end
   local path = open_sessions.directory(snapshot, "baselines") .. "/" .. session.session_id .. SUFFIX
-  local held ---@type table<string, mjchanged.Holding>?
+  local found ---@type { held: table<string, mjchanged.Holding>, staged: table<string, mjchanged.Holding> }?
   local content, cause = internal.files.read(snapshot:absolute(path), LARGEST)
   if content then
-    held, cause = baseline.decode(content)
+    found, cause = baseline.decode(content)
   end
-  if not held then
+  if not found then
     local message = "the session's baseline cannot be read (%s), so what was dirty at its start counts as its work"
     snapshot.warnings:add { file = path, message = message:format(cause) }
+    return {}, {}
   end
-  return held or {}
+  return found.held, found.staged
 end
 
 ---Removes the baselines that no session's file refers to. It needs the lock.
@@ -90,7 +100,7 @@ function baseline.remove_unused(snapshot)
   local is_used = {} ---@type table<string, boolean>
   for _, session in ipairs(open_sessions.stored(snapshot)) do
     if session.fault then
-      return -- any of them may be its
+      return -- its id is unknown, so any of the baselines may belong to it
     end
     is_used[session.session_id .. SUFFIX] = true
   end

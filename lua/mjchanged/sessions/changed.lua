@@ -1,31 +1,47 @@
 --- A session's list: its own work, and a count of all else that has changed since its start.
 local baseline = require("mjchanged.sessions.baseline")
 local change_of = require("mjchanged.sessions.change")
+local commits = require("mjchanged.sessions.commits")
 local failure = require("mjchanged.util.failure")
-local find_evidence = require("mjchanged.sessions.evidence")
-local find_work = require("mjchanged.sessions.rule")
+local holdings = require("mjchanged.sessions.holdings")
 local internal = require("mjchanged")._internal
+local reflog = require("mjchanged.sessions.reflog")
+local state = require("mjchanged.sessions.state")
+local time = require("mjchanged.util.time")
+local work = require("mjchanged.sessions.work")
 
+---The work tree as the session found it.
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
----@return string|false|nil commit Nil for a start before the first commit, and false where it has gone.
+---@return mjchanged.TreeState
+---@return string? base Its commit, or "NONE" before the first. Nil where that commit has gone.
 local function start_of(snapshot, session)
+  local held, staged = baseline.read(snapshot, session)
+  local started = time.parse(session.started_at or "") or 0
+  local start = { time = started, reflog = session.reflog, held = held, staged = staged, committed = {} }
   local named = session.start_head or "absent"
   if named == "NONE" then
-    return nil
+    return start, named
   end
   local commit, message, code = nil, nil, "bad-revision" ---@type string?, string?, mjchanged.Code?
   if named:find("^[0-9a-f]+$") then
     commit, message, code = internal.history.resolve(snapshot.git, named)
   end
   if code ~= "bad-revision" then
-    return failure.check(commit, message, code)
+    start.head = failure.check(commit, message, code)
+    return start, commit
   end
   snapshot.warnings:say(
     "the session's start_head (%s) is no commit here, so work committed since may be missing",
     named
   )
-  return false
+  local log = reflog.read(snapshot)
+  local marked = log[reflog.place_of(log, start)]
+  start.head = marked and marked.to and internal.history.resolve(snapshot.git, marked.to)
+  if not start.head then
+    start.head, start.reflog = commits.last_before(snapshot, started), "lost"
+  end
+  return start, nil
 end
 
 ---A rename counts by both its names, since either may be work without the other.
@@ -44,48 +60,67 @@ local function without_renames(status)
   return changes
 end
 
+---The work tree now. A dirty file that was clean at the start is work whatever it holds, so it is
+---read only if it has a region, is a submodule, or may be what a merge deleted.
+---@param snapshot mjchanged.Snapshot
+---@param status mjchanged.SidedChange[]
+---@param start mjchanged.TreeState
+---@return mjchanged.TreeState
+local function end_of(snapshot, status, start)
+  local to_read = {} ---@type string[]
+  for _, change in ipairs(status) do
+    local rule = snapshot:classifier():match(change.path)
+    local may_be_no_work = start.held[change.path] or holdings.is_submodule(change.before) or change.status == "deleted"
+    if (rule and rule.mode == "region") or (not rule and may_be_no_work) then
+      to_read[#to_read + 1] = change.path
+    end
+  end
+  local function hash()
+    return holdings.now(snapshot, to_read)
+  end
+  return state.take(snapshot, { status = status, every_path = true, hash = hash })
+end
+
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
 ---@param options mjchanged.ChangedOptions
 ---@return mjchanged.Result
 return function(snapshot, session, options)
   local status = without_renames(snapshot:status(options))
-  local start = start_of(snapshot, session)
-  local evidence = find_evidence(snapshot, session, start, status, baseline.read(snapshot, session))
-  local work = find_work(evidence)
+  local start, base = start_of(snapshot, session)
+  local step = work.between(snapshot, start, end_of(snapshot, status, start))
 
   local changes, seen = {}, {} ---@type mjchanged.SidedChange[], table<string, boolean>
-  ---@param change mjchanged.SidedChange
-  ---@param dirty mjchanged.SidedChange?
-  ---@param left_out "merged-in"|"baseline"|nil Its source, unless it is work or in the baseline.
-  local function add(change, dirty, left_out)
-    if not seen[change.path] then
-      local added = work[change.path] and change_of(change.path, work[change.path], dirty) or change
-      added.left_out = not work[change.path] and (evidence.baseline[change.path] and "baseline" or left_out) or nil
-      seen[change.path], changes[#changes + 1] = true, added
+  ---Adds a path's work, or else `change` with the reason why it is left out.
+  ---@param path string
+  ---@param change mjchanged.SidedChange?
+  ---@param is_dirty boolean?
+  local function add(path, change, is_dirty)
+    if seen[path] then
+      return
+    elseif step.paths[path] then
+      change = change_of(path, step.paths[path], is_dirty and change or nil)
+    else
+      local trail = step.edited[path]
+      local left_out = (start.held[path] or not change) and "baseline" or "merged-in"
+      change = change or change_of(path, { before = trail.found, after = trail.last })
+      change.left_out = left_out
     end
-  end
-  local is_own = {} ---@type table<mjchanged.SidedChange, boolean>
-  for _, change in ipairs(evidence.dirty) do
-    is_own[change] = true
+    seen[path], changes[#changes + 1] = true, change
   end
   for _, change in ipairs(status) do
-    add(change, change, is_own[change] and "baseline" or "merged-in")
+    add(change.path, change, true)
   end
-  local head = snapshot:facts().head
-  for _, change in ipairs(start ~= false and failure.check(internal.history.diff(snapshot.git, start, head)) or {}) do
-    add(change, nil, "merged-in")
+  for _, change in ipairs(failure.check(internal.history.diff(snapshot.git, start.head, snapshot:facts().head))) do
+    add(change.path, change)
   end
-  for _, change in ipairs(evidence.made) do
-    add(change, nil, "baseline")
-  end
-  for path, found in pairs(work) do
-    if not seen[path] then
-      changes[#changes + 1] = change_of(path, found)
+  for _, paths in ipairs { step.paths, step.edited } do
+    for path in pairs(paths) do
+      add(path)
     end
   end
   return snapshot:part(changes, {
-    base = start ~= false and (start or "NONE") or nil,
+    base = base,
     since = options.since,
     untracked = options.untracked,
     paths = options.paths,

@@ -26,12 +26,12 @@ end
 ---not into an untracked repository, whose config may name any program, so git is not run in one.
 ---@param outer mjchanged.Snapshot
 ---@param path string It ends in "/" where the repository is untracked.
----@param side mjchanged.Side|false|nil
+---@param side mjchanged.Side?
 ---@return mjchanged.Holding?
 local function of_repository(outer, path, side)
   local root, is_untracked = outer:absolute((path:gsub("/$", ""))), path:sub(-1) == "/"
   if not internal.files.kind(root .. "/.git") then
-    return side or nil -- a submodule that is not checked out
+    return side -- a submodule that is not checked out
   end
   local repo <close> = failure.check(mjchanged.open(root, { backend = is_untracked and "native" or "auto" }))
   local inner <close> = Snapshot.open(repo, no_sources)
@@ -64,21 +64,42 @@ function holdings.now(snapshot, paths)
   local held = {} ---@type table<string, mjchanged.Holding>
   for _, path in ipairs(paths) do
     local side = sides[path]
-    if path:sub(-1) == "/" or text.starts(side or "", SUBMODULE) then
-      held[path] = failure.catch(of_repository, snapshot, path, side)
-    elseif side ~= false then
+    if path:sub(-1) == "/" or holdings.is_submodule(side) then
+      held[path] = failure.catch(of_repository, snapshot, path, side ~= holdings.UNKNOWN and side or nil)
+    elseif side ~= holdings.UNKNOWN then
       held[path] = side or ""
     end
   end
   return held
 end
 
+---@param holding mjchanged.Holding?
+---@return boolean
+function holdings.is_submodule(holding)
+  return text.starts(holding or "", SUBMODULE)
+end
+
+---Whether a declaration leaves the path out whatever it holds, so that it need not be read.
 ---@param snapshot mjchanged.Snapshot
 ---@param path string
----@return mjchanged.Holding
-function holdings.at_head(snapshot, path)
-  local side, message, code = internal.history.side(snapshot.git, snapshot:facts().head, path)
-  return code and failure.raise(code, "%s", message) or side or ""
+---@return boolean
+function holdings.is_generated(snapshot, path)
+  local rule = snapshot:classifier():match(path)
+  return rule ~= nil and rule.mode ~= "region"
+end
+
+---What the index holds at each path where it differs from HEAD.
+---@param snapshot mjchanged.Snapshot
+---@return table<string, mjchanged.Holding>
+function holdings.staged(snapshot)
+  local staged = {} ---@type table<string, mjchanged.Holding>
+  for _, change in ipairs(failure.check(internal.history.staged(snapshot.git))) do
+    if change.from then
+      staged[change.from] = staged[change.from] or ""
+    end
+    staged[change.path] = change.status == "conflicted" and holdings.UNKNOWN or change.after or ""
+  end
+  return staged
 end
 
 ---@param holding mjchanged.Holding?

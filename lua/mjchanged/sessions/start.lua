@@ -4,8 +4,8 @@ local choose = require("mjchanged.sessions.choose")
 local failure = require("mjchanged.util.failure")
 local open_sessions = require("mjchanged.sessions.open_sessions")
 local moment_of = require("mjchanged.records.moment")
-local moves = require("mjchanged.sessions.moves")
 local quoting = require("mjchanged.util.quoting")
+local reflog = require("mjchanged.sessions.reflog")
 
 ---@class mjchanged.StartOptions: mjchanged.Locking
 ---@field worker string?
@@ -65,7 +65,7 @@ local function open_new(snapshot, options, key)
     start_head = moment.head,
     start_working_tree = moment.working_tree,
     baseline = options.baseline or false,
-    reflog = moves.mark(snapshot),
+    reflog = reflog.mark(snapshot),
   }
   baseline.remove_unused(snapshot)
   if session.baseline then

@@ -1,6 +1,9 @@
 --- What the rule for a session's work needs to know of a work tree at one moment.
+local commits = require("mjchanged.sessions.commits")
+local failure = require("mjchanged.util.failure")
 local holdings = require("mjchanged.sessions.holdings")
-local moves = require("mjchanged.sessions.moves")
+local internal = require("mjchanged")._internal
+local reflog = require("mjchanged.sessions.reflog")
 
 local state = {}
 
@@ -9,47 +12,73 @@ local state = {}
 ---@field head string? Absent before the first commit.
 ---@field branch string? Absent when HEAD is detached.
 ---@field time integer
----@field reflog string? Where HEAD's reflog ended.
+---@field reflog string? Where HEAD's reflog ended. Without it, that place is found by `time`.
 ---@field held table<string, mjchanged.Holding> What the work tree held at each dirty path.
 ---@field committed table<string, mjchanged.Holding> What HEAD held at those paths.
+---@field staged table<string, mjchanged.Holding> What the index held, where that was not what HEAD did.
 
 ---@class mjchanged.StateOptions
 ---@field every_path boolean? Hold the generated files too. No declaration is then read.
 ---@field hash (fun(paths: string[]): table<string, mjchanged.Holding>)? Stands in for `holdings.now`.
+---@field status mjchanged.SidedChange[]? Where the caller has read it already.
 
----Ask for it before anything else reads HEAD.
+---What git itself has changed in a merge or a rebase that has stopped halfway.
+---@param snapshot mjchanged.Snapshot
+---@return table<string, mjchanged.Work>[] changes Those of each commit that it is bringing in.
+local function being_brought(snapshot)
+  local brought = {} ---@type table<string, mjchanged.Work>[]
+  for other in (internal.files.read(snapshot.git_dir .. "/MERGE_HEAD") or ""):gmatch("%x+") do
+    brought[#brought + 1] = commits.beside_head(snapshot, other)
+  end
+  local replayed = (internal.files.read(snapshot.git_dir .. "/REBASE_HEAD") or ""):match("%x+") ---@type string?
+  if replayed and commits.is_rebasing(snapshot) then
+    brought[#brought + 1] = commits.diff(snapshot, commits.parents(snapshot, replayed)[1], replayed)
+  end
+  return brought
+end
+
+---Ask for it before anything else reads HEAD. A path that holds just what an unfinished merge or
+---rebase brought does not count as dirty.
 ---@param snapshot mjchanged.Snapshot
 ---@param options mjchanged.StateOptions?
 ---@return mjchanged.TreeState
 function state.take(snapshot, options)
   options = options or {}
-  local committed = {} ---@type table<string, mjchanged.Holding>
-  for _, change in ipairs(snapshot:status { untracked = "all" }) do
+  local committed, known = {}, {} ---@type table<string, mjchanged.Holding>, table<string, mjchanged.Holding>
+  for _, change in ipairs(options.status or snapshot:status { untracked = "all" }) do
     committed[change.from or change.path] = change.before or ""
     committed[change.path] = committed[change.path] or ""
+    known[change.path] = change.after
   end
   local paths = {} ---@type string[]
   for path in pairs(committed) do
-    local rule = not options.every_path and snapshot:classifier():match(path)
-    if rule and rule.mode ~= "region" then
-      committed[path] = nil
-    else
+    if options.every_path or not holdings.is_generated(snapshot, path) then
       paths[#paths + 1] = path
+    else
+      committed[path] = nil
     end
   end
   local hashed = options.hash and options.hash(paths) or holdings.now(snapshot, paths)
-  local held = {} ---@type table<string, mjchanged.Holding>
+  local held, staged = {}, holdings.staged(snapshot) ---@type table<string, mjchanged.Holding>
   for _, path in ipairs(paths) do
     held[path] = hashed[path] or holdings.UNKNOWN
+  end
+  for _, changes in ipairs(paths[1] and failure.catch(being_brought, snapshot) or {}) do
+    for path, change in pairs(changes) do
+      if staged[path] == change.after and (known[path] or held[path]) == change.after then
+        held[path], committed[path], staged[path] = nil, nil, nil
+      end
+    end
   end
   local facts = snapshot:facts()
   return {
     head = facts.head,
     branch = facts.branch,
     time = os.time(),
-    reflog = moves.mark(snapshot),
+    reflog = reflog.mark(snapshot),
     held = held,
     committed = committed,
+    staged = staged,
   }
 end
 
@@ -58,7 +87,7 @@ end
 ---@param now mjchanged.TreeState
 ---@param path string
 function state.carry(before, now, path)
-  before.held[path], before.committed[path] = now.held[path], now.committed[path]
+  before.held[path], before.committed[path], before.staged[path] = now.held[path], now.committed[path], now.staged[path]
 end
 
 return state

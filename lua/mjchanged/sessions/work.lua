@@ -1,72 +1,247 @@
---- What was done in a work tree between two moments.
+--- The rule for what was done in a work tree between two moments. A path is work if something new
+--- was left at it: in the work tree, in the index, in HEAD or on a branch.
 local commits = require("mjchanged.sessions.commits")
+local contents = require("mjchanged.sessions.contents")
 local failure = require("mjchanged.util.failure")
-local find_evidence = require("mjchanged.sessions.evidence")
 local holdings = require("mjchanged.sessions.holdings")
-local internal = require("mjchanged")._internal
 local moves = require("mjchanged.sessions.moves")
-local rule = require("mjchanged.sessions.rule")
-local time = require("mjchanged.util.time")
+local reflog = require("mjchanged.sessions.reflog")
+local text = require("mjchanged.util.text")
+local trails = require("mjchanged.sessions.trails")
 
 local work = {}
+
+---@class mjchanged.Work
+---@field before mjchanged.Holding What was found.
+---@field after mjchanged.Holding? What was left, if that was looked at.
 
 ---@class mjchanged.Step
 ---@field paths table<string, mjchanged.Work> The work, generated files included.
 ---@field commits { id: string, paths: string[] }[] Those made in this work tree, oldest first.
 ---@field others string[] The paths that changed, but are not work.
+---@field edited table<string, mjchanged.PathTrail> The paths that were edited in commits, whether or not that is work.
 ---@field renamed fun(paths: string[]): table<string, string> The new names that fetched commits gave to any of `paths`.
 
+---@class mjchanged.Evidence
+---@field snapshot mjchanged.Snapshot
+---@field before mjchanged.TreeState
+---@field now mjchanged.TreeState
+---@field route mjchanged.Route
+---@field trails table<string, mjchanged.PathTrail>
+
+---How many of HEAD's last commits are searched for the one that a submodule was left behind at.
+local RECENT = 100
+
+---Whether it is other than what somebody had left uncommitted at the start.
+---@param evidence mjchanged.Evidence
+---@param path string
+---@param holding mjchanged.Holding
+---@return boolean
+local function is_new(evidence, path, holding)
+  return holding ~= evidence.before.held[path] and holding ~= evidence.before.staged[path]
+end
+
+---A pull moves a submodule in HEAD but not in the work tree. So it looks changed until it is updated,
+---and the update looks like a discarded edit. Neither is work: it only ever held what HEAD had.
+---@param evidence mjchanged.Evidence
+---@param path string
+---@return boolean
+local function is_lagging_submodule(evidence, path)
+  local snapshot, was, is = evidence.snapshot, evidence.before.held[path], evidence.now.held[path]
+  if not holdings.is_submodule(is or was) then
+    return false
+  end
+  local recorded = { [commits.holding(snapshot, evidence.before.head, path)] = true }
+  for _, move in ipairs(evidence.route.moves) do
+    recorded[commits.holding(snapshot, move.to, path)] = true
+  end
+  if is and not recorded[is] then
+    return false
+  end
+  local log = was and reflog.read(snapshot) or {}
+  for i = math.max(#log - RECENT, 1), #log do
+    recorded[failure.catch(commits.holding, snapshot, log[i].to, path) or ""] = true
+  end
+  return not was or recorded[was] == true
+end
+
+---What the work tree holds at a path, and whether that is a change.
+---@param evidence mjchanged.Evidence
+---@param path string
+---@return mjchanged.Holding
+---@return boolean is_changed
+local function in_work_tree(evidence, path)
+  local snapshot, was, is = evidence.snapshot, evidence.before.held[path], evidence.now.held[path]
+  if not is then
+    is = commits.holding(snapshot, evidence.now.head, path)
+    if is == "" and was then -- git may ignore it by now
+      is = holdings.now(snapshot, { path })[path] or holdings.UNKNOWN
+    end
+  end
+  local is_changed = is == holdings.UNKNOWN or is ~= (was or evidence.now.committed[path] or is)
+  return is, is_changed and not is_lagging_submodule(evidence, path)
+end
+
+---Whether HEAD has an edit of the path that was made here. One that left HEAD may have come back by a pull.
+---@param evidence mjchanged.Evidence
+---@param path string
+---@return boolean
+local function is_in_head(evidence, path)
+  local trail = evidence.trails[path]
+  if not trail or not is_new(evidence, path, trail.last) then
+    return false
+  end
+  return trail.undone_by ~= nil
+    or (trail.was_left and commits.holding(evidence.snapshot, evidence.now.head, path) ~= trail.found)
+end
+
+---The work at a path, where the work tree, the index or HEAD has any.
+---@param evidence mjchanged.Evidence
+---@param path string
+---@return mjchanged.Work? work
+---@return boolean? was_taken_away Someone's edit was committed as it was, and HEAD has left that commit.
+local function left_here(evidence, path)
+  local now, trail, was = evidence.now, evidence.trails[path], evidence.before.held[path]
+  local held, is_changed = in_work_tree(evidence, path)
+  local is_swept = is_changed and trail and trail.last == was and not now.held[path]
+  local is_staged = now.staged[path] and is_new(evidence, path, now.staged[path])
+  if not ((is_changed and not is_swept) or is_staged or is_in_head(evidence, path)) then
+    return nil, is_swept and not trail.undone_by
+  end
+  local found = was or (trail and trail.found) or now.committed[path]
+  if held == holdings.UNKNOWN then
+    return { before = found }
+  end
+  for _, left in ipairs { held, now.staged[path] or held, trail and trail.last } do
+    if left ~= found then
+      return { before = found, after = left }
+    end
+  end
+  return { before = holdings.UNKNOWN, after = held } -- it undid what others did meanwhile
+end
+
+---Follows the reflog. Where a commit that it names has gone, the whole way is unexplained.
+---@param snapshot mjchanged.Snapshot
+---@param before mjchanged.TreeState
+---@param now mjchanged.TreeState
+---@return mjchanged.Route
+---@return table<string, mjchanged.PathTrail>
+---@return { id: string, paths: string[] }[]
+local function follow(snapshot, before, now)
+  local route = { moves = {}, is_whole = true, began = before.time, earlier = {} } ---@type mjchanged.Route
+  if before.head == now.head and before.reflog == now.reflog and now.reflog ~= reflog.EMPTY then
+    return route, {}, {}
+  end
+  local logged, message, code = failure.catch(function()
+    local found = moves.since(snapshot, before)
+    return { found, trails.follow(snapshot, found, before.head) }
+  end)
+  if code ~= "bad-revision" then
+    return table.unpack(failure.check(logged, message, code))
+  end
+  route.is_whole, route.moves[1] = false, { how = "unexplained", from = before.head, to = now.head }
+  return route, trails.follow(snapshot, route, before.head)
+end
+
+---Where the reflog has a gap, any new commit on any branch may have been made here.
+---@param evidence mjchanged.Evidence
+---@param paths table<string, mjchanged.Work>
+local function add_new_branches(evidence, paths)
+  local snapshot = evidence.snapshot
+  snapshot.warnings:say(
+    "HEAD's reflog is off, expired or cut, and does not account for the whole session; others' work may be named too"
+  )
+  for _, tip in ipairs(commits.tips(snapshot)) do
+    if commits.time(snapshot, tip) >= evidence.before.time then
+      for path, change in pairs(commits.beside_head(snapshot, tip)) do
+        if not paths[path] and is_new(evidence, path, change.after) then
+          paths[path] = change
+        end
+      end
+    end
+  end
+end
+
+---Adds the new names that others gave to files that were edited here.
+---@param evidence mjchanged.Evidence
+---@param paths table<string, mjchanged.Work>
+local function add_new_names(evidence, paths)
+  local snapshot, head = evidence.snapshot, evidence.now.head
+  local gone = {} ---@type mjchanged.Version[]
+  for path, trail in pairs(evidence.trails) do
+    local was_edited = (trail.undone_by or trail.was_left) and trail.last ~= "" and is_new(evidence, path, trail.last)
+    if was_edited and commits.holding(snapshot, head, path) == "" then
+      gone[#gone + 1] = { commit = trail.commit, path = path }
+    end
+  end
+  for _, new in pairs(contents.renames(snapshot, gone, evidence.before.head, head)) do
+    paths[new] = paths[new] or { before = "", after = commits.holding(snapshot, head, new) }
+  end
+end
+
+---@param evidence mjchanged.Evidence
+---@param touched table<string, true>
+---@return table<string, mjchanged.Work>
+local function find_work(evidence, touched)
+  local paths = {} ---@type table<string, mjchanged.Work>
+  local not_here, swept = {}, {} ---@type table<string, mjchanged.PathTrail>, table<string, boolean?>
+  for path in pairs(touched) do
+    paths[path], swept[path] = left_here(evidence, path)
+    if not paths[path] then
+      not_here[path] = evidence.trails[path]
+    end
+  end
+  local on_branches = trails.on_branches(evidence.snapshot, evidence.route, not_here)
+  for path, trail in pairs(not_here) do
+    local found = evidence.before.held[path] or trail.found
+    if swept[path] and not on_branches[path] then -- the commit has gone too, so the edit was discarded
+      paths[path] = { before = found, after = (in_work_tree(evidence, path)) }
+    end
+    for _, held in ipairs(on_branches[path] or {}) do
+      if is_new(evidence, path, held) then
+        paths[path] = { before = found, after = held }
+      end
+    end
+  end
+  if not evidence.route.is_whole then
+    add_new_branches(evidence, paths)
+  end
+  add_new_names(evidence, paths)
+  return paths
+end
+
+---It reads no history unless HEAD or its reflog has moved, or there is no reflog.
 ---@param snapshot mjchanged.Snapshot
 ---@param before mjchanged.TreeState
 ---@param now mjchanged.TreeState Just taken from this snapshot.
 ---@return mjchanged.Step
 function work.between(snapshot, before, now)
-  local step = { paths = {}, commits = {}, others = {} }
-  function step.renamed()
-    return {}
+  local route, by_path, made = follow(snapshot, before, now)
+  local touched = {} ---@type table<string, true>
+  for _, paths in ipairs { before.held, now.held, by_path } do
+    for path in pairs(paths) do
+      touched[path] = true
+    end
   end
-  local dirty, gone = {}, {}
-  for path, holding in pairs(now.committed) do
-    dirty[#dirty + 1] = { path = path, before = holding }
+  local paths = find_work({ snapshot = snapshot, before = before, now = now, route = route, trails = by_path }, touched)
+
+  local moved, others = commits.diff(snapshot, before.head, now.head), {} ---@type table<string, mjchanged.Work>, string[]
+  for _, path in ipairs(text.sorted_keys(moved)) do
+    if not paths[path] then
+      others[#others + 1] = path
+    end
   end
-  local evidence = { made = {}, dirty = dirty, baseline = before.held, kept_elsewhere = step.renamed }
-  local has_moved = before.head ~= now.head or before.reflog ~= now.reflog
-  if has_moved then
-    local session = { reflog = before.reflog, started_at = time.format(before.time) }
-    evidence = find_evidence(snapshot, session, before.head, dirty, before.held)
-    for _, move in ipairs((moves.own(snapshot, session, before.head))) do
-      if move.how == "made" then
-        local paths = {}
-        for i, change in ipairs(commits.made(snapshot, { move }) or {}) do
-          paths[i] = change.path
-        end
-        step.commits[#step.commits + 1] = { id = move.to, paths = paths }
+  ---@param old_names string[]
+  local function renamed(old_names)
+    local gone = {} ---@type mjchanged.Version[]
+    for _, path in ipairs(old_names) do
+      if moved[path] and moved[path].after == "" then
+        gone[#gone + 1] = { commit = before.head, path = path }
       end
     end
+    return contents.renames(snapshot, gone, before.head, now.head)
   end
-  ---@param paths string[]
-  function evidence.holdings(paths)
-    local held = {}
-    for _, path in ipairs(paths) do
-      held[path] = now.held[path] or has_moved and holdings.at_head(snapshot, path) or before.committed[path]
-      if held[path] == "" and not now.held[path] then
-        gone[#gone + 1] = path
-      elseif held[path] == holdings.UNKNOWN then
-        held[path] = nil
-      end
-    end
-    for path, holding in pairs(holdings.now(snapshot, gone)) do
-      held[path] = holding
-    end
-    return held
-  end
-  step.paths = rule(evidence)
-  for _, change in ipairs(has_moved and failure.check(internal.history.diff(snapshot.git, before.head, now.head)) or {}) do
-    if not step.paths[change.path] then
-      step.others[#step.others + 1] = change.path
-    end
-  end
-  return step
+  return { paths = paths, commits = made, others = others, edited = by_path, renamed = renamed }
 end
 
 return work

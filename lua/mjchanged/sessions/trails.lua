@@ -1,0 +1,89 @@
+--- What became of each path that was changed in a commit here, as HEAD went on to move.
+local commits = require("mjchanged.sessions.commits")
+local edits_of = require("mjchanged.sessions.edits")
+local holdings = require("mjchanged.sessions.holdings")
+local text = require("mjchanged.util.text")
+
+local trails = {}
+
+---@class mjchanged.PathTrail
+---@field found mjchanged.Holding What the first edit replaced.
+---@field last mjchanged.Holding What the last edit left.
+---@field commit string? Where it left that.
+---@field made table<mjchanged.Holding, true> All that the edits left.
+---@field undone_by mjchanged.Holding? What HEAD must hold for the edits to be gone from it. Nil while they are gone.
+---@field was_left boolean They once went from HEAD by a checkout or a reset, and not by a commit that undid them.
+
+---@param trail mjchanged.PathTrail
+---@param edit mjchanged.Work
+---@param move mjchanged.Move
+local function add_edit(trail, edit, move)
+  if move.how == "unexplained" or (trail.undone_by and edit.before ~= trail.last) then
+    trail.undone_by = holdings.UNKNOWN -- others' changes lie between, so going back would undo those too
+  end
+  trail.undone_by = trail.undone_by or edit.before
+  trail.last, trail.commit, trail.made[edit.after] = edit.after, move.to, true
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param route mjchanged.Route
+---@param start string?
+---@return table<string, mjchanged.PathTrail> by_path
+---@return { id: string, paths: string[] }[] made The commits made here, with the paths edited in each.
+function trails.follow(snapshot, route, start)
+  local by_path, made = {}, {} ---@type table<string, mjchanged.PathTrail>, { id: string, paths: string[] }[]
+  local arrived = start -- the commit at which HEAD came to its branch
+  for _, move in ipairs(route.moves) do
+    local edits = edits_of(snapshot, move)
+    for path, edit in pairs(edits) do
+      local undoes_a_pull = move.how == "rewritten" and edit.after == commits.holding(snapshot, arrived, path)
+      if by_path[path] or not (undoes_a_pull and edit.before == commits.holding(snapshot, move.from, path)) then
+        by_path[path] = by_path[path] or { found = edit.before, last = edit.before, made = {}, was_left = false }
+        add_edit(by_path[path], edit, move)
+      end
+    end
+    local is_edit_alone = move.how == "made" and not move.onto
+    for path, change in
+      pairs(next(by_path) and not is_edit_alone and commits.diff(snapshot, move.from, move.to) or edits)
+    do
+      local trail = by_path[path]
+      if trail and trail.undone_by == change.after then
+        trail.undone_by, trail.was_left = nil, trail.was_left or move.how ~= "made"
+      end
+    end
+    if move.how == "switched" then
+      arrived = move.to
+    elseif move.how == "made" or (move.how == "rewritten" and next(edits) and move.to ~= move.onto[1]) then
+      made[#made + 1] = { id = move.to, paths = text.sorted_keys(edits) }
+    end
+  end
+  return by_path, made
+end
+
+---What the branches, remote branches and tags hold at some of those paths, where they have changed
+---it since they parted from HEAD. A branch counts if its commit is new, for it may have been rebased
+---elsewhere, or if it holds just what an edit left.
+---@param snapshot mjchanged.Snapshot
+---@param route mjchanged.Route
+---@param wanted table<string, mjchanged.PathTrail>
+---@return table<string, mjchanged.Holding[]>
+function trails.on_branches(snapshot, route, wanted)
+  local head, found = snapshot:facts().head, {} ---@type string?, table<string, mjchanged.Holding[]>
+  for _, tip in ipairs(next(wanted) and commits.tips(snapshot) or {}) do
+    local is_new = not route.earlier[tip] and commits.time(snapshot, tip) >= route.began
+    local changes ---@type table<string, mjchanged.Work>?
+    for path, trail in pairs(tip ~= head and wanted or {}) do
+      local held = commits.holding(snapshot, tip, path)
+      if held ~= trail.found and (is_new or (held ~= "" and trail.made[held])) then
+        changes = changes or commits.beside_head(snapshot, tip)
+        if changes[path] then
+          found[path] = found[path] or {}
+          table.insert(found[path], held)
+        end
+      end
+    end
+  end
+  return found
+end
+
+return trails
