@@ -1,6 +1,5 @@
 --- What the doctor and the writer both ask of a record's list. The doctor judges a record by these
 --- answers, and the writer marks a record that they would misjudge.
-local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 
 local evidence = {}
@@ -14,14 +13,6 @@ local NESTED_ATTRIBUTES = "/" .. ATTRIBUTES
 ---@return boolean
 function evidence.is_attribute_file(path)
   return path == ATTRIBUTES or path:find(NESTED_ATTRIBUTES, -#NESTED_ATTRIBUTES, true) ~= nil
-end
-
----@param files string[]
----@return boolean
-function evidence.lists_attribute_file(files)
-  -- The doctor asks this of every record, and one search is quicker than a call for each path.
-  local may_list = table.concat(files):find("gitattributes", 1, true)
-  return may_list ~= nil and lists.filter(files, evidence.is_attribute_file)[1] ~= nil
 end
 
 ---The files that have a region. A projection's target is a literal path, less any "./" or "/" before it.

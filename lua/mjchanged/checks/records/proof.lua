@@ -2,6 +2,7 @@
 --- be mended, so a false regression would fail for ever: without proof there is none.
 local evidence = require("mjchanged.records.evidence")
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local remembering = require("mjchanged.checks.records.remembering")
 local tree = require("mjchanged.checks.tree")
@@ -25,7 +26,7 @@ local MOST_PATHS_WAITING = 50000
 ---@field private ctx mjchanged.Context
 ---@field private heads table<string, mjchanged.Declarations|string> Or why there are none.
 ---@field private compiled mjchanged.Declarations?
----@field private generated_among (fun(paths: string[]): string[])? By those, if they could be compiled.
+---@field private generated_among mjchanged.Chooser? By those, if they could be compiled.
 ---@field private waiting table<mjchanged.Declarations, { file: mjchanged.Surveyed, paths: string[] }[]>
 ---@field private paths_waiting integer
 local Proof = {}
@@ -69,19 +70,28 @@ local places_today = once(function(ctx)
   return places
 end)
 
+---@type fun(ctx: mjchanged.Context): mjchanged.Chooser
+local declarations_among = once(function(ctx)
+  local today = places_today(ctx)
+  return remembering(function(paths)
+    return lists.filter(paths, function(path)
+      return today[path] or evidence.is_attribute_file(path)
+    end)
+  end)
+end)
+
 ---An edit to a declaration may not have been committed when the record was written.
 ---@param ctx mjchanged.Context
 ---@param at_head mjchanged.Declarations
 ---@param paths string[]
 ---@return boolean
 local function lists_a_declaration(ctx, at_head, paths)
-  local today, at_the_time = places_today(ctx), places_of(at_head)
-  for i = 1, #paths do
-    if today[paths[i]] or at_the_time[paths[i]] then
+  for place in pairs(places_of(at_head)) do
+    if not places_today(ctx)[place] and lists.set(paths)[place] then
       return true
     end
   end
-  return evidence.lists_attribute_file(paths)
+  return declarations_among(ctx)(paths)[1] ~= nil
 end
 
 ---@private
@@ -135,8 +145,12 @@ end
 ---@param derived string[]
 function Proof:judge(at_head, file, derived)
   if self.compiled ~= at_head then
-    self.compiled = at_head
-    self.generated_among = pcall(at_head.explain, at_head, "") and remembering(at_head) or nil
+    self.compiled, self.generated_among = at_head, nil
+    if pcall(at_head.explain, at_head, "") then
+      self.generated_among = remembering(function(paths)
+        return (select(2, evidence.sift(at_head, paths)))
+      end)
+    end
   end
   local proven = self.generated_among and self.generated_among(derived)
   if not proven then

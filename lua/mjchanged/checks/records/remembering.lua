@@ -1,44 +1,42 @@
---- Records name the same paths again and again, so the doctor remembers which of them are generated.
-local evidence = require("mjchanged.records.evidence")
+--- Records name the same paths again and again, so the doctor remembers its answer for each path.
 local lists = require("mjchanged.util.lists")
 
 local MOST_PATHS = 100000
 
----@param declarations mjchanged.Declarations
----@param on_work fun(paths: string[])? It is given each path that is work, at least once.
----@return fun(paths: string[]): string[] generated_among
-return function(declarations, on_work)
-  local is_generated, remembered = {}, 0 ---@type table<string, boolean>, integer
+---@alias mjchanged.Chooser fun(paths: string[]): string[] Gives some of the paths, judging each by itself.
+
+---@param choose mjchanged.Chooser
+---@return mjchanged.Chooser same It calls `choose` only for a list that has a new path.
+return function(choose)
+  local verdicts, remembered = {}, 0 ---@type table<string, boolean>, integer
 
   ---@param paths string[]
-  ---@return string[] generated
+  ---@return string[]
   local function learn(paths)
     if remembered > MOST_PATHS then
-      is_generated, remembered = {}, 0
+      verdicts, remembered = {}, 0
     end
-    local work, generated = evidence.sift(declarations, paths)
-    local is_covered = lists.set(generated)
+    local chosen = choose(paths)
+    local is_chosen = lists.set(chosen)
     for _, path in ipairs(paths) do
-      remembered = remembered + (is_generated[path] == nil and 1 or 0)
-      is_generated[path] = is_covered[path] or false
+      if verdicts[path] == nil then
+        verdicts[path], remembered = is_chosen[path] or false, remembered + 1
+      end
     end
-    if on_work then
-      on_work(work)
-    end
-    return generated
+    return chosen
   end
 
   return function(paths)
-    local generated, count, known = {}, 0, is_generated ---@type string[], integer, table<string, boolean>
+    local chosen, count, known = {}, 0, verdicts ---@type string[], integer, table<string, boolean>
     for i = 1, #paths do
       local verdict = known[paths[i]]
       if verdict then
         count = count + 1
-        generated[count] = paths[i]
+        chosen[count] = paths[i]
       elseif verdict == nil then
         return learn(paths)
       end
     end
-    return generated
+    return chosen
   end
 end

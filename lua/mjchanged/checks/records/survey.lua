@@ -1,5 +1,6 @@
 --- One pass over the stored records, for all the checks and for the doctor's summary.
 local Proof = require("mjchanged.checks.records.proof")
+local evidence = require("mjchanged.records.evidence")
 local failure = require("mjchanged.util.failure")
 local is_older = require("mjchanged.records.order").is_older
 local once = require("mjchanged.util.once")
@@ -78,8 +79,10 @@ end
 ---@param step fun()
 local function read_store(survey, store, step)
   local ctx, counts, deployed = survey.ctx, survey.counts, survey.deployed
-  local generated_among = remembering(failure.check(ctx.declarations()), function(work)
+  local generated_among = remembering(function(paths)
+    local work, generated = evidence.sift(failure.check(ctx.declarations()), paths)
     note_work(survey, work)
+    return generated
   end)
   local first_stamp, legacy_so_far = math.huge, {} ---@type number, mjchanged.Surveyed[]
   for _, path in ipairs(store.files) do
