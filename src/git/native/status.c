@@ -6,6 +6,8 @@
 #include "git/native/scan.h"
 #include "git/native/staged.h"
 
+enum { SHORT_SCAN = 10000 }; /* files */
+
 /* The comparison of the work tree with the index. */
 typedef struct {
   mj_changes *out;
@@ -75,9 +77,9 @@ mj_status mj_native_status(mj_status_parts *out, mj_repo *repo, const mj_id *hea
   const mj_index *index;
   MJ_TRY(mj_native_index(&index, repo));
   MJ_TRY(mj_fallback_check_status(config, index));
-  /* Staged changes may have to be left to git, which is best known before the scan. But where the
-   * index knows its tree there are seldom any, and libgit2 may still be starting on its thread. */
-  bool scans_first = mj_index_cached_tree(index, MJ_STR(""));
+  /* Staged changes may have to be left to git, which is best known before a long scan. But a short
+   * one can be done while libgit2, which they need, is still starting. */
+  bool scans_first = index->entries.count < SHORT_SCAN;
   if (!scans_first)
     MJ_TRY(mj_staged_changes(&out->staged, repo, head, rename_setting(config)));
 
