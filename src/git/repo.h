@@ -103,6 +103,9 @@ mj_status mj_repo_commit_time(long long *out, mj_repo *repo, const mj_id *commit
 /* What a commit, which may be empty, has at `path`. A directory counts as absent. */
 mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path);
 
+/* The same, but only a directory counts. */
+mj_status mj_repo_directory(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path);
+
 /* The files of a commit, or of the index where `commit` is NULL. */
 mj_status mj_repo_files(mj_files *out, mj_repo *repo, const mj_id *commit, mj_files_wanted wanted);
 

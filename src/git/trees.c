@@ -108,7 +108,9 @@ mj_status mj_repo_diff(mj_changes *out, mj_repo *repo, const mj_id *from, const 
   return status;
 }
 
-mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path) {
+/* `mode` tells a directory from a file of the same name. */
+static mj_status find_entry(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path,
+                            uint32_t mode) {
   const mj_tree *tree;
   *out = (mj_side){0};
   mj_objects_trim(repo);
@@ -116,7 +118,7 @@ mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str 
   for (;;) {
     mj_tree_entry sought = {.name = mj_str_first(path, mj_str_find(path, '/'))};
     bool is_last = sought.name.len == path.len;
-    sought.mode = is_last ? MJ_MODE_FILE : MJ_MODE_TREE;
+    sought.mode = is_last ? mode : MJ_MODE_TREE;
     const mj_tree_entry *entry =
         bsearch(&sought, tree->entries, tree->count, sizeof sought, entry_order);
     if (!entry || is_last) {
@@ -126,6 +128,14 @@ mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str 
     MJ_TRY(mj_tree_of_entry(&tree, repo, entry));
     path = mj_str_skip(path, sought.name.len + 1);
   }
+}
+
+mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path) {
+  return find_entry(out, repo, commit, path, MJ_MODE_FILE);
+}
+
+mj_status mj_repo_directory(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path) {
+  return find_entry(out, repo, commit, path, MJ_MODE_TREE);
 }
 
 mj_status mj_repo_find_file(mj_id *out, mj_repo *repo, const mj_id *commit, const char *path) {

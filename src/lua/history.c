@@ -211,7 +211,8 @@ static int side(lua_State *L) {
   mj_id commit;
   mj_side found;
   MJ_LUA_TRY(L, to_commit(&commit, L, 2));
-  MJ_LUA_TRY(L, mj_repo_side(&found, mj_lua_self(L), &commit, path));
+  MJ_LUA_TRY(L, lua_toboolean(L, 4) ? mj_repo_directory(&found, mj_lua_self(L), &commit, path)
+                                    : mj_repo_side(&found, mj_lua_self(L), &commit, path));
   mj_lua_push_side(L, &found);
   return 1;
 }

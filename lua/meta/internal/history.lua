@@ -98,8 +98,9 @@ function history.diff(snapshot, from, to) end
 ---@param snapshot mjchanged.GitReader
 ---@param commit string?
 ---@param path string
+---@param of_directory boolean? Then only a directory counts.
 ---@return mjchanged.Side?, string?, mjchanged.Code?
-function history.side(snapshot, commit, path) end
+function history.side(snapshot, commit, path, of_directory) end
 
 ---The first `limit` bytes of a regular file. It fails with "missing" where there is none.
 ---@param snapshot mjchanged.GitReader

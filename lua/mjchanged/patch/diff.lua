@@ -76,10 +76,13 @@ end
 ---@param new_paths string[] Those that may have been directories.
 ---@return string[] words An id, "--", and any pathspecs.
 local function old_side(git, snapshot, commit, paths, new_paths)
-  if commit and #table.concat(paths, " ") <= MOST_BYTES_OF_PATHS then
-    if not new_paths[1] or git:run(lists.append({ "ls-tree", "-d", commit, "--" }, new_paths)) == "" then
-      return lists.append({ commit, "--" }, paths)
-    end
+  local fits = commit ~= nil and #table.concat(paths, " ") <= MOST_BYTES_OF_PATHS
+  for _, path in ipairs(new_paths) do
+    local directory, _, code = internal.history.side(snapshot.git, commit, path, true)
+    fits = fits and not directory and not code
+  end
+  if fits then
+    return lists.append({ commit, "--" }, paths)
   end
   fill_from_commit(git, snapshot, commit, paths)
   return { git:write_tree(), "--" }
