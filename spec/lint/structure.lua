@@ -1,5 +1,7 @@
--- Reads file names, and checks the rules that no linter knows: which folder may use which, and that
--- a named Lua function is annotated. The type checker misses one that has no annotation at all.
+-- Reads file names, and checks the rules that no linter knows: which folder may use which, that no
+-- files use each other in a cycle, that an append is plain, and that a named Lua function is
+-- annotated. The type checker misses one that has no annotation at all.
+local cycles = dofile((arg[0]:gsub("[^/]*$", "cycles.lua", 1)))
 
 -- Takes lists of names, and gives each name the place of its list.
 local function ranked(lists)
@@ -82,14 +84,21 @@ local function is_annotated(_, line, above)
   return parameter and not above:find("---@param " .. parameter, 1, true) and "has no @param for " .. parameter
 end
 
+local function appends_plainly(_, line)
+  local bare = line:gsub('"[^"]*"', '""')
+  return bare:find("%[#[^=]* %+ 1%][^=]* = .* or nil%f[^%w_]") and "appends a value or nil: write an `if`"
+end
+
 local TREES = {
   { folder = "^src/([^/]+)", layers = C_LAYERS, rules = { includes_in_order } },
   {
     folder = "^lua/mjchanged/([^/.]+)",
     layers = LUA_LAYERS,
-    rules = { requires_in_order, uses_plain_groups, checks_use_ctx, is_annotated },
+    rules = { requires_in_order, uses_plain_groups, checks_use_ctx, is_annotated, appends_plainly },
   },
   { folder = "^lua/(meta)/", layers = { meta = 1 }, rules = { is_annotated } },
+  { folder = "^(spec)/.*%.lua$", layers = { spec = 1 }, rules = { appends_plainly } },
+  { folder = "^(fixtures)/.*%.lua$", layers = { fixtures = 1 }, rules = { appends_plainly } },
 }
 
 local faults = 0
@@ -101,10 +110,27 @@ local function report(file, number, fault)
   end
 end
 
+-- StyLua breaks a long expression before `and` and `or`. Each such line is moved up to the one that
+-- it continues, and leaves an empty one, so that the numbers stay right.
+local function unwrapped_lines(text)
+  local lines, latest = {}, 0
+  for line in (text .. "\n"):gmatch("([^\n]*)\n") do
+    local rest = line:match("^%s+(and .*)") or line:match("^%s+(or .*)")
+    if rest then
+      lines[latest], lines[#lines + 1] = lines[latest] .. " " .. rest, ""
+    else
+      latest = #lines + 1
+      lines[latest] = line
+    end
+  end
+  return lines
+end
+
+local texts = {}
+
 local function check_file(file, layer, rules)
-  local number, above = 0, ""
-  for line in io.lines(file) do
-    number = number + 1
+  local above = ""
+  for number, line in ipairs(unwrapped_lines(texts[file])) do
     if line:find("^%s*%-%-") then
       above = above .. line
     else
@@ -117,6 +143,8 @@ local function check_file(file, layer, rules)
 end
 
 for file in io.lines() do
+  local stream <close> = assert(io.open(file))
+  texts[file] = stream:read("a")
   for _, tree in ipairs(TREES) do
     local layer = file:match(tree.folder)
     if tree.layers[layer] then
@@ -125,5 +153,8 @@ for file in io.lines() do
       report(file, 1, layer and layer .. " has no place among the layers in spec/lint/structure.lua")
     end
   end
+end
+for _, cycle in ipairs(cycles.among(texts)) do
+  report(cycle[1], 1, ("is in a cycle: %s -> %s"):format(table.concat(cycle, " -> "), cycle[1]))
 end
 os.exit(faults == 0)
