@@ -244,7 +244,7 @@ describe("the doctor's check of the set-up", function()
       ["does not ignore .ai/local/"] = "rm .gitignore",
     } do
       local repo = Repo.new { "a" }
-      local release = require("lfs").currentdir() .. "/fixtures/hosts/claude-code-settings.json"
+      local release = require("lfs").currentdir() .. "/fixtures/settings/claude-code.json"
       repo:sh("mjchanged init --agent claude-code; " .. script, { env = { RELEASE = release } })
       local found = findings(repo)
       assert.same({ 1, "warn" }, { #found, found[1].level }, words)

@@ -84,7 +84,7 @@ describe("the editor of settings", function()
   end)
 
   it("replaces the release's lines, and keeps their worker and their neighbours", function()
-    local release = shell.read("fixtures/hosts/claude-code-settings.json")
+    local release = shell.read("fixtures/settings/claude-code.json")
     assert.same({ hooks = OURS }, decode(add(release)))
     local renamed = add((release:gsub("%-%-worker claude%-code", "--worker ann")))
     assert.equal(7, select(2, renamed:gsub("%-%-agent claude%-code %-%-worker ann ", "")))

@@ -23,7 +23,7 @@ end
 -- Gives a function that runs the command which a settings file has for an event, from outside the
 -- repository. For a start, that gives what the agent is told.
 local function agent(settings, repo, key)
-  local hooks = dkjson.decode(shell.read("fixtures/hosts/" .. settings .. "-settings.json")).hooks
+  local hooks = dkjson.decode(shell.read("fixtures/settings/" .. settings .. ".json")).hooks
   return function(name, more)
     local stdin = event(name, key, repo.root .. "/src", more)
     local out = shell.must(hooks[name][1].hooks[1].command, { cwd = shell.directory(), stdin = stdin })

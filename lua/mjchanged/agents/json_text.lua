@@ -49,7 +49,7 @@ end
 ---@param depth integer
 ---@return mjchanged.JsonNode
 local function read(text, at, depth)
-  local node, opener = { start = at, first = at }, text:sub(at, at) ---@type mjchanged.JsonNode, string
+  local node, opener = { start = at, first = at, last = at }, text:sub(at, at) ---@type mjchanged.JsonNode, string
   local closer = CLOSERS[opener]
   if not closer then
     local value, after, fault = dkjson.decode(text, at)
@@ -135,7 +135,7 @@ function json_text.append(text, container, item)
   local at = before_blanks(text, container.last)
   if not last then
     local indent = indent_at(text, container.first)
-    local inner = indent .. (text:match('\n([ \t]+)"') or "  ")
+    local inner = indent .. (text:match('\n([ \t]+)"') or "  ") ---@type string
     return text:sub(1, at - 1) .. line_end .. inner .. item .. line_end .. indent .. text:sub(container.last)
   end
   local is_on_lines = text:sub(container.first, last.start):find("\n") or text:sub(last.last, at):find("//", 1, true)

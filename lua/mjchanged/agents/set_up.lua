@@ -25,10 +25,12 @@ local BARE = { "^{}%s*$", '^{%s*"version": %d+%s*}%s*$', "^#!/bin/sh\n$" }
 ---@field dry_run boolean?
 ---@field remove boolean?
 
+---@alias mjchanged.SetupFile { path: string, reason: string?, action: string?, cause: string?, lines: string? }
+
 ---@class mjchanged.Initialized
 ---@field agents string[]
----@field changes { path: string, action: string, reason: string? }[] A path is from the root, or else absolute.
----@field refused { path: string, cause: string, reason: string?, lines: string? }[] Files that were left alone.
+---@field changes mjchanged.SetupFile[] Each has an `action`.
+---@field refused mjchanged.SetupFile[] Those that were left alone. Each has a `cause`.
 ---@field todo string[] What a person must still do.
 ---@field warnings mjchanged.Warning[]
 
@@ -66,8 +68,8 @@ local function ignoring(snapshot)
   if not state or internal.declarations.is_ignored(snapshot.git, state .. "/record.md") ~= false then
     return nil
   end
-  local path, directory = snapshot:absolute(".gitignore"), state:match("^.*/") or state .. "/"
-  local line = directory:gsub("[\\*?[!#]", "\\%0")
+  local path, directory = snapshot:absolute(".gitignore"), state:match("^.*/") or state .. "/" ---@type string, string
+  local line = directory:gsub("[\\*?[!#]", "\\%0") ---@type string
   local reason = ("git does not ignore %s, so checkpoints and handovers would be committed"):format(directory)
   ---@param old string
   ---@return string

@@ -31,9 +31,9 @@ local function collect(nodes, lines)
   local command = (member(node, "command") or member(node, "bash") or {}).value ---@type any
   if type(command) == "string" and settings.runs_hook(command) then
     if command:sub(1, #BEFORE) == BEFORE and command:sub(-#AFTER) == AFTER then
-      command = command:sub(#BEFORE + 1, -#AFTER - 1)
+      command = command:sub(#BEFORE + 1, -#AFTER - 1) ---@type string
     end
-    local agent = command:match("%-%-agent[ =]+['\"]?([%w-]+)")
+    local agent = command:match("%-%-agent[ =]+['\"]?([%w-]+)") ---@type string?
     lines[#lines + 1] = { event = nodes[3].key, command = command, agent = agent, nodes = { table.unpack(nodes) } }
   end
   for _, child in ipairs(node) do
@@ -85,7 +85,7 @@ local function with_entry(agent, text, event, entry)
   local hooks = member(root, "hooks")
   local list = member(hooks, event)
   if not root then
-    text = text .. (text:find("/[^\n]*$") and line_end or "") .. "{}" .. line_end
+    text = text .. (text:find("/[^\n]*$") and line_end or "") .. "{}" .. line_end ---@type string
   elseif root.opener ~= "{" or (hooks and hooks.opener ~= "{") or (list and list.opener ~= "[") then
     failure.raise("refused", "it must be an object whose 'hooks' is an object, with a list for '%s'", event)
   elseif agent.settings.version and not member(root, "version") then
@@ -125,7 +125,7 @@ local function with_hooks(agent, text)
         with_entry(agent, text, event, ((agent.settings.entries or {})[event] or agent.settings.entry):format(command))
     end
   end
-  return without_lines(text, nil), reason or "the hook does not run at " .. table.concat(missing, ", ")
+  return without_lines(text, nil), reason or ("the hook does not run at " .. table.concat(missing, ", "))
 end
 
 ---@param agent mjchanged.Agent

@@ -11,7 +11,7 @@ return function(ctx, report)
     local is_excused = (os.getenv("CI") or "") ~= "" and fault.path:find("pre%-commit$")
     report[is_excused and "info" or "warn"] {
       subject = fault.path,
-      message = fault.reason or fault.cause,
+      message = assert(fault.reason or fault.cause),
       remedy = "run " .. command .. (fault.cause and ": it leaves this file alone, and says what to do" or ""),
     }
   end

@@ -21,7 +21,7 @@ local CUT = "\n[Cut here. For all of it, run: mjchanged show --kind %s]\n"
 local function latest(ws, kind)
   local record, message, code = ws:latest { kind = kind, on_warning = reading.warn }
   if not record and code ~= "missing" then
-    reading.warn { message = message }
+    reading.warn { message = tostring(message) }
   end
   return record
 end
@@ -59,7 +59,7 @@ return function(ws, key, session_id, with_sessions)
   end
   if note then
     local author = note.worker and " by " .. quoting.printable(note.worker) or ""
-    local relation = note.relation and "; " .. reading.relation(note) or ""
+    local relation = note.relation and "; " .. reading.relation(note --[[@as mjchanged.Located]]) or ""
     words = words .. NOTE:format(noun, note.created_at, author, relation) .. reading.body(note.body)
   end
   if #words <= LARGEST then
