@@ -47,14 +47,17 @@ end
 ---@param any_id string? Add the files that the index lacks, with this id.
 local function fill_from_index(git, snapshot, statuses, any_id)
   local entries, unwatched, is_tracked = {}, {}, {} ---@type string[], string[], table<string, boolean>
-  local listed = git:real_index():gmatch("(.) ([^\t]*)\t([^\0]*)\0") ---@type fun(): string, string, string
-  for tag, side, path in listed do
+  local listing, start = git:real_index(), 1
+  while start <= #listing do -- a pattern would take several times as long over a large index
+    local tab, stop = assert(listing:find("\t", start, true)), assert(listing:find("\0", start, true))
+    local path = listing:sub(tab + 1, stop - 1)
     if statuses[path] then
-      entries[#entries + 1], is_tracked[path] = side .. "\t" .. path .. "\0", true
-      if tag:find("[Sa-z]") then
+      entries[#entries + 1], is_tracked[path] = listing:sub(start + 2, stop), true
+      if listing:find("^[Sa-z]", start) then
         unwatched[#unwatched + 1] = path .. "\0"
       end
     end
+    start = stop + 1
   end
   for path, status in pairs(any_id and statuses or {}) do
     if not is_tracked[path] and status ~= "deleted" and internal.files.kind(snapshot:absolute(path)) ~= "directory" then
