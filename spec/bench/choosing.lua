@@ -9,14 +9,14 @@ return function(size)
   local root = workload.repository(count)
   shell.must("git rm -q .gitattributes && git commit -qm 'declare nothing' && git add -A", { cwd = root })
   for _, row in ipairs {
-    { "list --staged", "diff --cached --name-only" },
-    { "list -- *.new :!*e/*", "diff HEAD --name-only -- *.new :!*e/*" },
+    { "list --staged", "diff --cached --name-only", goal = { 2, 1.3 } },
+    { "list -- *.new :!*e/*", "diff HEAD --name-only -- *.new :!*e/*", goal = { 2, 1.3 } },
     { "diff", "diff HEAD", goal = { 3, 2 } },
   } do
     local ours = { "mjchanged", "-q", "-C", root, table.unpack(shell.split(row[1] .. " ", " ")) }
     local theirs = { "git", "-C", root, table.unpack(shell.split(row[2] .. " ", " ")) }
     measure.agree(row[1], measure.output(ours), measure.output(theirs))
     local name = ("`%s`, %d files : `git diff`"):format(row[1], count)
-    measure.compare(name, measure.process(ours), measure.process(theirs), { goal = row.goal })
+    measure.compare(name, measure.process(ours), measure.process(theirs), { goal = row.goal, rounds = 45 })
   end
 end

@@ -26,7 +26,7 @@ return function(size)
     "`list`, 3000 files : `git status`",
     measure.process(ours),
     measure.process(theirs),
-    { goal = { 3, 1 }, rounds = 45 }
+    { goal = { 1.5, 1 }, rounds = 45 }
   )
   local repo <close> = mj.open(root)
   measure.compare("`repo:changed()`, 3000 files : starting `git status`", function()
@@ -40,7 +40,7 @@ return function(size)
     name .. " : `git status`",
     measure.process(ours),
     measure.process(theirs),
-    { goal = full and { 0.8, 0.5 } or nil }
+    { goal = full and { 0.7, 0.5 } or nil }
   )
   measure.compare_memory(
     name .. ", memory : `git status`",

@@ -15,6 +15,7 @@ for _, part in
   ipairs(arg[1] and arg or {
     "matching",
     "listing",
+    "starting",
     "history",
     "choosing",
     "doctor",

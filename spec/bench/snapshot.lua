@@ -36,4 +36,14 @@ return function(size)
     measure.process { "git", "-C", root, "status", "--porcelain" },
     {}
   )
+
+  local large, megabytes = shell.directory(), size.files // 200
+  local script = [[git init -q; echo '* text=auto' >.gitattributes; yes $'any text\r' | head -c %dMB >large
+    git add -A 2>/dev/null; git commit -qm large; touch large]]
+  shell.must(script:format(megabytes), { cwd = large })
+  measure.compare_memory(
+    ("hashing %d MB under `text=auto`, memory : `git status`"):format(megabytes),
+    measure.peak_mib { "mjchanged", "-q", "-C", large },
+    measure.peak_mib { "git", "-C", large, "status" }
+  )
 end
