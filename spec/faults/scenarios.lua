@@ -46,7 +46,8 @@ local function history_facts(backend)
     assert(history.side(snapshot, "HEAD", "lib/a")),
     assert(history.read(snapshot, "HEAD", "lib/a", 4)),
     assert(assert(history.hash(snapshot, { "dos" })).dos),
-    tostring(assert(history.kept_elsewhere(snapshot, { aside }))[aside]),
+    #assert(history.branches(snapshot)),
+    #assert(history.staged(snapshot)),
   }, " ")
 end
 

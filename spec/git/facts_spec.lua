@@ -90,10 +90,6 @@ for _, kind in ipairs(KINDS) do
       end
       table.sort(tips)
       assert.same(lines(repo, "git log --no-walk --branches --remotes --tags --format='%H %ct' | sort"), tips)
-      ids[#ids + 1] = ("1"):rep(#ids[1])
-      assert.same({ [ids[3]] = true, [ids[4]] = true, [ids[5]] = true }, ask(repo, backend, "kept_elsewhere", ids))
-      repo:sh("git checkout -q --orphan none")
-      assert.same({ [ids[1]] = true }, ask(repo, backend, "kept_elsewhere", { ids[1], ids[6] }))
     end)
 
     it("gives each work tree's own moves", function()

@@ -115,30 +115,6 @@ describe("the native walks", function()
     end
   end)
 
-  it("find the commits that a ref keeps outside HEAD, whatever their dates", function()
-    for seed = 1, 6 do
-      random.seed(seed)
-      local repo = random_history(24, 1000)
-      local all = shell.split(repo:sh("git rev-list --all"), "\n")
-      repo:sh([[
-        git checkout -q --detach c13; git tag -am t t c21; git update-ref refs/remotes/o/r c17; git tag tree c1^{tree}
-        git update-ref refs/stash c24; git pack-refs --all; git branch -f c23 c19; git branch -qD c{1..22} c24]])
-      local kept = {}
-      for _, id in ipairs(shell.split(repo:sh("git rev-list t o/r c23"), "\n")) do
-        kept[id] = true
-      end
-      for _, id in ipairs(shell.split(repo:sh("git rev-list HEAD"), "\n")) do
-        kept[id] = nil
-      end
-      local opened <close> = mj.open(repo.root, { backend = "native" })
-      local snapshot <close> = internal.snapshot.open(opened)
-      assert.same(kept, internal.history.kept_elsewhere(snapshot, all))
-      for _, id in ipairs(all) do
-        assert.same({ [id] = kept[id] }, internal.history.kept_elsewhere(snapshot, { id, ("1"):rep(40) }))
-      end
-    end
-  end)
-
   it("leave a long walk to git only where it has a commit-graph, and can be asked", function()
     local repo = Repo.new { "a" }
     local commit = "commit refs/heads/main\ncommitter a <a@b> %d +0000\ndata 0\n%s\n"

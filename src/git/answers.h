@@ -85,10 +85,9 @@ typedef struct {
   mj_arena arena;
 } mj_changes;
 
-/* One entry of HEAD's reflog. An empty id stands for no commit. */
+/* One entry of HEAD's reflog. An empty id stands for no commit, or one that is not known. */
 typedef struct {
   mj_id from, to;
-  bool knows_from;
   long long time;
   mj_str message;
 } mj_move;

@@ -30,7 +30,6 @@ typedef struct {
   /* Sets `*has_met` if `from` is an ancestor of `to`. It need not where they are one commit. */
   mj_status (*commits)(mj_ids *out, bool *has_met, mj_repo *repo, const mj_id *from,
                        const mj_id *to);
-  mj_status (*kept_elsewhere)(mj_ids *out, mj_repo *repo, const mj_id *head, const mj_ids *commits);
   mj_status (*branch_tips)(mj_ids *out, mj_repo *repo);
   mj_status (*status)(mj_status_parts *out, mj_repo *repo, const mj_id *head, bool with_untracked);
   /* In any order. */

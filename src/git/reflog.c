@@ -15,7 +15,7 @@ static bool take_id(mj_id *out, mj_str *line) {
 
 /* "from to name <address> time zone", and then a tab and a message if there is one. */
 static bool read_move(mj_move *out, mj_str line) {
-  *out = (mj_move){.knows_from = true};
+  *out = (mj_move){0};
   if (!take_id(&out->from, &line) || !take_id(&out->to, &line))
     return false;
   line = mj_str_skip(line, mj_str_find(line, '>'));

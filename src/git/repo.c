@@ -141,17 +141,6 @@ mj_status mj_repo_commits(mj_ids *out, bool *descends, mj_repo *repo, const mj_i
   return at.status;
 }
 
-mj_status mj_repo_kept_elsewhere(mj_ids *out, mj_repo *repo, const mj_ids *commits) {
-  mj_id head;
-  MJ_TRY(mj_repo_head_commit(&head, repo));
-  mj_attempt at = {.repo = repo};
-  while (commits->count && mj_attempt_next(&at)) {
-    out->count = 0;
-    at.status = at.backend->kept_elsewhere(out, repo, &head, commits);
-  }
-  return at.status;
-}
-
 mj_status mj_repo_branch_tips(mj_ids *out, mj_repo *repo) {
   mj_attempt at = {.repo = repo};
   while (mj_attempt_next(&at)) {

@@ -65,10 +65,6 @@ mj_status mj_repo_merge_base(mj_id *out, mj_repo *repo, const mj_id *a, const mj
 mj_status mj_repo_commits(mj_ids *out, bool *descends, mj_repo *repo, const mj_id *from,
                           const mj_id *to);
 
-/* Those of `commits` that HEAD has not, but a branch, a remote branch or a tag has. One that is not
- * there at all is passed over. */
-mj_status mj_repo_kept_elsewhere(mj_ids *out, mj_repo *repo, const mj_ids *commits);
-
 /* The commits at the tips of the branches, remote branches and tags, in no order. */
 mj_status mj_repo_branch_tips(mj_ids *out, mj_repo *repo);
 

@@ -5,7 +5,7 @@
 /* Room for any one answer. */
 typedef struct {
   mj_head head;
-  mj_ids ids, given_ids;
+  mj_ids ids;
   mj_moves moves;
   mj_changes changes;
   mj_strs paths;
@@ -16,7 +16,6 @@ static void release(void *payload) {
   answer *self = payload;
   mj_buf_free(&self->head.branch);
   free(self->ids.items);
-  free(self->given_ids.items);
   mj_moves_free(&self->moves);
   mj_changes_free(&self->changes);
   free(self->paths.items);
@@ -133,24 +132,6 @@ static int parents(lua_State *L) {
   return push_ids(L, found);
 }
 
-static int kept_elsewhere(lua_State *L) {
-  lua_Integer count = mj_lua_check_list(L, 2);
-  answer *found = new_answer(L);
-  for (lua_Integer n = 1; n <= count; n++) {
-    mj_id commit = mj_id_of_hex(mj_lua_push_item(L, 2, n));
-    luaL_argcheck(L, commit.hex[0], 2, "whole ids expected");
-    lua_pop(L, 1);
-    MJ_LUA_TRY(L, MJ_PUSH(&found->given_ids, commit));
-  }
-  MJ_LUA_TRY(L, mj_repo_kept_elsewhere(&found->ids, mj_lua_self(L), &found->given_ids));
-  lua_newtable(L);
-  for (size_t i = 0; i < found->ids.count; i++) {
-    lua_pushboolean(L, true);
-    lua_setfield(L, -2, found->ids.items[i].hex);
-  }
-  return 1;
-}
-
 static int branches(lua_State *L) {
   mj_repo *repo = mj_lua_self(L);
   mj_ids *tips = &new_answer(L)->ids;
@@ -264,7 +245,6 @@ const luaL_Reg mj_lua_history_functions[] = {
     {"diff", diff},
     {"facts", facts},
     {"hash", hash},
-    {"kept_elsewhere", kept_elsewhere},
     {"merge_base", merge_base},
     {"moves", moves},
     {"parents", parents},

@@ -58,12 +58,6 @@ function history.merge_base(snapshot, a, b) end
 ---@return string[]?, string?, mjchanged.Code?
 function history.parents(snapshot, commit) end
 
----Those of `commits` that HEAD has not, but a branch, a remote branch or a tag has.
----@param snapshot mjchanged.GitReader
----@param commits string[] Whole ids. One that is not there is passed over.
----@return table<string, true>?, string?, mjchanged.Code?
-function history.kept_elsewhere(snapshot, commits) end
-
 ---The commits at the tips of the branches, remote branches and tags, in no order.
 ---@param snapshot mjchanged.GitReader
 ---@return string[]?, string?, mjchanged.Code?

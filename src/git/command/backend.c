@@ -140,7 +140,6 @@ const mj_backend mj_command_backend = {
     .resolve = mj_command_resolve,
     .merge_base = mj_command_merge_base,
     .commits = mj_command_commits,
-    .kept_elsewhere = mj_command_kept_elsewhere,
     .branch_tips = mj_command_branch_tips,
     .status = mj_command_status,
     .staged = mj_command_staged,

@@ -36,45 +36,6 @@ mj_status mj_command_branch_tips(mj_ids *out, mj_repo *repo) {
   return mj_git_done(&git, status);
 }
 
-/* Keeps those of `commits` that git lists when it is given them all, or those that it does not. */
-static mj_status sift(mj_ids *commits, mj_repo *repo, bool keep_listed,
-                      const char *const *arguments) {
-  mj_buf input = {0};
-  mj_status status = MJ_OK;
-  for (size_t i = 0; !status && i < commits->count; i++) {
-    status = mj_buf_add(&input, mj_str_of(commits->items[i].hex));
-    if (!status)
-      status = mj_buf_add_byte(&input, '\n');
-  }
-  mj_process git = {.input = mj_buf_str(&input)};
-  if (!status && commits->count)
-    status = mj_git_run_in(&git, repo, repo->root.items, 0, arguments);
-  mj_map listed = {0};
-  mj_str text = mj_buf_str(&git.out);
-  for (mj_str line; !status && mj_str_next(&line, &text, '\n');)
-    status = mj_map_put(&listed, line, &listed);
-  size_t kept = 0;
-  for (size_t i = 0; i < commits->count; i++)
-    if ((mj_map_get(&listed, mj_str_of(commits->items[i].hex)) != NULL) == keep_listed)
-      commits->items[kept++] = commits->items[i];
-  commits->count = kept;
-  mj_map_free(&listed);
-  mj_buf_free(&input);
-  return mj_git_done(&git, status);
-}
-
-mj_status mj_command_kept_elsewhere(mj_ids *out, mj_repo *repo, const mj_id *head,
-                                    const mj_ids *commits) {
-  for (size_t i = 0; i < commits->count; i++)
-    MJ_TRY(MJ_PUSH(out, commits->items[i]));
-  MJ_TRY(sift(out, repo, true,
-              MJ_ARGUMENTS("rev-list", "--ignore-missing", "--stdin", "--not",
-                           head->hex[0] ? head->hex : NULL, "--")));
-  return sift(out, repo, false,
-              MJ_ARGUMENTS("rev-list", "--ignore-missing", "--stdin", "--not", "--branches",
-                           "--remotes", "--tags", "--"));
-}
-
 /* Each entry is "id HEAD@{time} message", the newest first. */
 static mj_status read_moves(mj_moves *out) {
   mj_str text = mj_buf_str(&out->text);
@@ -93,10 +54,8 @@ static mj_status read_moves(mj_moves *out) {
     moves[i] = moves[count - 1 - i];
     moves[count - 1 - i] = newer;
   }
-  for (size_t i = 1; i < out->list.count; i++) {
+  for (size_t i = 1; i < out->list.count; i++)
     moves[i].from = moves[i - 1].to;
-    moves[i].knows_from = true;
-  }
   return MJ_OK;
 }
 

@@ -75,7 +75,6 @@ const mj_backend mj_native_backend = {
     .resolve = mj_native_resolve,
     .merge_base = mj_native_merge_base,
     .commits = mj_native_commits,
-    .kept_elsewhere = mj_native_kept_elsewhere,
     .branch_tips = mj_native_branch_tips,
     .status = mj_native_status,
     .staged = mj_native_staged,

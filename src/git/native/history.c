@@ -3,7 +3,7 @@
 #include "git/native/commits.h"
 #include "git/native/refs.h"
 
-enum { FROM_A = 1, FROM_B = 2, BELOW_A_BASE = 4, IS_BASE = 8, LISTED = 16, SOUGHT = 32 };
+enum { FROM_A = 1, FROM_B = 2, BELOW_A_BASE = 4, IS_BASE = 8, LISTED = 16 };
 
 /* How many more commits to look at once a walk seems done, in case a clock was wrong. */
 enum { SLACK = 5 };
@@ -17,8 +17,7 @@ typedef struct {
   mj_commits commits;
   MJ_VEC(waiting) queue; /* a heap: the newest first, and of equals the first to arrive */
   size_t arrivals;
-  MJ_VEC(mj_commit *) noted; /* the merge bases, or the commits that are sought */
-  size_t unreached;          /* how many of those that are sought no search has come to */
+  MJ_VEC(mj_commit *) noted; /* the merge bases */
 } walk;
 
 static mj_status walk_start(walk *w, mj_repo *repo) {
@@ -154,30 +153,6 @@ mj_status mj_native_commits(mj_ids *out, bool *has_met, mj_repo *repo, const mj_
   return walk_end(&w, status ? status : list_commits(out, has_met, &w, from, to));
 }
 
-static mj_status note_sought(walk *w, const mj_ids *ids) {
-  for (size_t i = 0; i < ids->count; i++) {
-    mj_commit *commit;
-    MJ_TRY(mj_commits_peel(&commit, &w->commits, &ids->items[i]));
-    if (!commit)
-      continue;
-    MJ_TRY(MJ_PUSH(&w->noted, commit));
-    w->unreached += !(commit->marks & SOUGHT);
-    commit->marks |= SOUGHT;
-  }
-  return MJ_OK;
-}
-
-/* Passes `mark` down from the queue until it has come to all that are sought. Times may be wrong,
- * so they do not end it sooner. */
-static mj_status search(walk *w, unsigned mark) {
-  while (w->queue.count && w->unreached) {
-    const mj_commit *next = take_newest(w);
-    w->unreached -= (next->marks & SOUGHT) != 0;
-    MJ_TRY(reach_parents(w, next, mark, FROM_A));
-  }
-  return MJ_OK;
-}
-
 /* Queues the commits of the branches, remote branches and tags. */
 static mj_status reach_refs(walk *w) {
   static const char *const directories[] = {"refs/heads/", "refs/remotes/", "refs/tags/"};
@@ -189,31 +164,10 @@ static mj_status reach_refs(walk *w) {
     mj_commit *tip;
     status = mj_commits_peel(&tip, &w->commits, &tips.items[i]);
     if (!status && tip)
-      status = reach(w, tip, FROM_B, FROM_A);
+      status = reach(w, tip, LISTED, 0);
   }
   free(tips.items);
   return status;
-}
-
-static mj_status find_kept(mj_ids *out, walk *w, const mj_ids *commits, const mj_id *head) {
-  MJ_TRY(note_sought(w, commits));
-  if (head->hex[0])
-    MJ_TRY(reach_id(w, head, FROM_A, 0));
-  MJ_TRY(search(w, FROM_A));
-  if (w->unreached)
-    MJ_TRY(reach_refs(w));
-  MJ_TRY(search(w, FROM_B));
-  for (size_t i = 0; i < w->noted.count; i++)
-    if (w->noted.items[i]->marks & FROM_B)
-      MJ_TRY(MJ_PUSH(out, w->noted.items[i]->id));
-  return MJ_OK;
-}
-
-mj_status mj_native_kept_elsewhere(mj_ids *out, mj_repo *repo, const mj_id *head,
-                                   const mj_ids *commits) {
-  walk w;
-  mj_status status = walk_start(&w, repo);
-  return walk_end(&w, status ? status : find_kept(out, &w, commits, head));
 }
 
 mj_status mj_native_branch_tips(mj_ids *out, mj_repo *repo) {

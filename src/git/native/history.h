@@ -11,8 +11,6 @@ mj_status mj_native_commits(mj_ids *out, bool *has_met, mj_repo *repo, const mj_
 
 /* Adds those of `commits`, in their order, that `head` does not reach but a branch, a remote branch
  * or a tag does. A commit that is gone is not among them. `head` may be empty. */
-mj_status mj_native_kept_elsewhere(mj_ids *out, mj_repo *repo, const mj_id *head,
-                                   const mj_ids *commits);
 
 mj_status mj_native_branch_tips(mj_ids *out, mj_repo *repo);
 
