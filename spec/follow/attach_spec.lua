@@ -76,6 +76,13 @@ for _, backend in ipairs { "native", "command" } do
       assert.equal("a b", agent:finish())
     end)
 
+    it("nor those in a file that a person had partly staged", function()
+      hook("git diff >.git/aside; git checkout -q .; " .. ATTACH .. "; git apply .git/aside")
+      repo:sh("echo 1 >>e; git add e; echo 2 >>e")
+      agent:run("echo 1 >>a; git add a; git commit -qm a")
+      assert.equal("a", agent:finish())
+    end)
+
     it("takes another tree's record only with the content that it left", function()
       agent.cwd = repo.root .. "-other"
       repo:sh("git worktree add -qb topic " .. agent.cwd)

@@ -75,7 +75,7 @@ local function enter(journal, session, tree, found)
   end
 end
 
----Cuts a step down to some paths, and gives the look from which the rest of it will be found later.
+---Cuts a step down to some staged paths, and gives the look from which the rest of it will be found later.
 ---@param step mjchanged.Step
 ---@param before mjchanged.TreeState
 ---@param now mjchanged.Look
@@ -84,8 +84,10 @@ end
 local function narrow(step, before, now, paths)
   local kept = {} ---@type table<string, mjchanged.Work>
   for path in pairs(paths) do
-    kept[path] = step.paths[path]
-    if kept[path] then
+    -- What was staged by the last look holds no later change, and a hook manager may now hide the file's other edits.
+    local is_newly_staged = before.staged[path] ~= now.state.staged[path]
+    if is_newly_staged and step.paths[path] then
+      kept[path] = step.paths[path]
       require("mjchanged.sessions.state").carry(before, now.state, path)
     end
   end
