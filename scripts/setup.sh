@@ -25,9 +25,10 @@ provided() {
     libutf8proc-dev) has_library libutf8proc ;;
     libhyperscan-dev) has_library libhs ;;
     libclang-rt-dev) has clang && compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null ;;
-    lua-argparse | lua-dkjson | lua-cjson) has_lua_module "${1#lua-}" ;;
+    lua-argparse | lua-dkjson | lua-cjson | lua-socket) has_lua_module "${1#lua-}" ;;
     lua-yaml) has_lua_module lyaml ;;
     lua-filesystem) has_lua_module lfs ;;
+    iproute2) has ip ;;
     lua-busted) has busted ;;
     lua-check) has luacheck ;;
     neovim) has nvim ;;

@@ -95,4 +95,15 @@ function shell.path_with(...)
   return directory
 end
 
+-- The PATH, less every directory that has this program.
+function shell.path_without(program)
+  local kept = {}
+  for directory in os.getenv("PATH"):gmatch("[^:]+") do
+    if not lfs.attributes(directory .. "/" .. program) then
+      kept[#kept + 1] = directory
+    end
+  end
+  return table.concat(kept, ":")
+end
+
 return shell
