@@ -1,5 +1,5 @@
--- What allocation_host calls while allocations fail. A scenario may fail, but what it does answer
--- must be right: it returns false where work has gone missing.
+-- What allocation_host calls while allocations fail. A scenario may fail for want of memory, but
+-- what it does answer must be right: it returns false where work has gone missing.
 local name, root = arg[1], arg[2]
 
 local function lists_work(files)
@@ -11,7 +11,7 @@ local function changed(backend)
   local repo <close> = assert(require("mjchanged").open(root, { backend = backend }))
   local at_head <close> = assert(repo:classifier { at = "HEAD" })
   local files = assert(repo:changed { since = "HEAD~" }).files
-  return lists_work(files) and files[#files] == "was.map/" and at_head:explain("gen/")[1] ~= nil
+  return lists_work(files) and files[#files] == "was.map/" and assert(at_head:explain("gen/"))[1] ~= nil
 end
 
 -- For an answer that must be exactly the one that a run with no failure gives.
@@ -22,14 +22,13 @@ local function unchanged(answer)
   end
 end
 
-local function chosen()
+local function choices()
   local repo <close> = assert(require("mjchanged").open(root .. "/lib"))
   local paths = { root .. "/new", "../mov*", ":!../gen", "../*.md" }
   local dirty = assert(repo:changed { paths = paths }).files
   local staged = assert(repo:changed { staged = true }).changes[1]
   local range = assert(repo:changed { since = "start", to = "HEAD" }).files
-  assert(lists_work(dirty) and staged.from == "old" and range[1])
-  return table.concat(dirty, " ") .. table.concat(range, " ")
+  return lists_work(dirty) and #dirty == 4 and staged.from == "old" and table.concat(range, " ") == "lib/a"
 end
 
 local function history_facts(backend)
@@ -56,9 +55,9 @@ local SCENARIOS = {
     local mj = require("mjchanged")
     local set <close> = assert(mj.globset { "a/**/[bc]*.d", "**/e" })
     local classifier = assert(assert(mj.open(root)):classifier())
-    return set:split({ "a/x/b.d", "f" })[1] == "a/x/b.d"
-      and #classifier:rules() > 5
-      and lists_work(classifier:classify({ "moved", "e\u{301}", "new/work", "a/outside.md" }).files)
+    return assert(set:split { "a/x/b.d", "f" })[1] == "a/x/b.d"
+      and #assert(classifier:rules()) > 5
+      and lists_work(assert(classifier:classify { "moved", "e\u{301}", "new/work", "a/outside.md" }).files)
   end,
   native = function()
     return changed("native")
@@ -66,6 +65,7 @@ local SCENARIOS = {
   command = function()
     return changed("command")
   end,
+  choices = choices,
   write = function()
     local ws <close> = assert(require("mjchanged.workspace").open(root))
     return lists_work(assert(ws:write("checkpoint", { body = "a\r\n" })).changed.files)
@@ -92,7 +92,6 @@ local SCENARIOS = {
 }
 
 local EXACT = {
-  choices = chosen,
   native_history = function()
     return history_facts("native")
   end,

@@ -1,17 +1,20 @@
 /* allocation_host SCRIPT ARG...: the script returns a function. It is called again and again, each
  * time in a copy of the process, with the next allocation made to fail: Lua's and the module's,
- * which is linked in with malloc and its kin wrapped. It may raise, but it may not crash, leak, or
- * return false. Prints how many allocations were made to fail. */
+ * which is linked in with malloc and its kin wrapped. It may raise an error that speaks of memory,
+ * but no other, and it may not crash, hang, leak, or return false. Prints how many allocations were
+ * made to fail. */
 #include <fcntl.h>
 #include <git2.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "script.h"
 
 enum { SURVIVED, WENT_WRONG, NEVER_FAILED = 3, FIRST_DESCRIPTOR = 3, DESCRIPTORS = 64 };
+enum { SECONDS_FOR_A_TRY = 60 };
 
 int luaopen_mjchanged(lua_State *L);
 
@@ -69,6 +72,7 @@ static int open_descriptors(void) {
 }
 
 static int try_once(lua_State *L, long at, long how_many) {
+  alarm(SECONDS_FOR_A_TRY);
   int descriptors = open_descriptors();
   allocations = 0;
   first_failure = at;
@@ -76,9 +80,11 @@ static int try_once(lua_State *L, long at, long how_many) {
   bool raised = lua_pcall(L, 0, 1, 0) != LUA_OK;
   bool failed = allocations > at;
   failures = 0;
-  const char *fault = raised && !failed                  ? luaL_tolstring(L, -1, NULL)
-                      : !raised && !lua_toboolean(L, -1) ? "a wrong answer"
-                                                         : NULL;
+  const char *fault = lua_toboolean(L, -1) ? NULL : "a wrong answer";
+  if (raised) {
+    const char *message = luaL_tolstring(L, -1, NULL);
+    fault = failed && strstr(message, "memory") ? NULL : message;
+  }
   if (!fault) {
     lua_close(L);
     fault = live_blocks ? "a leak" : open_descriptors() != descriptors ? "a file left open" : NULL;
