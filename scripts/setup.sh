@@ -53,9 +53,13 @@ need() {
     sudo=(sudo)
   fi
   say "installing with ${sudo[*]:+sudo }apt-get: ${missing[*]}"
-  quietly "${sudo[@]}" apt-get update
-  quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install --yes --no-install-recommends "${missing[@]}"
+  mkdir -p "$build"
+  (
+    flock 9 # CI runs two scripts at once
+    quietly "${sudo[@]}" apt-get update
+    quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install --yes --no-install-recommends "${missing[@]}"
+  ) 9>"$build/apt.lock"
 }
 
 need_to_build() {
@@ -88,14 +92,6 @@ from_npm() {
     break
   done
   PATH=$prefix/node_modules/.bin:$PATH
-}
-
-# step COMMAND...: runs one step of CI, and says how long it took.
-step() {
-  local start=$SECONDS status=0
-  "$@" || status=$?
-  say "$*: $((SECONDS - start)) seconds, exit $status"
-  return $status
 }
 
 # Runs a command, and shows its output only if it fails.
