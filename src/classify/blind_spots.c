@@ -37,8 +37,8 @@ static mj_status read_earlier_attributes(search *s) {
   return status ? status : mj_classifier_compile(&s->earlier, s->repo, s->base);
 }
 
-/* A line that is gone is behind no rule, yet a removed "-merge" lets another file's line apply. So
- * an attribute file decides if attributes exclude a path beneath it that they did not before. */
+/* Removing a "-merge" line lets another file's line apply, and no rule then points to the edited
+ * file. So look for a path beneath it that attributes leave out now, and did not at the base. */
 static mj_status excludes_more(bool *out, search *s, size_t at) {
   const mj_exclusion *excluded = s->excluded->items;
   mj_str directory = mj_path_directory(excluded[at].path);

@@ -24,7 +24,8 @@ static bool is_spared(const mj_attrs *attrs, const mj_attr_line *line, mj_str pa
   return mj_path_holds(path, line->file->name) || mj_attrs_used_macro_of(attrs, path);
 }
 
-/* Whether a line that wins over `giver` may undo it somewhere beneath the directory just sought. */
+/* Whether a line of higher precedence than `giver` may take the attribute away from some path
+ * beneath the directory that was last looked up. */
 static mj_status may_be_undone(bool *out, const mj_attribute_rule *rule, mj_attrs *attrs,
                                const mj_attr_line *giver) {
   *out = false;

@@ -9,7 +9,7 @@ void mj_classifier_init(mj_classifier *classifier) {
   *classifier = (mj_classifier){.rules.warnings = &classifier->warnings};
 }
 
-/* One that a file has taken the place of is a directory no more. */
+/* A submodule counts as a directory, unless a file has replaced it in the work tree. */
 static mj_status note_submodule(mj_classifier *c, const mj_repo *repo, mj_file *file,
                                 bool in_work_tree) {
   struct stat info;
@@ -84,7 +84,7 @@ static mj_status find(mj_verdicts *out, mj_classifier *c, mj_str path, bool all)
     if (known)
       merge(out, known);
   }
-  /* "generated/../src/a.c" only starts like exhaust. */
+  /* "generated/../src/a.c" may match a rule, but it is not in "generated". */
   if (out->count && mj_path_climbs(path))
     out->count = 0;
   return MJ_OK;
@@ -109,7 +109,8 @@ static mj_status warn_of_other_spelling(mj_classifier *c, mj_str path) {
                  MJ_SHOW(near.pattern), MJ_SHOW(path));
 }
 
-/* A link in the ignored half shows in no list and no review, so nobody may know of it. */
+/* A link can make any directory a record store. If git ignores the link, no review has shown it, so
+ * warn when it hides a file that is no record. */
 static mj_status warn_of_linked_store(mj_classifier *c, const mj_rule *rule, mj_str path) {
   if (mj_rule_holds_record(rule, path) || mj_map_get(&c->warned, rule->pattern))
     return MJ_OK;

@@ -1,4 +1,4 @@
-/* Tells work from exhaust by the rules that it is given. It has none of its own.
+/* Tells work from generated files by the rules that it is given. It has none of its own.
  *
  * Initialise it, add to its `rules` (mj_declarations_read, and any others), then compile it. From
  * then on it needs no repository. It keeps pointers into itself, so it may not be moved. */

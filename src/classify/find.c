@@ -43,7 +43,7 @@ mj_status mj_find_committed(mj_found *out, mj_repo *repo, const char *since, mj_
                  MJ_SHOW(mj_str_of(since)));
 }
 
-/* Nobody has looked at the type of an untracked file. */
+/* An untracked file's mode is not known, so its status cannot be told from its two sides. */
 static void follow_with(mj_change *first, const mj_change *later) {
   *first = mj_change_join(first, later);
   if (later->status == MJ_UNTRACKED)
@@ -62,7 +62,8 @@ static mj_status apply(mj_changes *all, mj_map *by_path, mj_change later) {
   return mj_map_put(by_path, first->path, first);
 }
 
-/* No renames are sought among commits, so a later one is taken apart to match. */
+/* Changes between commits have no renames, so a later rename is applied as a removal and an
+ * addition. */
 static mj_status apply_all(mj_changes *all, mj_map *by_path, const mj_changes *later) {
   MJ_TRY(MJ_RESERVE(&all->list, 2 * later->list.count));
   for (size_t i = 0; i < all->list.count; i++)

@@ -87,8 +87,8 @@ static bool is_submodule(const mj_change *change) {
   return change->before.mode == MJ_MODE_SUBMODULE || change->after.mode == MJ_MODE_SUBMODULE;
 }
 
-/* A rename is one entry only where its new name is work and its old name is asked for. So the
- * removal of work is listed even if it was moved in among the exhaust. */
+/* A rename stays one entry only if its new name is work and the pathspecs take its old name. So a
+ * file that was moved into a generated directory is still listed, as deleted. */
 static mj_status part_rename(parting *p, const mj_change *change, outcome at_new_name) {
   mj_change removal = mj_rename_removal(change);
   mj_change arrival = mj_rename_arrival(change);
@@ -102,7 +102,8 @@ static mj_status part_rename(parting *p, const mj_change *change, outcome at_new
   return wants_old_name && at_new_name == NOT_ASKED_FOR ? exclude(p, removal.path, verdict) : MJ_OK;
 }
 
-/* What was not asked for is judged too, since it may be the edit that hides what was. */
+/* A path outside the pathspecs is judged too: it may be a declaration whose edit hides a path
+ * inside them. */
 static mj_status part_change(parting *p, const mj_change *change) {
   mj_verdict verdict;
   MJ_TRY(judge(&verdict, p, change));
@@ -115,7 +116,8 @@ static mj_status part_change(parting *p, const mj_change *change) {
     MJ_TRY(found == WORK ? MJ_PUSH(&p->beneath, change) : open_directories(p, change));
   if (change->renamed_from.len)
     return part_rename(p, change, found);
-  /* A path that has left only the index is named itself, and by its directory too. */
+  /* After `git rm --cached`, a path is listed by name even if its untracked directory is listed
+   * too. */
   bool is_named = !change->shown_as || change->status != MJ_UNTRACKED;
   return found == WORK && is_named ? add_work(p, change) : MJ_OK;
 }

@@ -1,4 +1,4 @@
-/* Parting changes into work and exhaust. */
+/* Parting changes into work and generated files. */
 #ifndef MJ_CLASSIFY_PART_H
 #define MJ_CLASSIFY_PART_H
 

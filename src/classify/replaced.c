@@ -25,13 +25,13 @@ static mj_status examine(search *s, const mj_repo *repo, mj_str file) {
   MJ_TRY(mj_buf_add(&s->absolute, MJ_STR("/.git")));
   if (lstat(s->absolute.items, &info) != 0)
     return mj_map_put(&s->replaced, file, s);
-  /* git does not name a repository there even when it is asked for every file. */
+  /* git status does not show a repository that has replaced a tracked file, even with -uall. */
   mj_str repository = {s->absolute.items + repo->root.count + 1, file.len + 1};
   mj_change change = {.path = repository, .status = MJ_UNTRACKED, .after.mode = MJ_MODE_SUBMODULE};
   return add_unless_named(s, change, file.len);
 }
 
-/* By value, as the list may grow. */
+/* `change` is a copy, because the list that holds it may move as it grows. */
 static mj_status examine_change(search *s, const mj_repo *repo, mj_change change) {
   if (change.before.mode == MJ_MODE_SUBMODULE)
     return MJ_OK;

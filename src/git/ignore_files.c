@@ -42,7 +42,7 @@ typedef struct {
   mj_str path;
   mj_buf file;
   mj_glob_cursor cursor;
-  mj_warnings unheard; /* the status gives the same */
+  mj_warnings unheard; /* not passed on: the status gives the same warnings */
 } search;
 
 /* Judges the next name on the path after its first `directory` bytes, and then those beneath it. */

@@ -29,8 +29,8 @@ static void forget_index(mj_repo *repo) {
   repo->cache.has_index_info = repo->cache.has_tracked = false;
 }
 
-/* git may have compared with either commit. A path that is changed from one and not from the other
- * is one in which they differ. */
+/* git may have compared the index with the old HEAD or the new one. Adding the paths in which the
+ * two commits differ covers both cases. */
 static mj_status cover_both_states(mj_repo *repo, const mj_id *current_head) {
   mj_status_parts *parts = &repo->cache.status;
   mj_changes between = {0};
@@ -82,7 +82,7 @@ mj_status mj_repo_status(mj_changes *out, mj_repo *repo, mj_untracked untracked)
 mj_status mj_repo_staged(mj_changes *out, mj_repo *repo) {
   const mj_config *config;
   MJ_TRY(mj_repo_config(&config, repo));
-  /* Only through these two can `git status` find other renames than `git diff`. */
+  /* `git status` finds the same renames as `git diff`, unless one of these two is set. */
   if (repo->cache.has_status && !mj_config_get(config, "status.renames") &&
       !mj_config_get(config, "status.renamelimit")) {
     mj_changes_free(out);

@@ -1,4 +1,4 @@
-/* A snapshot's changes, parted into work and exhaust. */
+/* A snapshot's changes, parted into work and generated files. */
 #include "classify/find.h"
 #include "lua/functions.h"
 

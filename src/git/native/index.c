@@ -183,7 +183,7 @@ mj_status mj_index_parse(mj_index *index) {
     MJ_TRY(take_entry(entry, index, &rest, version, previous));
     previous = entry->path;
   }
-  /* Before the entries are judged: a split or sparse index bends their rules. */
+  /* This comes before the entries are checked, as those of a split or sparse index would fail. */
   while (rest.len)
     MJ_TRY(take_extension(index, &rest));
   MJ_SORT(&index->trees, mj_str_order);

@@ -25,7 +25,8 @@ static mj_status note_directories_above(mj_map *directories, mj_str path) {
   return MJ_OK;
 }
 
-/* A commit shares most of its trees with the index, which tells what is in them far sooner. */
+/* A commit shares most of its trees with the index, and it is far quicker to search the index than
+ * to read those trees. */
 mj_status mj_native_ordinary_trees(mj_paths *out, mj_repo *repo) {
   const mj_index *index;
   mj_status status = mj_native_index(&index, repo);
