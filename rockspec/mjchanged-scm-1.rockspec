@@ -6,10 +6,10 @@ version = "scm-1"
 source = { url = "git+file://." }
 
 description = {
-  summary = "The changed paths of a git work tree that are work, without the exhaust",
+  summary = "The changed paths of a git work tree that are work, without the generated files",
   detailed = [[
     mjchanged lists a work tree's changes, less the paths that the repository declares
-    to be derived. It writes records that name only that work, and advises on stored ones.
+    to be generated. It writes records that name only that work, and advises on stored ones.
   ]],
   license = "MIT",
 }

@@ -112,7 +112,7 @@ function Classifier:close() end
 ---@class mjchanged.Repository
 local Repository = {}
 
----Reads the declarations afresh, and parts the changed paths into work and exhaust.
+---Reads the declarations afresh, and parts the changed paths into work and generated files.
 ---@param options mjchanged.ChangedOptions?
 ---@return mjchanged.Result? result
 ---@return string? message

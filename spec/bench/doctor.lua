@@ -21,8 +21,8 @@ local function history(root, files, count)
   return shell.split(shell.must(script, { cwd = root, stdin = table.concat(stream) }), "\n")
 end
 
--- The older half, or so many, are legacy records, with 60 derived paths each. The others are stamped, and
--- name derived paths only if they are given `heads`: then each has to be judged at its own.
+-- The older half, or so many, are legacy records, with 60 generated paths each. The others are stamped, and
+-- name generated paths only if they are given `heads`: then each has to be judged at its own.
 local function fill_store(root, files, count, heads, legacy)
   legacy = legacy or count // 2
   local are_late = heads ~= nil

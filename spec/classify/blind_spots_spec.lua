@@ -16,8 +16,8 @@ for _, backend in ipairs { "native", "command" } do
     it("warns of an excluded manifest, even if nothing else has changed", function()
       local repo = Repo.new { [Repo.MANIFEST] = "schema: x", [".gitattributes"] = "*.yaml merge=derived" }
       repo:write { [Repo.MANIFEST] = "schema: y" }
-      expect.warning(repo:changed(nil, backend).warnings, Repo.MANIFEST, 1, "'*.yaml' excludes it")
-      expect.warning(repo:changed({ paths = { "src" } }, backend).warnings, Repo.MANIFEST, 1, "excludes it")
+      expect.warning(repo:changed(nil, backend).warnings, Repo.MANIFEST, 1, "'*.yaml' covers it")
+      expect.warning(repo:changed({ paths = { "src" } }, backend).warnings, Repo.MANIFEST, 1, "covers it")
     end)
 
     it("warns of an excluded attribute file that has stopped sparing a path", function()
@@ -29,9 +29,9 @@ for _, backend in ipairs { "native", "command" } do
         assert.same({}, repo:write({ "lib/x.c" }):changed(nil, backend).warnings, edit)
         local result = repo:write({ "lib/own.c" }):changed(nil, backend)
         assert.same({}, result.files)
-        expect.warning(result.warnings, file, 1, "'lib/**' excludes it")
+        expect.warning(result.warnings, file, 1, "'lib/**' covers it")
       end
-      expect.warning(repo:commit():changed({ since = "HEAD~" }, backend).warnings, file, 1, "excludes it")
+      expect.warning(repo:commit():changed({ since = "HEAD~" }, backend).warnings, file, 1, "covers it")
     end)
   end)
 end

@@ -74,7 +74,7 @@ for _, backend in ipairs { "native", "command" } do
       }
       for file, content in pairs { [".gitattributes"] = "[attr]code merge=derived", conf = "src/a.c" } do
         repo:commit():write { "src/a.c", [file] = content }
-        expect.warning(repo:workspace({ backend = backend }):changed().warnings, file, 1, "excludes it")
+        expect.warning(repo:workspace({ backend = backend }):changed().warnings, file, 1, "covers it")
         repo:sh("git checkout -q .")
       end
     end)
@@ -89,7 +89,7 @@ for _, backend in ipairs { "native", "command" } do
       } do
         local result = repo:write({ [file] = content }):changed(nil, backend)
         assert.same({}, result.files)
-        expect.warning(result.warnings, file, 1, "'.ai/' excludes it")
+        expect.warning(result.warnings, file, 1, "'.ai/' covers it")
         repo:sh("rm " .. file)
       end
     end)

@@ -78,7 +78,7 @@ static mj_status warn(mj_warnings *warnings, search *s) {
     MJ_TRY(decides(&is_deciding, s, i));
     if (is_deciding)
       MJ_TRY(mj_warn(warnings, excluded[i].path, 0,
-                     "it decides what is left out and has changed, but '%.*s' excludes it",
+                     "it decides what is left out and has changed, but '%.*s' covers it",
                      MJ_SHOW(excluded[i].verdict.pattern)));
   }
   return MJ_OK;

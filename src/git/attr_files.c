@@ -11,8 +11,8 @@ static char file_read, all_beneath_read;
 
 static mj_status give_up(mj_attr_files *files, mj_attr_file file, size_t line, mj_status failure) {
   MJ_TRY(mj_warn_of_failure(files->warnings, file.name, line, failure,
-                            file.directory.len ? "attributes exclude nothing in this directory"
-                                               : "attributes exclude nothing"));
+                            file.directory.len ? "attributes cover nothing in this directory"
+                                               : "attributes cover nothing"));
   return mj_paths_add(&files->unknown, file.directory, MJ_STR(""));
 }
 

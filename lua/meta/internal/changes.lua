@@ -33,7 +33,7 @@ function changes.changed(snapshot, options, sources) end
 ---@return mjchanged.SidedChange[]?, string?, mjchanged.Code?
 function changes.status(snapshot, options) end
 
----Parts any changes, one for each path and in any order, into work and exhaust.
+---Parts any changes, one for each path and in any order, into work and generated files.
 ---@param snapshot mjchanged.GitReader
 ---@param classifier mjchanged.Classifier
 ---@param list mjchanged.SidedChange[]

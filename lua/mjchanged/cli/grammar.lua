@@ -43,11 +43,11 @@ local COMMANDS = {
 
 local DESCRIPTION = [[
 Lists the changed paths of a git work tree that are work, and leaves out those
-that the repository declares to be derived. With no command, it runs `list`.]]
+that the repository declares to be generated. With no command, it runs `list`.]]
 
 local EXAMPLES = [[
 Examples:
-   mjchanged                        what is changed, less the exhaust
+   mjchanged                        what is changed, less the generated files
    mjchanged --since main           with what this branch has committed
    mjchanged explain docs/api.md    why a path is left out
    mjchanged checkpoint -m "parser half done"]]

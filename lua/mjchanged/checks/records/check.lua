@@ -1,4 +1,4 @@
---- Do the stored records name derived paths, and is some writer still passing the classifier by?
+--- Do the stored records name generated paths, and is some writer still passing the classifier by?
 local failure = require("mjchanged.util.failure")
 local quoting = require("mjchanged.util.quoting")
 local survey_of = require("mjchanged.checks.records.survey")
@@ -14,12 +14,12 @@ local function report_summary(summary, report)
   if not (worst and newest) then
     local readable = summary.total - summary.unreadable
     report.ok {
-      message = readable == 0 and "none to read" or ("%d read, and none names a derived path"):format(readable),
+      message = readable == 0 and "none to read" or ("%d read, and none names a generated path"):format(readable),
     }
     return
   end
   local lines = {
-    ("derived paths are named in %d of %s: %d legacy, %d declared later, %d undetermined, %s"):format(
+    ("generated paths are named in %d of %s: %d legacy, %d declared later, %d undetermined, %s"):format(
       summary.naming_derived,
       text.count(summary.total, "record"),
       summary.legacy,
@@ -53,7 +53,7 @@ local function report_verdicts(proof, report)
     report.warn {
       subject = verdict.file.path,
       file = verdict.file.path,
-      message = "it names derived paths, and may be a regression, but " .. verdict.reason,
+      message = "it names generated paths, and may be a regression, but " .. verdict.reason,
       remedy = "see that its writer goes through mjchanged; to accept it as history, give --deployed a later time",
     }
   end
@@ -104,7 +104,7 @@ local function report_store(ctx, store, report)
       remedy = "make it a directory that can be read",
     }
   elseif (store.kind == "checkpoint" or store.kind == "handover") and has_tracked_records(ctx, store) then
-    -- They are excluded from every list, so nothing else would show that they are being published.
+    -- They are left out of every list, so nothing else would show that they are being published.
     report.info {
       subject = store.path,
       message = "git tracks records here, and they hold local paths",

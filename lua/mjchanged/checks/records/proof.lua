@@ -118,8 +118,8 @@ end
 ---Takes a record that was written since the classifier was deployed.
 ---@param file mjchanged.Surveyed
 ---@param record mjchanged.Record
----@param derived string[] The paths in it that are declared today.
-function Proof:add(file, record, derived)
+---@param generated string[] The paths in it that are declared today.
+function Proof:add(file, record, generated)
   local at_head = self:declarations_at(record.fields.head)
   if type(at_head) == "string" then
     self:leave_undetermined(file, at_head)
@@ -128,11 +128,11 @@ function Proof:add(file, record, derived)
   elseif lists_a_declaration(self.ctx, at_head, record.changed_files) then
     self:leave_undetermined(file, "it lists a file of declarations, which may have differed from its head's")
   elseif at_head == (self.compiled or at_head) then
-    self:judge(at_head, file, derived)
+    self:judge(at_head, file, generated)
   else
     self.waiting[at_head] = self.waiting[at_head] or {}
-    table.insert(self.waiting[at_head], { file = file, paths = derived })
-    self.paths_waiting = self.paths_waiting + #derived
+    table.insert(self.waiting[at_head], { file = file, paths = generated })
+    self.paths_waiting = self.paths_waiting + #generated
     if self.paths_waiting > MOST_PATHS_WAITING then
       self:judge_waiting()
     end
@@ -142,8 +142,8 @@ end
 ---@private
 ---@param at_head mjchanged.Declarations
 ---@param file mjchanged.Surveyed
----@param derived string[]
-function Proof:judge(at_head, file, derived)
+---@param generated string[]
+function Proof:judge(at_head, file, generated)
   if self.compiled ~= at_head then
     self.compiled, self.generated_among = at_head, nil
     if pcall(at_head.explain, at_head, "") then
@@ -152,7 +152,7 @@ function Proof:judge(at_head, file, derived)
       end)
     end
   end
-  local proven = self.generated_among and self.generated_among(derived)
+  local proven = self.generated_among and self.generated_among(generated)
   if not proven then
     self:leave_undetermined(file, UNREADABLE)
   elseif proven[1] then

@@ -20,7 +20,7 @@ local tree = require("mjchanged.checks.tree")
 ---@field worst { path: string, count: integer }?
 ---@field newest { path: string, count: integer, created_at: string }?
 
----A record that names derived paths.
+---A record that names generated paths.
 ---@class mjchanged.Surveyed
 ---@field path string
 ---@field position integer Among the files of all stores.
@@ -61,7 +61,7 @@ end
 
 ---@param survey mjchanged.Survey
 ---@param file mjchanged.Surveyed
-local function note_derived(survey, file)
+local function note_generated(survey, file)
   local worst, newest = survey.worst, survey.newest
   survey.counts.naming_derived = survey.counts.naming_derived + 1
   if not worst or file.count > worst.count or (file.count == worst.count and is_older(worst, file)) then
@@ -89,17 +89,17 @@ local function read_store(survey, store, step)
     local record, cause = ctx.record(path)
     counts.files = counts.files + 1
     if record then
-      local derived = generated_among(record.changed_files)
+      local generated = generated_among(record.changed_files)
       local seconds = record.seconds
       counts.records = counts.records + 1
       first_stamp = record.stamped and math.min(first_stamp, seconds) or first_stamp
       survey.session_ids[record.session_id or ""] = true
-      if derived[1] then
-        local file = { path = path, position = counts.files, seconds = seconds, count = #derived }
-        note_derived(survey, file)
+      if generated[1] then
+        local file = { path = path, position = counts.files, seconds = seconds, count = #generated }
+        note_generated(survey, file)
         if deployed and seconds >= deployed or not deployed and (record.stamped or seconds > first_stamp) then
           counts.judged = counts.judged + 1
-          survey.proof:add(file, record, derived)
+          survey.proof:add(file, record, generated)
         elseif not deployed then
           legacy_so_far[#legacy_so_far + 1] = file
         end
