@@ -5,21 +5,23 @@
 --- held something else than both HEAD and the work tree. A file with no such entry is in format 1.
 local failure = require("mjchanged.util.failure")
 local open_sessions = require("mjchanged.sessions.open_sessions")
-local holdings = require("mjchanged.sessions.holdings")
 local internal = require("mjchanged")._internal
 local quoting = require("mjchanged.util.quoting")
+local state = require("mjchanged.sessions.state")
 
 local baseline = {}
+
+---The part of a mjchanged.TreeState that a session's own file does not have.
+---@alias mjchanged.Baseline { held: table<string, mjchanged.Holding>, staged: table<string, mjchanged.Holding> }
 
 local FORMATS, SUFFIX = { "mjchanged-baseline/1", "mjchanged-baseline/2" }, ".baseline"
 local LARGEST = 256 << 20
 
----@param held table<string, mjchanged.Holding>
----@param staged table<string, mjchanged.Holding>
+---@param dirty mjchanged.Baseline
 ---@return string
-function baseline.encode(held, staged)
-  local format, entries = FORMATS[1], {} ---@type string, string[]
-  for path, holding in pairs(held) do
+function baseline.encode(dirty)
+  local format, entries, staged = FORMATS[1], {}, dirty.staged ---@type string, string[]
+  for path, holding in pairs(dirty.held) do
     entries[#entries + 1] = holding .. "\t" .. path .. "\0"
     if staged[path] and staged[path] ~= holding then
       format, entries[#entries + 1] = FORMATS[2], "staged " .. staged[path] .. "\t" .. path .. "\0"
@@ -30,7 +32,7 @@ function baseline.encode(held, staged)
 end
 
 ---@param content string
----@return { held: table<string, mjchanged.Holding>, staged: table<string, mjchanged.Holding> }?
+---@return mjchanged.Baseline?
 ---@return string? cause
 function baseline.decode(content)
   local format, digest, at = content:match("^([^\n]*)\n([^\n]*)\n()") ---@type string?, string, integer?
@@ -56,32 +58,20 @@ end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param id string
----@param changed mjchanged.Result With every untracked file spelt out. Only its work is hashed.
-function baseline.write(snapshot, id, changed)
-  local paths = {} ---@type string[]
-  for _, change in ipairs(changed.changes) do
-    paths[#paths + 1] = change.path
-    paths[#paths + 1] = change.from
-  end
-  local held = holdings.now(snapshot, paths)
-  for _, path in ipairs(paths) do
-    held[path] = held[path] or holdings.UNKNOWN
-  end
-  local directory, content =
-    open_sessions.directory(snapshot, "baselines"), baseline.encode(held, holdings.staged(snapshot))
+function baseline.write(snapshot, id)
+  local directory, content = open_sessions.directory(snapshot, "baselines"), baseline.encode(state.take(snapshot))
   failure.about(quoting.path(directory), internal.files.publish(snapshot:absolute(directory), id .. SUFFIX, content))
 end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
----@return table<string, mjchanged.Holding> held Empty where the session has none, or has lost it.
----@return table<string, mjchanged.Holding> staged
+---@return mjchanged.Baseline dirty Empty where the session has none, or has lost it.
 function baseline.read(snapshot, session)
   if not session.baseline then
-    return {}, {}
+    return { held = {}, staged = {} }
   end
   local path = open_sessions.directory(snapshot, "baselines") .. "/" .. session.session_id .. SUFFIX
-  local found ---@type { held: table<string, mjchanged.Holding>, staged: table<string, mjchanged.Holding> }?
+  local found ---@type mjchanged.Baseline?
   local content, cause = internal.files.read(snapshot:absolute(path), LARGEST)
   if content then
     found, cause = baseline.decode(content)
@@ -89,9 +79,8 @@ function baseline.read(snapshot, session)
   if not found then
     local message = "the session's baseline cannot be read (%s), so what was dirty at its start counts as its work"
     snapshot.warnings:add { file = path, message = message:format(cause) }
-    return {}, {}
   end
-  return found.held, found.staged
+  return found or { held = {}, staged = {} }
 end
 
 ---Removes the baselines that no session's file refers to. It needs the lock.

@@ -16,9 +16,9 @@ local work = require("mjchanged.sessions.work")
 ---@return mjchanged.TreeState
 ---@return string? base Its commit, or "NONE" before the first. Nil where that commit has gone.
 local function start_of(snapshot, session)
-  local held, staged = baseline.read(snapshot, session)
+  local dirty = baseline.read(snapshot, session)
   local started = time.parse(session.started_at or "") or 0
-  local start = { time = started, reflog = session.reflog, held = held, staged = staged, committed = {} }
+  local start = { time = started, reflog = session.reflog, held = dirty.held, staged = dirty.staged, committed = {} }
   local named = session.start_head or "absent"
   if named == "NONE" then
     return start, named
@@ -91,33 +91,27 @@ return function(snapshot, session, options)
   local step = work.between(snapshot, start, end_of(snapshot, status, start))
 
   local changes, seen = {}, {} ---@type mjchanged.SidedChange[], table<string, boolean>
-  ---Adds a path's work, or else `change` with the reason why it is left out.
-  ---@param path string
-  ---@param change mjchanged.SidedChange?
-  ---@param is_dirty boolean?
-  local function add(path, change, is_dirty)
-    if seen[path] then
-      return
-    elseif step.paths[path] then
-      change = change_of(path, step.paths[path], is_dirty and change or nil)
-    else
-      local trail = step.edited[path]
-      local left_out = (start.held[path] or not change) and "baseline" or "merged-in"
-      change = change or change_of(path, { before = trail.found, after = trail.last })
-      change.left_out = left_out
+  ---Adds a path's work if it has any, and else `change` with the source that counts it.
+  ---@param change mjchanged.SidedChange
+  ---@param left_out "merged-in"|"baseline"
+  ---@param dirty mjchanged.SidedChange?
+  local function add(change, left_out, dirty)
+    local path = change.path
+    if not seen[path] then
+      change.left_out = start.held[path] and "baseline" or left_out
+      seen[path], changes[#changes + 1] = true, step.paths[path] and change_of(path, step.paths[path], dirty) or change
     end
-    seen[path], changes[#changes + 1] = true, change
   end
   for _, change in ipairs(status) do
-    add(change.path, change, true)
+    add(change, "merged-in", change)
   end
-  for _, change in ipairs(failure.check(internal.history.diff(snapshot.git, start.head, snapshot:facts().head))) do
-    add(change.path, change)
-  end
-  for _, paths in ipairs { step.paths, step.edited } do
-    for path in pairs(paths) do
-      add(path)
+  for _, by_path in ipairs { step.paths, step.moved } do
+    for path, sides in pairs(by_path) do
+      add(change_of(path, sides), "merged-in")
     end
+  end
+  for path, trail in pairs(step.edited) do
+    add(change_of(path, { before = trail.found, after = trail.last }), "baseline")
   end
   return snapshot:part(changes, {
     base = base,

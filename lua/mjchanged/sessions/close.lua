@@ -62,8 +62,9 @@ return function(snapshot, options, closing)
   local _ <close> = open_sessions.lock(snapshot, options)
 
   local path = open_sessions.record_of(snapshot, session.session_id)
-  local existing = path ~= nil or nil
-  if existing then
+  local existing ---@type true?
+  if path then
+    existing = true
     snapshot.warnings:say("the session already has its record, so the body given now was not recorded")
     session.baseline = false -- it may have gone with the first close
   end

@@ -38,7 +38,7 @@ local function digest_of(entry)
   return entry and internal.text.sha256(("%s %d "):format(entry.to, entry.time) .. entry.message):sub(1, 16) or "none"
 end
 
----Notes where HEAD's log ends now. A time would not do, as the log's follow GIT_COMMITTER_DATE.
+---Notes where HEAD's log ends now. A time would not do, because GIT_COMMITTER_DATE sets the log's times.
 ---@param snapshot mjchanged.Snapshot
 ---@return string mark The number of its entries, and a digest of the last.
 function reflog.mark(snapshot)
@@ -79,7 +79,8 @@ end
 ---| "merge" Git merged or fast-forwarded with no help.
 ---| "rebase-start"
 ---| "rebase-step"
----| "rebase-end"
+---| "rebase-finish"
+---| "rebase-abort"
 ---| "unknown"
 
 local COMMITS = lists.set { "commit", "am", "cherry-pick", "revert" }
@@ -105,8 +106,10 @@ function reflog.kind_of(message)
   elseif not action then
     return "unknown"
   elseif command == "rebase" or (command == "pull" and (step or detail:find("^checkout %x+$"))) then
-    if step == "finish" or step == "abort" or action == "rebase finished" or message == "rebase: aborting" then
-      return "rebase-end", step
+    if step == "finish" or action == "rebase finished" then
+      return "rebase-finish", step
+    elseif step == "abort" or message == "rebase: aborting" then
+      return "rebase-abort", step
     end
     local is_start = step == "start" or (not step and detail:find("^checkout %S+$"))
     return is_start and "rebase-start" or "rebase-step", step

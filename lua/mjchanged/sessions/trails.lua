@@ -6,6 +6,9 @@ local text = require("mjchanged.util.text")
 
 local trails = {}
 
+---A commit that was made here, with the paths that were edited in it.
+---@alias mjchanged.MadeCommit { id: string, paths: string[] }
+
 ---@class mjchanged.PathTrail
 ---@field found mjchanged.Holding What the first edit replaced.
 ---@field last mjchanged.Holding What the last edit left.
@@ -25,35 +28,48 @@ local function add_edit(trail, edit, move)
   trail.last, trail.commit, trail.made[edit.after] = edit.after, move.to, true
 end
 
+---Notes which trails a move has taken out of HEAD.
+---@param by_path table<string, mjchanged.PathTrail>
+---@param changes table<string, mjchanged.Work> All that the move changed, by hand or not.
+---@param move mjchanged.Move
+local function note_undone(by_path, changes, move)
+  for path, change in pairs(changes) do
+    local trail = by_path[path]
+    if trail and trail.undone_by == change.after then
+      trail.undone_by, trail.was_left = nil, trail.was_left or move.how ~= "made"
+    end
+  end
+end
+
 ---@param snapshot mjchanged.Snapshot
 ---@param route mjchanged.Route
 ---@param start string?
 ---@return table<string, mjchanged.PathTrail> by_path
----@return { id: string, paths: string[] }[] made The commits made here, with the paths edited in each.
+---@return mjchanged.MadeCommit[]
 function trails.follow(snapshot, route, start)
-  local by_path, made = {}, {} ---@type table<string, mjchanged.PathTrail>, { id: string, paths: string[] }[]
+  local by_path, made = {}, {} ---@type table<string, mjchanged.PathTrail>, mjchanged.MadeCommit[]
   local arrived = start -- the commit at which HEAD came to its branch
   for _, move in ipairs(route.moves) do
     local edits = edits_of(snapshot, move)
+    local is_reset = move.how == "rewritten" and move.to == move.onto[1]
     for path, edit in pairs(edits) do
-      local undoes_a_pull = move.how == "rewritten" and edit.after == commits.holding(snapshot, arrived, path)
-      if by_path[path] or not (undoes_a_pull and edit.before == commits.holding(snapshot, move.from, path)) then
+      local only_undoes_a_pull = move.how == "rewritten"
+        and not by_path[path]
+        and edit.before == commits.holding(snapshot, move.from, path)
+        and edit.after == commits.holding(snapshot, arrived, path)
+      if not only_undoes_a_pull then
         by_path[path] = by_path[path] or { found = edit.before, last = edit.before, made = {}, was_left = false }
         add_edit(by_path[path], edit, move)
       end
     end
-    local is_edit_alone = move.how == "made" and not move.onto
-    for path, change in
-      pairs(next(by_path) and not is_edit_alone and commits.diff(snapshot, move.from, move.to) or edits)
-    do
-      local trail = by_path[path]
-      if trail and trail.undone_by == change.after then
-        trail.undone_by, trail.was_left = nil, trail.was_left or move.how ~= "made"
-      end
+    if move.how == "made" and not move.onto then
+      note_undone(by_path, edits, move)
+    elseif next(by_path) then
+      note_undone(by_path, commits.diff(snapshot, move.from, move.to), move)
     end
     if move.how == "switched" then
       arrived = move.to
-    elseif move.how == "made" or (move.how == "rewritten" and next(edits) and move.to ~= move.onto[1]) then
+    elseif move.how == "made" or (move.how == "rewritten" and next(edits) and not is_reset) then
       made[#made + 1] = { id = move.to, paths = text.sorted_keys(edits) }
     end
   end

@@ -3,8 +3,8 @@
 local commits = require("mjchanged.sessions.commits")
 local contents = require("mjchanged.sessions.contents")
 local failure = require("mjchanged.util.failure")
+local find_route = require("mjchanged.sessions.moves")
 local holdings = require("mjchanged.sessions.holdings")
-local moves = require("mjchanged.sessions.moves")
 local reflog = require("mjchanged.sessions.reflog")
 local text = require("mjchanged.util.text")
 local trails = require("mjchanged.sessions.trails")
@@ -17,8 +17,9 @@ local work = {}
 
 ---@class mjchanged.Step
 ---@field paths table<string, mjchanged.Work> The work, generated files included.
----@field commits { id: string, paths: string[] }[] Those made in this work tree, oldest first.
+---@field commits mjchanged.MadeCommit[] Those made in this work tree, oldest first.
 ---@field others string[] The paths that changed, but are not work.
+---@field moved table<string, mjchanged.Work> All that differs between the two HEADs.
 ---@field edited table<string, mjchanged.PathTrail> The paths that were edited in commits, whether or not that is work.
 ---@field renamed fun(paths: string[]): table<string, string> The new names that fetched commits gave to any of `paths`.
 
@@ -126,14 +127,14 @@ end
 ---@param now mjchanged.TreeState
 ---@return mjchanged.Route
 ---@return table<string, mjchanged.PathTrail>
----@return { id: string, paths: string[] }[]
+---@return mjchanged.MadeCommit[]
 local function follow(snapshot, before, now)
   local route = { moves = {}, is_whole = true, began = before.time, earlier = {} } ---@type mjchanged.Route
   if before.head == now.head and before.reflog == now.reflog and now.reflog ~= reflog.EMPTY then
     return route, {}, {}
   end
   local logged, message, code = failure.catch(function()
-    local found = moves.since(snapshot, before)
+    local found = find_route(snapshot, before)
     return { found, trails.follow(snapshot, found, before.head) }
   end)
   if code ~= "bad-revision" then
@@ -241,7 +242,7 @@ function work.between(snapshot, before, now)
     end
     return contents.renames(snapshot, gone, before.head, now.head)
   end
-  return { paths = paths, commits = made, others = others, edited = by_path, renamed = renamed }
+  return { paths = paths, commits = made, others = others, moved = moved, edited = by_path, renamed = renamed }
 end
 
 return work
