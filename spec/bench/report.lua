@@ -9,7 +9,7 @@ local LINES = 200 -- of each file
 local function content(number, edition)
   local lines = {}
   for line = 1, LINES do
-    lines[line] = ("value_%d_%d = %d\n"):format(number, line, line % 20 == 0 and edition or 0)
+    lines[line] = ("if (a < b%d_%d) return %d;\n"):format(number, line, line % 20 == 0 and edition or 0)
   end
   return table.concat(lines)
 end

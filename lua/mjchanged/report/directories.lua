@@ -6,8 +6,7 @@ local MOST, DEEPEST = 10, 6
 
 ---@class mjchanged.ReviewDirectory: mjchanged.ReviewSize
 ---@field path string? With its final slash. Absent for the last, if it stands for all the smaller ones.
----@field by_session table<integer, integer> How many of its files each session names, by its number.
----@field unnamed integer How many no session names.
+---@field by_session table<integer, integer> How many of its files each session names, by its number. 0 is for no session.
 
 ---@param path string
 ---@param depth integer
@@ -46,7 +45,7 @@ return function(report)
   local names = directories_at(files, depth)
   local rows, by_name = {}, {} ---@type mjchanged.ReviewDirectory[], table<string, mjchanged.ReviewDirectory>
   for i, name in ipairs(names) do
-    rows[math.min(i, MOST)] = rows[math.min(i, MOST)] or { count = 0, by_session = {}, unnamed = 0, path = name }
+    rows[math.min(i, MOST)] = rows[math.min(i, MOST)] or { count = 0, by_session = {}, path = name }
     by_name[name] = rows[#rows]
   end
   if #names > MOST then
@@ -55,8 +54,7 @@ return function(report)
   for _, file in ipairs(files) do
     local row = by_name[directory_of(file.path, depth)]
     size.add(row, file)
-    row.unnamed = row.unnamed + (file.sessions[1] and 0 or 1)
-    for _, number in ipairs(file.sessions) do
+    for _, number in ipairs(file.sessions[1] and file.sessions or { 0 }) do
       row.by_session[number] = (row.by_session[number] or 0) + 1
     end
   end

@@ -22,7 +22,7 @@ local HEAD = [[
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
 
 ---@type table<string, string>
-local DIFF_LINES = { ["+"] = "<ins>+%s</ins>", ["-"] = "<del>-%s</del>", ["@"] = "<i>@%s</i>" }
+local DIFF_TAGS = { ["+"] = "ins", ["-"] = "del", ["@"] = "i" }
 
 ---The markup so far, and the number of each file that has a place in the diff.
 ---@class mjchanged.HtmlPage: { [integer]: string }
@@ -31,8 +31,10 @@ local DIFF_LINES = { ["+"] = "<ins>+%s</ins>", ["-"] = "<del>-%s</del>", ["@"] =
 ---@param value string Its tabs and line ends stay.
 ---@return string
 local function escape(value)
-  if value:find("[^\t\n -~]") or value:find("##[", 1, true) then
-    value = value:gsub("[^\t\n]+", quoting.printable)
+  if value:find("^[\t\n !$%%'-;=?-~]*$") then
+    return value
+  elseif not value:find("^[\t\n -~]*$") or value:find("##[", 1, true) then
+    value = value:gsub("\r\n", "\n"):gsub("[^\t\n]+", quoting.printable)
   end
   return (value:gsub('[&<>"]', ENTITIES))
 end
@@ -106,49 +108,38 @@ local function put_sizes(page, report)
   put(page, '</div><div class="share"><div style="width: %d.%d%%"></div></div>\n', share // 10, share % 10)
 end
 
----A row for each directory and a column for each session, darker where it changed more files.
+---A row for each directory and a column for each session, darker where it made more of the directory's change.
 ---@param page mjchanged.HtmlPage
 ---@param report mjchanged.Review
 local function put_picture(page, report)
-  local directories, largest = directories_of(report), 0
-  local has_unnamed = report.sessions[1] and report.unnamed.count > 0
+  local columns = {} ---@type integer[]
   put(page, '<h2>Where the work is</h2><div class="picture" tabindex="0" role="group" aria-label="Files by directory">')
-  put(page, '<table><tr><th scope="col">Directory</th>')
+  put(page, '<table><tr><th scope="col">Directory</th><th scope="col">Files</th><th scope="col">Lines</th>')
   for number, session in ipairs(report.sessions) do
-    put(
-      page,
-      '<th scope="col"><a href="#s%d" title="%s">Session <b>%d</b></a></th>',
-      number,
-      session.worker or "",
-      number
-    )
+    columns[number] = number
+    put(page, '<th scope="col"><a href="#s%d" title="%s">', number, session.worker or "")
+    put(page, "Session <b>%d</b></a></th>", number)
   end
-  put(page, has_unnamed and '<th scope="col"><a href="#s0">No <b>session</b></a></th>' or "")
-  put(page, '<th scope="col" colspan="2">Files</th></tr>\n')
-  for _, directory in ipairs(directories) do
-    largest = math.max(largest, directory.count)
+  if columns[1] and report.unnamed.count > 0 then
+    table.insert(columns, 0)
+    put(page, '<th scope="col"><a href="#s0">No <b>session</b></a></th>')
   end
-  for _, directory in ipairs(directories) do
-    put(page, '<tr><th scope="row"><code>%s</code></th>', quoting.path(directory.path or "all the others"))
-    for number = 1, #report.sessions + (has_unnamed and 1 or 0) do
-      local count = report.sessions[number] and (directory.by_session[number] or 0) or directory.unnamed
-      put(
-        page,
-        count == 0 and '<td class="cell"></td>' or '<td class="cell" style="--n: %d">%d</td>',
-        100 * count // largest,
-        count
-      )
-    end
-    put(
-      page,
-      '<td class="bar"><span style="--n: %d"></span>%s</td><td>',
-      100 * directory.count // largest,
-      wording.number(directory.count)
-    )
+  for _, directory in ipairs(directories_of(report)) do
+    put(page, '</tr>\n<tr><th scope="row"><code>%s</code></th>', quoting.path(directory.path or "all the others"))
+    local share = 100 * directory.count // report.work.count
+    put(page, '<td class="bar" style="--n: %d">%s</td><td>', share, wording.number(directory.count))
     put_lines(page, directory)
-    put(page, "</td></tr>\n")
+    put(page, "</td>")
+    for _, number in ipairs(columns) do
+      local count = directory.by_session[number]
+      if count then
+        put(page, '<td class="cell" style="--n: %d">%d</td>', 100 * count // directory.count, count)
+      else
+        put(page, '<td class="cell"></td>')
+      end
+    end
   end
-  put(page, "</table></div>\n")
+  put(page, "</tr></table></div>\n")
 end
 
 ---@param page mjchanged.HtmlPage
@@ -177,8 +168,9 @@ end
 ---@param patch string
 local function put_patch(page, patch)
   local shown = #patch > LONGEST_DIFF and patch:sub(1, LONGEST_DIFF):match("^.*\n") or patch
-  page[#page + 1] = escape((shown:gsub("\r\n", "\n"))):gsub("([^\n]?)([^\n]*)\n", function(mark, line)
-    return DIFF_LINES[mark] and DIFF_LINES[mark]:format(line) or "<span>" .. mark .. line .. "</span>"
+  page[#page + 1] = escape(shown):gsub("(([^\n]?)[^\n]*)\n", function(line, mark)
+    local tag = DIFF_TAGS[mark] or "span"
+    return "<" .. tag .. ">" .. line .. "</" .. tag .. ">"
   end)
   if #shown < #patch then
     local cut = select(2, patch:sub(#shown + 1):gsub("\n", ""))
@@ -238,21 +230,14 @@ local function put_summary(page, report)
     put_session(page, session, number)
   end
   if report.sessions[1] and report.unnamed.count > 0 then
-    put(
-      page,
-      "<h2>Work that no session names</h2><details%s><summary>",
-      report.unnamed.count <= OPEN_FILES and " open" or ""
-    )
+    local state = report.unnamed.count <= OPEN_FILES and " open" or ""
+    put(page, "<h2>Work that no session names</h2><details%s><summary>", state)
     put_files(page, report.unnamed)
   end
   put(page, report.left_out.count > 0 and "<h2>Left out</h2>\n" or "")
   for _, group in ipairs(report.left_out.rules) do
-    put(
-      page,
-      '<details class="rule"><summary><code>%s</code> <small>%s</small>',
-      group.rule.pattern,
-      wording.place(group.rule)
-    )
+    local rule = group.rule
+    put(page, '<details class="rule"><summary><code>%s</code> <small>%s</small>', rule.pattern, wording.place(rule))
     put_files(page, group)
   end
 end

@@ -1,4 +1,4 @@
---- The HTML report's style sheet. `--n` is a share of the largest directory, from 0 to 100.
+--- The HTML report's style sheet. `--n` is a share, from 0 to 100.
 return [[
 :root {
   color-scheme: light dark;
@@ -41,13 +41,15 @@ th { color: var(--quiet); font-weight: normal; text-align: left; vertical-align:
 th a { display: block; padding: 0 .2rem; text-align: center; text-decoration: none; font-size: 11px; line-height: 1.3 }
 th b { display: block; font-size: 13px }
 th[scope=row] { position: sticky; left: 0; padding-right: .6rem; background: var(--page); color: var(--text) }
-th[scope=row] code { display: block; width: max-content; max-width: 34vw; white-space: normal }
-th[colspan], .bar { padding-left: .6rem }
-td:last-child { text-align: right; padding-left: .6rem }
+th[scope=row] { width: 1%; vertical-align: middle }
+th[scope=row] code { display: block; width: max-content; max-width: 40vw; white-space: normal }
+tr > :nth-child(3) { padding: 0 .6rem; text-align: right }
+@media (max-width: 30rem) { tr:has(:nth-child(4)) > :nth-child(3) { display: none } }
 .cell { height: 1.5rem; border-radius: 3px; background: var(--panel); text-align: center }
 .cell[style] { background: color-mix(in srgb, var(--work) calc(16% + var(--n) * .36%), transparent) }
-.bar { width: 100% }
-.bar span { display: inline-block; width: calc(var(--n) * .7%); height: 8px; margin-right: .4rem; background: var(--work) }
+.bar { width: 25%; padding: 0 .4rem; border-radius: 3px }
+.bar:nth-last-child(2) { width: 100% }
+.bar { background: linear-gradient(90deg, var(--edge) calc(var(--n) * 1%), transparent 0) }
 article { margin: .5rem 0; padding: .6rem .9rem; border: 1px solid var(--edge); border-radius: 6px }
 article header { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 .8rem }
 article header a { margin-left: auto }
