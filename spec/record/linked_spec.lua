@@ -108,6 +108,13 @@ for _, backend in ipairs { "native", "command" } do
       assert.equal("main", found(repo, { since = "topic", to = "HEAD" }))
     end)
 
+    it("include those that are new in the store, staged or not", function()
+      record(repo, "staged", {}):sh("git add -A")
+      record(repo, "untracked", {}, { unfollowed = true })
+      assert.equal("main staged untracked", found(repo, { since = "topic" }))
+      assert.equal("main", found(repo, { since = "topic", to = "HEAD" }))
+    end)
+
     it("do not include what a merge brought in", function()
       repo:sh("git checkout -q topic && git merge -q --no-edit main")
       assert.same({ "topic", "" }, { found(repo, { since = "main" }), found(repo, { commit = "HEAD" }) })

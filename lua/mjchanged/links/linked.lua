@@ -84,17 +84,18 @@ local function left_a_change(snapshot, record, index)
   return false
 end
 
----Reads the records that some changes add, as the work tree may not have them.
+---Reads the records that some changes add.
 ---@param snapshot mjchanged.Snapshot
 ---@param chosen mjchanged.Store[]
----@param commit mjchanged.Commit
+---@param changes mjchanged.SidedChange[]
+---@param commit string? The one that has them. The default is the work tree.
 ---@return mjchanged.Record[]
-local function added_by(snapshot, chosen, commit)
+local function added_by(snapshot, chosen, changes, commit)
   local records = {} ---@type mjchanged.Record[]
-  for _, change in ipairs(commit.changes) do
-    local store = change.status == "added" and stores.holding(chosen, change.path)
+  for _, change in ipairs(changes) do
+    local store = (change.status == "added" or change.status == "untracked") and stores.holding(chosen, change.path)
     if store then
-      local record, cause = stores.read_committed(snapshot, store, change.path, commit.id)
+      local record, cause = stores.read(snapshot, store, change.path, commit)
       if record then
         records[#records + 1] = record
       elseif cause then
@@ -105,39 +106,56 @@ local function added_by(snapshot, chosen, commit)
   return records
 end
 
+---The records that no commit has yet: the new ones in a store, and those that wait on this branch.
+---@param snapshot mjchanged.Snapshot
+---@param chosen mjchanged.Store[]
+---@return mjchanged.Record[]
+local function uncommitted(snapshot, chosen)
+  local records = added_by(snapshot, chosen, snapshot:status { untracked = "all" })
+  local queue = lists.filter(chosen, function(store)
+    return store.waiting
+  end)
+  for record in find.in_stores(snapshot, queue, { branch = snapshot:facts().branch or "DETACHED" }) do
+    records[#records + 1] = record
+  end
+  return records
+end
+
 ---The records that are linked to a range or added by it, oldest first. Warnings go to the snapshot.
 ---@param snapshot mjchanged.Snapshot
 ---@param all mjchanged.Store[]
 ---@param range mjchanged.Range
----@param given { kind: string?, since: string?, to: string? } With `since` alone, those that wait on this branch too.
+---@param given { kind: string?, since: string?, to: string? } With `since` alone, the uncommitted records too.
 ---@return mjchanged.Record[]
 function linked.to_range(snapshot, all, range, given)
-  local index, chosen, facts = index_of(range), stores.of_kind(snapshot, all, given.kind), snapshot:facts()
-  local found, names = {}, {} ---@type mjchanged.Record[], table<string, boolean>
+  local index, chosen = index_of(range), stores.of_kind(snapshot, all, given.kind)
+  local found, is_found = {}, {} ---@type mjchanged.Record[], table<string, boolean>
   ---@param record mjchanged.Record
-  ---@param is_wanted any Even if it is linked to no commit.
+  ---@param is_wanted any Even if it has no own commit in the range, and left none of its changes.
   local function consider(record, is_wanted)
     local name = record.kind .. record.path:match("/[^/]*$") ---@type string
-    if names[name] then
-      return
-    elseif
-      is_wanted or (record.followed and (has_own_commit(record, index) or left_a_change(snapshot, record, index)))
-    then
-      found[#found + 1], names[name] = record, true
+    is_wanted = is_wanted
+      or record.followed and (has_own_commit(record, index) or left_a_change(snapshot, record, index))
+    if is_wanted and not is_found[name] then
+      found[#found + 1], is_found[name] = record, true
     end
   end
 
   for _, commit in ipairs(range.commits) do
-    for _, record in ipairs(added_by(snapshot, chosen, commit)) do
+    for _, record in ipairs(added_by(snapshot, chosen, commit.changes, commit.id)) do
       local lists_a_change = lists.filter(record.changed_files, function(path)
         return index.changes[path]
       end)[1]
       consider(record, range.base or not record.followed or lists_a_change)
     end
   end
-  local beyond_head = { id = range.tip, changes = failure.check(history.diff(snapshot.git, facts.head, range.tip)) }
-  for _, record in ipairs(added_by(snapshot, chosen, beyond_head)) do
+  -- Where the range is on another branch, the work tree lacks some of its records.
+  local beyond_head = failure.check(history.diff(snapshot.git, snapshot:facts().head, range.tip))
+  for _, record in ipairs(added_by(snapshot, chosen, beyond_head, range.tip)) do
     consider(record, false)
+  end
+  for _, record in ipairs(given.since and not given.to and uncommitted(snapshot, chosen) or {}) do
+    consider(record, true)
   end
   ---@param warning mjchanged.Warning
   local function on_warning(warning)
@@ -145,12 +163,6 @@ function linked.to_range(snapshot, all, range, given)
   end
   for record in find.in_stores(snapshot, chosen, { on_warning = on_warning }, index.words) do
     consider(record, false)
-  end
-  local queue = lists.filter(chosen, function(store)
-    return store.waiting and given.since and not given.to
-  end)
-  for record in find.in_stores(snapshot, queue, { branch = facts.branch or "DETACHED" }) do
-    consider(record, true)
   end
   table.sort(found, order.is_older)
   return found

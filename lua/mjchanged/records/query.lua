@@ -15,7 +15,7 @@ local query = {}
 ---@field paths string[]? From the root. A record lists one, something beneath it, or a "dir/" above it.
 ---@field commit string? Those that are linked to this revision.
 ---@field since string? Those of the commits that `to` has and this revision has not.
----@field to string? The default is HEAD, and then those that wait on this branch count too.
+---@field to string? The default is HEAD, and then the uncommitted records count too.
 ---@field on_warning fun(warning: mjchanged.Warning)? Told of each unreadable record that is met.
 
 ---@type [string, type][]

@@ -129,10 +129,14 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param store { kind: string, waiting: true? }
 ---@param path string
+---@param commit string? Read the file as this commit has it.
 ---@return mjchanged.Record? record
 ---@return string? cause
 ---@return mjchanged.Code? code
-function stores.read(snapshot, store, path)
+function stores.read(snapshot, store, path, commit)
+  if commit then
+    return stores.record_from(store, path, internal.history.read(snapshot.git, commit, path, stores.LARGEST_RECORD))
+  end
   return stores.record_from(store, path, internal.files.read(absolute(snapshot, path), stores.LARGEST_RECORD))
 end
 
@@ -150,18 +154,6 @@ function stores.waiting(snapshot)
     end
   end
   return records
-end
-
----As `read`, for the file as a commit has it.
----@param snapshot mjchanged.Snapshot
----@param store mjchanged.Store
----@param path string
----@param commit string
----@return mjchanged.Record? record
----@return string? cause
----@return mjchanged.Code? code
-function stores.read_committed(snapshot, store, path, commit)
-  return stores.record_from(store, path, internal.history.read(snapshot.git, commit, path, stores.LARGEST_RECORD))
 end
 
 return stores

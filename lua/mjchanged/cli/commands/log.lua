@@ -18,9 +18,11 @@ local function cell(name)
   return type(name) == "string" and name ~= "" and quoting.printable(name) or "-"
 end
 
----@param body string
+---A followed session's body is a handover, whose first line is often a heading that all of them share.
+---@param record mjchanged.Record
 ---@return string
-local function first_line(body)
+local function first_line(record)
+  local body = record.followed and record.body:gsub("^#+ ([^\n]*)\n+([^#\n])", "%1: %2") or record.body
   return quoting.printable((text.trim(body:match("[^ \t\r\n][^\n]*") or ""):gsub("\t", " ")))
 end
 
@@ -36,7 +38,7 @@ local function print_lines(records)
       cell(record.worker),
       cell(record.fields.branch),
       text.count(record.changed_count or #record.changed_files, "path"),
-      first_line(record.body),
+      first_line(record),
     }
   end
   columns.print(LAYOUT, rows, columns.available())
@@ -114,7 +116,7 @@ local function add_options(parser)
   parser:option("--branch", "Only those written on this branch."):argname("NAME")
   parser:option("--session", "Only this session's."):argname("SESSION-ID")
   parser:option("--commit", "Only those linked to this commit."):argname("REV")
-  parser:option("--since", "Only those of the commits since REV, or waiting on this branch."):argname("REV")
+  parser:option("--since", "Only those of the commits since REV, or not committed yet."):argname("REV")
   parser:option("--to", "With --since: up to REV instead of HEAD."):argname("REV")
 end
 
