@@ -34,6 +34,7 @@ provided() {
     neovim) has nvim ;;
     bsdutils) has script ;;
     util-linux) has setpriv ;;
+    fonts-inter) [[ -d /usr/share/fonts/opentype/inter ]] ;;
     locales) [[ -e /usr/share/i18n/locales/tr_TR ]] ;;
     time) [[ -x /usr/bin/time ]] ;;
     *) has "$1" ;;
