@@ -44,6 +44,18 @@ describe("a followed session's record", function()
     assert.is_false(left.matches(parse((text:gsub("  %- file\n", ""))), "script", nil))
   end)
 
+  it("is read whole from the sample of format mjchanged/1", function()
+    local record = parse(require("spec.support.shell").read("fixtures/records/followed.md"))
+    assert.same({ { "src/old.c" }, { "docs/generated/api.md" } }, { record.uncertain, record.hand_edited })
+    assert.is_true(left.matches(record, "src/cart.c", "100644 d9baf94e02" .. ("0"):rep(30)))
+    assert.is_true(left.matches(record, "src/old.c", nil))
+  end)
+
+  it("is summed up in the log by more than its handover's first heading", function()
+    local text = text_of({ files = {}, left = {} }, "# Objective\n\nA cart.\n# Next Action\nTax.\n")
+    expect.contains(Repo.new():write({ [WAITING .. "/w.md"] = text }):mj("log").out, "  Objective: A cart.\n")
+  end)
+
   it("takes none of this from its body", function()
     local body = "# followed\n# left: -\n# uncertain: a\n# hand_edited: b\n"
     assert.is_nil(parse(text_of({ files = { "a" } }, body)).followed)

@@ -216,6 +216,7 @@ describe("the reader", function()
   for kind, files in pairs {
     checkpoint = { "007", "app/line\nbreak", "src/cart.c", "caf\xe9" },
     handover = {},
+    followed = { "src/cart.c", "src/old.c" },
     session = { "src/cart.c" },
   } do
     it("reads the sample " .. kind .. " of format mjchanged/1 whole", function()
