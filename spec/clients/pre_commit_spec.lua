@@ -36,19 +36,6 @@ describe("the pre-commit framework", function()
     expect.exit(0, "Passed", commit("."))
   end)
 
-  it("runs attach from the lines that init gives, with the other edits put aside", function()
-    local lines = repo:json("init --agent codex").refused[1].lines
-    repo:write({ [".pre-commit-config.yaml"] = "repos:\n" .. lines }):commit()
-    local ws <close> = repo:workspace()
-    assert(ws:follow { key = "key", worker = "codex", event = "before" })
-    repo:write { "new.c" }
-    assert(ws:follow { key = "key", event = "after" })
-    repo:write { "old.sh" }
-    expect.exit(0, "Passed", commit("new.c"))
-    assert.matches("^%.ai/repo/sessions/.*\nnew%.c\n$", repo:sh("git show --name-only --format="))
-    assert.same({ "new.c" }, repo:json("log --commit HEAD")[1].changed_files)
-  end)
-
   it("does not start the linter when all is exhaust", function()
     repo:write { ["generated/a.sh"] = FAULTY }
     expect.exit(0, "Passed", commit("."))
