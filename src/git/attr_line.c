@@ -1,5 +1,7 @@
 #include "git/attr_line.h"
 
+#include "base/unquote.h"
+
 #define BLANKS " \t\r\n"
 
 enum { LONGEST_LINE = 2047 };
@@ -15,43 +17,6 @@ static mj_str take_word(mj_str *line) {
     word.len++;
   *line = mj_str_skip(*line, word.len);
   return word;
-}
-
-/* Takes what follows a backslash in a C string. -1 where it is no escape. */
-static int take_escape(mj_str *text) {
-  static const char letters[] = "abfnrtv\\\"";
-  static const char bytes[] = "\a\b\f\n\r\t\v\\\"";
-  const char *at = text->ptr;
-  if (text->len && mj_is_one_of(at[0], letters)) {
-    *text = mj_str_skip(*text, 1);
-    return bytes[strchr(letters, at[0]) - letters];
-  }
-  if (mj_str_span(*text, "01234567") < 3 || at[0] > '3')
-    return -1;
-  *text = mj_str_skip(*text, 3);
-  return (at[0] - '0') * 64 + (at[1] - '0') * 8 + (at[2] - '0');
-}
-
-/* Takes a leading C string. Like git, it leaves a broken one to be read as a plain word. */
-static mj_status take_quoted(bool *taken, mj_buf *out, mj_str *line) {
-  mj_str rest = *line;
-  *taken = false;
-  if (!mj_str_take(&rest, MJ_STR("\"")))
-    return MJ_OK;
-  MJ_TRY(MJ_BUF_SET(out, MJ_STR("")));
-  while (rest.len && rest.ptr[0] != '"') {
-    int byte = (unsigned char)rest.ptr[0];
-    rest = mj_str_skip(rest, 1);
-    if (byte == '\\')
-      byte = take_escape(&rest);
-    if (byte < 0)
-      return MJ_OK;
-    MJ_TRY(mj_buf_add_byte(out, (char)byte));
-  }
-  *taken = mj_str_take(&rest, MJ_STR("\""));
-  if (*taken)
-    *line = rest;
-  return MJ_OK;
 }
 
 static mj_status check_name(mj_str name) {
@@ -91,9 +56,16 @@ mj_status mj_attr_parse_line(mj_attr_syntax *out, mj_str line) {
   if (line.len > LONGEST_LINE)
     return MJ_FAIL(MJ_INVALID, "longer than git's limit of %d bytes", LONGEST_LINE);
 
-  bool quoted;
-  MJ_TRY(take_quoted(&quoted, &out->unquoted, &rest));
-  out->subject = quoted ? mj_str_of(out->unquoted.items) : take_word(&rest);
+  out->unquoted.count = 0;
+  MJ_TRY(MJ_RESERVE(&out->unquoted, rest.len + 1));
+  mj_str after = rest;
+  if (mj_unquote(&out->unquoted, &after, false)) {
+    mj_buf_cut(&out->unquoted, out->unquoted.count);
+    out->subject = mj_str_of(out->unquoted.items);
+    rest = after;
+  } else {
+    out->subject = take_word(&rest); /* as git reads broken quotes */
+  }
   out->kind = MJ_LINE_PATTERN;
   if (out->subject.len > strlen("[attr]") && mj_str_take(&out->subject, MJ_STR("[attr]"))) {
     out->kind = MJ_LINE_MACRO;

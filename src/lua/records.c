@@ -14,11 +14,9 @@ static void release_matter(void *payload) {
 static void push_value(lua_State *L, const mj_front_matter *matter, const mj_entry *entry,
                        int read_nested) {
   if (entry->kind == MJ_ENTRY_LIST) {
-    lua_createtable(L, (int)entry->item_count, 0);
-    for (size_t i = 0; i < entry->item_count; i++) {
-      mj_lua_push_str(L, matter->items.items[entry->first_item + i]);
-      lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
+    mj_strs items = {.count = entry->item_count};
+    items.items = items.count ? matter->items.items + entry->first_item : NULL;
+    mj_lua_push_strs(L, &items);
   } else if (entry->kind == MJ_ENTRY_NESTED) {
     lua_pushvalue(L, read_nested);
     mj_lua_push_str(L, entry->key);

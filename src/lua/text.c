@@ -7,8 +7,8 @@
 #include "base/accents.h"
 #include "base/digest.h"
 #include "base/hash.h"
+#include "base/unquote.h"
 #include "lua/functions.h"
-#include "records/unquote.h"
 
 static int decode(lua_State *L) {
   mj_str raw = mj_lua_check_str(L, 1);
@@ -46,7 +46,7 @@ static int unquote(lua_State *L) {
     return 0;
   mj_buf *value = mj_lua_temporary_buf(L);
   mj_lua_must(L, MJ_RESERVE(value, text.len * MJ_UNQUOTE_GROWTH));
-  if (!mj_unquote(value, &text))
+  if (!mj_unquote(value, &text, true))
     return 0;
   mj_lua_push_str(L, mj_buf_str(value));
   mj_lua_push_str(L, text);

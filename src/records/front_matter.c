@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "base/text.h"
-#include "records/unquote.h"
+#include "base/unquote.h"
 
 static bool is_blank(char byte) {
   return byte == ' ' || byte == '\t';
@@ -57,7 +57,7 @@ static bool unquote(mj_front_matter *matter, mj_str *written) {
   bool is_read =
       mj_str_take(&rest, MJ_STR("!!binary "))
           ? read_base64(out, rest)
-          : mj_unquote(out, &rest) &&
+          : mj_unquote(out, &rest, true) &&
                 (!rest.len || (is_blank(rest.ptr[0]) && first_of(unindented(rest)) == '#'));
   if (is_read)
     *written = mj_str_skip(mj_buf_str(out), start);

@@ -1,4 +1,4 @@
-#include "records/unquote.h"
+#include "base/unquote.h"
 
 #include <utf8proc.h>
 
@@ -17,10 +17,10 @@ static long long take_number(mj_str *text, size_t count, size_t base) {
 }
 
 /* What follows a backslash. Git's octal escapes are bytes, and all others are characters. */
-static bool take_escape(mj_buf *out, mj_str *text) {
+static bool take_escape(mj_buf *out, mj_str *text, bool or_yaml) {
   static const int meanings[] = {7,   8,    12,  10,  13,   9,    11,     27,
                                  '"', '\\', '/', ' ', 0x85, 0xa0, 0x2028, 0x2029};
-  if (!text->len)
+  if (!text->len || !(or_yaml || mj_is_one_of(text->ptr[0], "abfnrtv\"\\0123")))
     return false;
   if (mj_is_one_of(text->ptr[0], "0123")) {
     long long byte = take_number(text, 3, 8);
@@ -39,8 +39,8 @@ static bool take_escape(mj_buf *out, mj_str *text) {
   return true;
 }
 
-bool mj_unquote(mj_buf *out, mj_str *text) {
-  if (!text->len || !mj_is_one_of(text->ptr[0], "\"'"))
+bool mj_unquote(mj_buf *out, mj_str *text, bool or_yaml) {
+  if (!text->len || !mj_is_one_of(text->ptr[0], or_yaml ? "\"'" : "\""))
     return false;
   char quote = text->ptr[0];
   for (*text = mj_str_skip(*text, 1); text->len;) {
@@ -50,7 +50,7 @@ bool mj_unquote(mj_buf *out, mj_str *text) {
       return true;
     if (byte != '\\' || quote == '\'')
       out->items[out->count++] = byte;
-    else if (!take_escape(out, text))
+    else if (!take_escape(out, text, or_yaml))
       return false;
   }
   return false;
