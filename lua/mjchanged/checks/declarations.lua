@@ -1,6 +1,7 @@
 --- How many rules does each declaration give, and which of them cannot do what was meant?
 local evidence = require("mjchanged.records.evidence")
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
@@ -154,27 +155,18 @@ local function report_file_names(ctx, report, declarations)
   end
 end
 
----An untracked attribute file is read only once a question is asked about a path beside it. One that
----git ignores is found if it hides a change.
+---The classifier reads an untracked attribute file only when it is asked about a path beside it. So
+---it is first asked about each that has changed, and each whose rule leaves a change out.
 ---@param ctx mjchanged.Context
 ---@param declarations mjchanged.Declarations
 ---@return mjchanged.Rule[]
 local function all_rules(ctx, declarations)
-  local changed, files = tree.changed(ctx), {} ---@type mjchanged.Result, table<string, boolean>
-  ---@param path string
-  local function note(path)
-    if evidence.is_attribute_file(path) then
-      files[path] = true
-    end
-  end
-  for _, path in ipairs(changed.files) do
-    note(path)
-  end
+  local changed = tree.changed(ctx)
+  local paths = lists.append({}, changed.files)
   for _, excluded in ipairs(changed.excluded) do
-    note(excluded.path)
-    note(excluded.file or "")
+    lists.append(paths, { excluded.path, excluded.file })
   end
-  declarations:sift(text.sorted_keys(files))
+  declarations:sift(text.sorted_keys(lists.set(lists.filter(paths, evidence.is_attribute_file))))
   return declarations:rules()
 end
 

@@ -26,6 +26,7 @@ tree.under_review = once(function(ctx)
   local is_tracked = lists.set(failure.check(ctx.tracked()))
   local found = { files = {}, excluded = {} }
   for _, result in ipairs { range, uncommitted } do
+    -- The range speaks for the tracked files, and the uncommitted changes for the others.
     for _, path in ipairs(result.files) do
       if result == (is_tracked[path] and range or uncommitted) then
         table.insert(found.files, path)
@@ -80,7 +81,7 @@ local function place_of(paths, path)
   return low
 end
 
----Whether any of those files is beneath it.
+---Whether any of `tree.files` is beneath a directory.
 ---@param ctx mjchanged.Context
 ---@param directory string With its final slash.
 ---@return boolean
@@ -93,7 +94,7 @@ function tree.has_directory(ctx, directory)
   return false
 end
 
----Those files that are beneath it, at any depth. A tracked file that has changed is there twice.
+---Those of `tree.files` beneath a directory, at any depth. A tracked file that has changed is there twice.
 ---@param ctx mjchanged.Context
 ---@param directory string With its final slash; empty for the root.
 ---@return string[]

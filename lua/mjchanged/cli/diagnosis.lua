@@ -1,4 +1,5 @@
 --- The doctor's findings as text for people, and as annotations for GitHub Actions.
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
@@ -19,19 +20,17 @@ local ANNOTATIONS = { fail = "error", warn = "warning", info = "notice" }
 
 ---@param findings mjchanged.Finding[]
 ---@param level mjchanged.Level
----@return integer
-function diagnosis.count(findings, level)
-  local count = 0
-  for _, finding in ipairs(findings) do
-    count = count + (finding.level == level and 1 or 0)
-  end
-  return count
+---@return mjchanged.Finding[]
+function diagnosis.at_level(findings, level)
+  return lists.filter(findings, function(finding)
+    return finding.level == level
+  end)
 end
 
 ---@param findings mjchanged.Finding[]
 ---@return string
 local function verdict(findings)
-  local failures, warnings = diagnosis.count(findings, "fail"), diagnosis.count(findings, "warn")
+  local failures, warnings = #diagnosis.at_level(findings, "fail"), #diagnosis.at_level(findings, "warn")
   if failures + warnings == 0 then
     return "healthy: nothing needs attention"
   end
@@ -82,7 +81,7 @@ local function add_group(lines, label, group)
   end
 end
 
----What is well takes one line for each check.
+---The findings of the level "ok" take one line for each check.
 ---@param lines string[]
 ---@param label string
 ---@param group mjchanged.Finding[]
@@ -99,13 +98,9 @@ end
 function diagnosis.text(findings)
   local lines = { output.paint(output.STDOUT, "bold", verdict(findings)) }
   for _, level in ipairs(LEVELS) do
-    local by_check = {} ---@type table<string, mjchanged.Finding[]>
-    for _, finding in ipairs(findings) do
-      if finding.level == level then
-        by_check[finding.check] = by_check[finding.check] or {}
-        table.insert(by_check[finding.check], finding)
-      end
-    end
+    local by_check = lists.group(diagnosis.at_level(findings, level), function(finding)
+      return finding.check
+    end)
     for _, check in ipairs(text.sorted_keys(by_check)) do
       local label = ("%s  %s: "):format(output.paint(output.STDOUT, COLOURS[level], ("%-4s"):format(level)), check);
       (level == "ok" and add_calm_group or add_group)(lines, label, by_check[check])
@@ -120,23 +115,24 @@ local function percent(byte)
   return ("%%%02X"):format(byte:byte())
 end
 
+---@param value string
+---@return string
+local function property(value)
+  return (quoting.printable(value):gsub("[%%:,]", percent))
+end
+
 ---@param finding mjchanged.Finding
 ---@return string
 local function annotation(finding)
-  local properties = {} ---@type string[]
-  for _, property in ipairs {
-    { "file", finding.file },
-    { "line", finding.file and finding.line },
-    { "title", "mjchanged " .. finding.check },
-  } do
-    if property[2] then
-      table.insert(properties, property[1] .. "=" .. quoting.printable(tostring(property[2])):gsub("[%%:,]", percent))
-    end
+  local properties = "title=" .. property("mjchanged " .. finding.check)
+  if finding.file then
+    local line = finding.line and ("line=%d,"):format(finding.line) or ""
+    properties = ("file=%s,"):format(property(finding.file)) .. line .. properties
   end
   local first, lines = safe_lines(finding.message .. "\nremedy: " .. finding.remedy)
   table.insert(lines, 1, headline(finding, first))
   local message = table.concat(lines, "\n"):gsub("[%%\n]", percent)
-  return ("::%s %s::%s"):format(ANNOTATIONS[finding.level], table.concat(properties, ","), message)
+  return ("::%s %s::%s"):format(ANNOTATIONS[finding.level], properties, message)
 end
 
 ---A notice of the findings that GitHub will not show. It goes first, so that it is shown itself.
@@ -145,7 +141,7 @@ end
 local function notice_of_overflow(findings)
   local parts = {} ---@type string[]
   for _, level in ipairs(LEVELS) do
-    local past = ANNOTATIONS[level] and diagnosis.count(findings, level) - MOST_ANNOTATIONS or 0
+    local past = ANNOTATIONS[level] and #diagnosis.at_level(findings, level) - MOST_ANNOTATIONS or 0
     if level == "info" and (parts[1] or past > 0) then
       past = past + 1 -- this notice takes a place
     end

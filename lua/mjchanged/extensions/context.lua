@@ -35,24 +35,15 @@ local context = {}
 ---@field find_changed fun(call: mjchanged.Call): mjchanged.Result
 ---@field call mjchanged.Call
 ---@field snapshot mjchanged.Snapshot
+---@field records_in_loops integer How many names of records its unfinished loops hold.
+---@field by_fingerprint table<string, mjchanged.Declarations> Those of the commits that it has asked about.
 
----The module that has each function. It is loaded when first used, as most writers use none.
----@type table<string, string>
+---The functions of each module. One is loaded when first used, as most writers use none.
+---@type table<string, string[]>
 local MODULES = {
-  changed = "mjchanged.extensions.context.work_tree",
-  tracked = "mjchanged.extensions.context.work_tree",
-  peek = "mjchanged.extensions.context.work_tree",
-  attribute = "mjchanged.extensions.context.work_tree",
-  signs = "mjchanged.extensions.context.work_tree",
-  match = "mjchanged.extensions.context.rules",
-  declarations = "mjchanged.extensions.context.rules",
-  policy = "mjchanged.extensions.context.rules",
-  setup = "mjchanged.extensions.context.work_tree",
-  records = "mjchanged.extensions.context.records",
-  waiting = "mjchanged.extensions.context.records",
-  stores = "mjchanged.extensions.context.records",
-  record = "mjchanged.extensions.context.records",
-  sessions = "mjchanged.extensions.context.records",
+  ["mjchanged.extensions.context.work_tree"] = { "changed", "tracked", "peek", "attribute", "signs", "setup" },
+  ["mjchanged.extensions.context.rules"] = { "match", "declarations", "policy" },
+  ["mjchanged.extensions.context.records"] = { "records", "waiting", "stores", "record", "sessions" },
 }
 
 ---@param call mjchanged.Call
@@ -73,7 +64,7 @@ function context.basic(call, entry)
     end
     ---@cast detail string
     reads.files[detail] = true
-    if not ("/" .. path):find("/%.*/") then -- a link's own name, if it is spelt as git would
+    if not ("/" .. path):find("/%.*/") then -- the path may be a link, which git names only in this plain spelling
       reads.files[path] = true
     end
     return content
@@ -108,9 +99,12 @@ end
 function context.full(call, entry, find_changed)
   local ctx = context.basic(call, entry) --[[@as table<string, any>]]
   local access = { call = call, snapshot = call.snapshot, entry = entry, find_changed = find_changed }
-  for name, module in pairs(MODULES) do
-    ctx[name] = function(...)
-      return failure.catch(require(module)[name], access, ...)
+  access.records_in_loops, access.by_fingerprint = 0, {}
+  for module, names in pairs(MODULES) do
+    for _, name in ipairs(names) do
+      ctx[name] = function(...)
+        return failure.catch(require(module)[name], access, ...)
+      end
     end
   end
   return ctx --[[@as mjchanged.Context]]

@@ -153,7 +153,7 @@ function Registry:add(extension, origin)
         fault(name, ("the %s '%s' %s"):format(NOUNS[section], name, wrong))
       else
         local line = origin.line_of and origin.line_of(name, value)
-        self.taken[origin.is_builtin and name or section .. " " .. name] = true -- a built-in's, in every section
+        self.taken[origin.is_builtin and name or section .. " " .. name] = true -- a built-in takes it in all sections
         table.insert(
           self[section],
           { name = name, section = section, value = value, origin = origin, file = origin.file, line = line }
@@ -170,14 +170,11 @@ end
 function Registry.new(builtin, host_extensions)
   -- The stamp uses "excluded". A session's "merged-in", "baseline" and "others" are left free: an
   -- extension that has such a source keeps it, and shares the count.
-  local taken = { excluded = true } ---@type table<string, boolean>
-  for _, name in ipairs(Registry.DECLARATIONS) do
-    taken[name] = true
-  end
+  local taken = lists.set { "excluded", table.unpack(Registry.DECLARATIONS) }
   local registry =
     setmetatable({ sources = {}, writers = {}, checks = {}, budget = Budget.new(), taken = taken }, Registry)
   registry:add(builtin, { is_builtin = true })
-  taken.setup = nil -- extensions had the name before this check did, and keep it
+  taken.setup = nil -- an extension written before the check "setup" came may have that name
   for _, extension in ipairs(host_extensions) do
     registry:add(extension)
   end
@@ -186,11 +183,7 @@ end
 
 ---@return string[]
 function Registry:kind_names()
-  local names = {} ---@type string[]
-  for i, kind in ipairs(self.writers) do
-    names[i] = kind.name
-  end
-  return names
+  return lists.pluck(self.writers, "name")
 end
 
 ---@param name string
@@ -227,11 +220,9 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@return mjchanged.Store[] stores One for each kind.
 function Registry:stores(snapshot)
-  local stores = {} ---@type mjchanged.Store[]
-  for i, kind in ipairs(self.writers) do
-    stores[i] = Registry.store_of(snapshot, kind)
-  end
-  return stores
+  return lists.map(self.writers, function(kind)
+    return Registry.store_of(snapshot, kind)
+  end)
 end
 
 ---A warning about an entry, at its own line unless another is given.

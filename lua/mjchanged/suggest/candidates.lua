@@ -73,12 +73,9 @@ local SPREADS = {
 ---@param group mjchanged.NameGroup
 ---@return mjchanged.NamePlaces
 local function places_of(group)
-  local wanted = {} ---@type table<string, string[]>
-  for _, path in ipairs(group.files) do
-    local directory = path:match("^.*/") or "" ---@type string
-    local files = wanted[directory] or {}
-    wanted[directory], files[#files + 1] = files, path
-  end
+  local wanted = lists.group(group.files, function(path)
+    return path:match("^.*/") or ""
+  end)
   return { name = group.name, least = group.least, wanted = wanted, barred = {} }
 end
 
@@ -191,10 +188,7 @@ return function(by_name, barred)
       candidates[#candidates + 1] = candidate
     end
   end
-  local groups, parents = {}, memo(parent_of) ---@type mjchanged.NamePlaces[], table<string, string?>
-  for i, group in ipairs(by_name) do
-    groups[i] = places_of(group)
-  end
+  local groups, parents = lists.map(by_name, places_of), memo(parent_of) ---@type mjchanged.NamePlaces[], table<string, string?>
   mark_barred(groups, 1, #groups, groups[1] and barred or {})
   for _, group in ipairs(groups) do
     for directory, files in pairs(group.wanted) do

@@ -35,11 +35,10 @@ local before = internal.text.before
 ---@param found table<string, mjchanged.SignName>
 ---@return mjchanged.SuggestedRule
 local function rule_of(glob, found)
-  local by_sign, most = {}, {} ---@type table<string, string[]>, string[]
-  for _, path in ipairs(glob.files) do
-    by_sign[found[path]] = by_sign[found[path]] or {}
-    table.insert(by_sign[found[path]], path)
-  end
+  local by_sign = lists.group(glob.files, function(path)
+    return found[path]
+  end)
+  local most = {} ---@type string[]
   for _, sign in ipairs(text.sorted_keys(by_sign)) do
     most = #by_sign[sign] > #most and by_sign[sign] or most
   end

@@ -44,12 +44,7 @@ local function is_same(a, b)
       return false
     end
   end
-  for key in pairs(b) do
-    if a[key] == nil then
-      return false
-    end
-  end
-  return true
+  return lists.count_keys(a) == lists.count_keys(b)
 end
 
 ---A document as it should read once `items` are in the list at `keys`. It shares no changed table
@@ -99,15 +94,12 @@ function scope.edited(content, rules)
   if content:find("\0", 1, true) then
     failure.raise("refused", "it is not UTF-8")
   end
+  local by_key = lists.group(rules, function(rule)
+    return rule.key
+  end)
   for _, key in ipairs { "paths", "names" } do
-    local patterns = {} ---@type string[]
-    for _, rule in ipairs(rules) do
-      if rule.key == key then
-        patterns[#patterns + 1] = rule.pattern
-      end
-    end
-    if patterns[1] then
-      content = add_to_list(content, key, patterns)
+    if by_key[key] then
+      content = add_to_list(content, key, lists.pluck(by_key[key], "pattern"))
     end
   end
   return content

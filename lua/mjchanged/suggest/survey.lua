@@ -48,7 +48,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param paths string[]
 ---@param progress fun(done: integer, total: integer)?
----@param has_changed fun(path: string): boolean A missing file that has is read from HEAD.
+---@param has_changed fun(path: string): boolean A file that is missing and has changed is read from HEAD.
 ---@return table<string, mjchanged.SignName>
 function survey.by_reading(snapshot, paths, progress, has_changed)
   local attributes <close> = failure.check(internal.attributes.open(snapshot.git))
@@ -78,12 +78,9 @@ function survey.by_reading(snapshot, paths, progress, has_changed)
     local batch = table.move(paths, first, math.min(first + BATCH - 1, #paths), 1, {}) ---@type string[]
     starts =
       failure.check(internal.survey.search_starts(snapshot.root, batch, signs.bytes, words, signs.minified.line_bytes))
-    local telling, others = names:split(batch)
-    for _, path in ipairs(telling) do
-      found[path] = judge.sign(path, reader)
-    end
-    for _, path in ipairs(others) do
-      if starts[path] or attributes:get(path, signs.attribute) then
+    local has_telling_name = lists.set((names:split(batch)))
+    for _, path in ipairs(batch) do
+      if has_telling_name[path] or starts[path] or attributes:get(path, signs.attribute) then
         found[path] = judge.sign(path, reader)
       end
     end

@@ -21,7 +21,7 @@ function watch.start(snapshot)
   return { stamps = failure.check(internal.survey.stamps(snapshot.root, paths, true)), changed = changed }
 end
 
----@param snapshot mjchanged.Snapshot A later one than the start had.
+---@param snapshot mjchanged.Snapshot Opened after the run.
 ---@param before mjchanged.Stamps
 ---@return mjchanged.Watched
 function watch.finish(snapshot, before)

@@ -48,6 +48,57 @@ function lists.filter(list, keep)
   return kept
 end
 
+---The first item that passes `is_wanted`.
+---@generic T
+---@param list T[]
+---@param is_wanted fun(item: T): any
+---@return T?
+function lists.find(list, is_wanted)
+  for i = 1, #list do
+    if is_wanted(list[i]) then
+      return list[i]
+    end
+  end
+  return nil
+end
+
+---@generic T, U
+---@param list T[]
+---@param convert fun(item: T): U
+---@return U[]
+function lists.map(list, convert)
+  local converted = {} ---@type any[]
+  for i = 1, #list do
+    converted[i] = convert(list[i])
+  end
+  return converted
+end
+
+---One field of each item.
+---@param list table[]
+---@param field string
+---@return any[]
+function lists.pluck(list, field)
+  return lists.map(list, function(item)
+    return item[field]
+  end)
+end
+
+---The items that have each key, in their order.
+---@generic T
+---@param list T[]
+---@param key_of fun(item: T): string
+---@return table<string, T[]>
+function lists.group(list, key_of)
+  local groups = {} ---@type table<string, any[]>
+  for i = 1, #list do
+    local key = key_of(list[i])
+    groups[key] = groups[key] or {}
+    table.insert(groups[key], list[i])
+  end
+  return groups
+end
+
 ---Adds the items of `more` to the end of `list`.
 ---@generic T
 ---@param list T[]

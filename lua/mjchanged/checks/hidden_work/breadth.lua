@@ -1,6 +1,7 @@
 --- Does a broad rule cover tracked files that may be work? Files are opened only for rules that look
 --- broad, and those that look generated are let off.
 local coverage = require("mjchanged.checks.hidden_work.coverage")
+local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
 local tree = require("mjchanged.checks.tree")
@@ -65,7 +66,7 @@ function breadth.of_sum(ctx, all, total)
   for _, covered in ipairs(all) do
     if covered.tracked[1] and starts_with_wildcard(covered.rule) and not coverage.says_generated(covered.rule) then
       patterns[#patterns + 1] = "'" .. quoting.printable(covered.rule.pattern) .. "'"
-      table.move(covered.tracked, 1, #covered.tracked, #files + 1, files)
+      lists.append(files, covered.tracked)
     end
   end
   local hidden = #files * 2 > total and coverage.unsigned(files, tree.signs(ctx, files)) or {}

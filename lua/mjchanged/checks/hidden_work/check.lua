@@ -2,6 +2,7 @@
 local breadth = require("mjchanged.checks.hidden_work.breadth")
 local coverage = require("mjchanged.checks.hidden_work.coverage")
 local find_exceptions = require("mjchanged.checks.hidden_work.exceptions")
+local lists = require("mjchanged.util.lists")
 
 ---@param ctx mjchanged.Context
 ---@param report mjchanged.Report
@@ -12,10 +13,7 @@ return function(ctx, report)
     remarks[#remarks + 1] = breadth.of_rule(ctx, covered, total)
   end
   remarks[1] = remarks[1] or breadth.of_sum(ctx, all, total)
-  for _, remark in ipairs(find_exceptions(ctx, all)) do
-    remarks[#remarks + 1] = remark
-  end
-
+  lists.append(remarks, find_exceptions(ctx, all))
   for _, remark in ipairs(remarks) do
     report.warn(remark)
   end

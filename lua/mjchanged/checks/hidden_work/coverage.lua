@@ -1,5 +1,6 @@
 --- Which files does each rule hide, and how broad does a rule look?
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
 local tree = require("mjchanged.checks.tree")
@@ -20,7 +21,7 @@ function coverage.says_generated(rule)
   return text.lower("/" .. rule.pattern):find("[/*.][_-]*generated") ~= nil -- not "non-generated"
 end
 
----Whether it covers every directory of some name, wherever that is. "**/generated/" says enough.
+---Whether it covers every directory of some name, wherever that is, unless the name says "generated".
 ---@param rule mjchanged.Rule
 ---@return boolean
 function coverage.is_floating_directory(rule)
@@ -32,12 +33,10 @@ end
 ---@param rules mjchanged.Rule[]
 ---@return mjchanged.Rule
 local function narrowest(rules)
-  for _, rule in ipairs(rules) do
-    if not coverage.is_floating_directory(rule) then
-      return rule
-    end
-  end
-  return rules[1]
+  local precise = lists.find(rules, function(rule)
+    return not coverage.is_floating_directory(rule)
+  end)
+  return precise or rules[1]
 end
 
 ---@param a mjchanged.Rule
@@ -105,24 +104,16 @@ end
 ---@param signs table<string, mjchanged.SignName>
 ---@return string[]
 function coverage.unsigned(paths, signs)
-  local unsigned = {} ---@type string[]
-  for _, path in ipairs(paths) do
-    if not signs[path] then
-      unsigned[#unsigned + 1] = path
-    end
-  end
-  return unsigned
+  return lists.filter(paths, function(path)
+    return not signs[path]
+  end)
 end
 
 ---@param headline string
 ---@param paths string[]
 ---@return string message
 function coverage.describe(headline, paths)
-  local lines = text.cut(paths, MOST_NAMED)
-  for i = 1, math.min(#paths, MOST_NAMED) do
-    lines[i] = quoting.path(paths[i])
-  end
-  return headline .. "\n" .. table.concat(lines, "\n")
+  return headline .. "\n" .. table.concat(lists.map(text.cut(paths, MOST_NAMED), quoting.path), "\n")
 end
 
 ---@param rule mjchanged.Rule

@@ -2,6 +2,7 @@
 --- files do show one? It may be written by hand, and no list would name it.
 local coverage = require("mjchanged.checks.hidden_work.coverage")
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 local tree = require("mjchanged.checks.tree")
 
@@ -14,7 +15,7 @@ local LEAST_SHARE_SIGNED = 1 / 3
 local REMEDY = "narrow the rule to leave out what is written by hand; "
   .. "to accept a file as generated, give it the linguist-generated attribute or a rule of its own"
 
----Files spread evenly over those that the rule is known by: the tracked ones, or else the new ones.
+---An even sample of the rule's tracked files, or of its new ones where it has no others.
 ---@param covered mjchanged.Coverage
 ---@return string[]
 local function sample_of(covered)
@@ -38,18 +39,13 @@ end
 ---@param paths string[]
 ---@return string[] others
 local function without_spelt_out(ctx, paths)
-  local declarations, others = failure.check(ctx.declarations()), {} ---@type mjchanged.Declarations, string[]
-  for _, path in ipairs(paths) do
-    local is_spelt_out = false
-    for _, rule in ipairs(declarations:explain(path)) do
+  local declarations = failure.check(ctx.declarations())
+  return lists.filter(paths, function(path)
+    return not lists.find(declarations:explain(path), function(rule)
       local ending = "/" .. rule.pattern:gsub("^%.?/", "")
-      is_spelt_out = is_spelt_out or ("/" .. path):sub(-#ending) == ending
-    end
-    if not is_spelt_out then
-      others[#others + 1] = path
-    end
-  end
-  return others
+      return ("/" .. path):sub(-#ending) == ending
+    end)
+  end)
 end
 
 ---@param ctx mjchanged.Context
@@ -60,7 +56,7 @@ return function(ctx, all)
   for _, covered in ipairs(all) do
     if covered.changed[1] and #covered.tracked + #covered.changed > 1 then
       samples[covered] = sample_of(covered)
-      table.move(samples[covered], 1, #samples[covered], #sampled + 1, sampled)
+      lists.append(sampled, samples[covered])
     end
   end
 
@@ -69,7 +65,7 @@ return function(ctx, all)
   for _, covered in ipairs(all) do
     if samples[covered] and is_known_by_signs(samples[covered], signs) then
       suspects[#suspects + 1] = covered
-      table.move(covered.changed, 1, #covered.changed, #changed + 1, changed)
+      lists.append(changed, covered.changed)
     end
   end
 
@@ -77,9 +73,11 @@ return function(ctx, all)
   local remarks = {} ---@type mjchanged.Remark[]
   for _, covered in ipairs(suspects) do
     local hidden = without_spelt_out(ctx, coverage.unsigned(covered.changed, signs))
-    local fault = "covers files that look generated, but also hides %s with no such sign"
-    remarks[#remarks + 1] = hidden[1]
-      and coverage.remark(covered.rule, fault:format(text.count(#hidden, "new or changed file")), hidden, REMEDY)
+    if hidden[1] then
+      local fault = "covers files that look generated, but also hides %s with no such sign"
+      fault = fault:format(text.count(#hidden, "new or changed file"))
+      table.insert(remarks, coverage.remark(covered.rule, fault, hidden, REMEDY))
+    end
   end
   return remarks
 end

@@ -1,6 +1,7 @@
 --- Which changed or recorded files look generated, though nothing declares them?
 local failure = require("mjchanged.util.failure")
 local judge = require("mjchanged.suggest.judge")
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local quoting = require("mjchanged.util.quoting")
 local remedy_for = require("mjchanged.checks.undeclared.remedy")
@@ -49,12 +50,7 @@ end
 local function recorded_files(ctx)
   local files = {} ---@type string[]
   for path in pairs(survey_of(ctx).recorded) do
-    if path:sub(-1) == "/" then
-      local beneath = tree.beneath(ctx, path)
-      table.move(beneath, 1, #beneath, #files + 1, files)
-    else
-      files[#files + 1] = path
-    end
+    lists.append(files, path:sub(-1) == "/" and tree.beneath(ctx, path) or { path })
   end
   return (failure.check(ctx.declarations()):sift(files))
 end
@@ -79,12 +75,11 @@ end
 local function find_neighbours(ctx, by_directory, described)
   local neighbours, all = {}, {} ---@type table<string, string[]>, string[]
   for directory in pairs(by_directory) do
-    local others = {} ---@type table<string, boolean>
-    for _, path in ipairs(tree.beneath(ctx, directory)) do
-      others[path] = not (described[path] or path:find("/", #directory + 1, true)) or nil
-    end
-    neighbours[directory] = text.sorted_keys(others)
-    table.move(neighbours[directory], 1, #neighbours[directory], #all + 1, all)
+    local others = lists.filter(tree.beneath(ctx, directory), function(path)
+      return not (described[path] or path:find("/", #directory + 1, true))
+    end)
+    neighbours[directory] = text.sorted_keys(lists.set(others))
+    lists.append(all, neighbours[directory])
   end
   describe_signs(ctx, all, described)
   return neighbours
@@ -96,14 +91,10 @@ return function(ctx, report)
   local described = {} ---@type table<string, string>
   describe_signs(ctx, tree.under_review(ctx).files, described)
   describe_signs(ctx, recorded_files(ctx), described)
-  local by_directory = {} ---@type table<string, string[]>
-  for _, path in ipairs(text.sorted_keys(described)) do
-    if path:sub(-1) ~= "/" then -- an attribute cannot declare a nested repository
-      local directory = tree.parent(path)
-      by_directory[directory] = by_directory[directory] or {}
-      table.insert(by_directory[directory], path)
-    end
-  end
+  local files = lists.filter(text.sorted_keys(described), function(path)
+    return path:sub(-1) ~= "/" -- an attribute cannot declare a nested repository
+  end)
+  local by_directory = lists.group(files, tree.parent)
 
   local neighbours, directories = find_neighbours(ctx, by_directory, described), text.sorted_keys(by_directory)
   for _, directory in ipairs(directories) do

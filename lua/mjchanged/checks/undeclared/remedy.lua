@@ -59,10 +59,10 @@ return function(ctx, paths, neighbours, described)
 
   local lines = {} ---@type string[]
   for _, rule in ipairs(cover(wanted, barred)) do
-    local asked = lists.filter(rule.files, function(path)
+    local asked = lists.find(rule.files, function(path)
       return is_asked[path]
     end)
-    if asked[1] then
+    if asked then
       lines[#lines + 1] = attribute_line(rule.pattern)
     end
   end

@@ -1,5 +1,6 @@
 --- The letters for a change's status, in `--diff-filter` and `--name-status`.
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 local quoting = require("mjchanged.util.quoting")
 
@@ -40,13 +41,10 @@ end
 ---@param result mjchanged.Result
 ---@param wanted table<mjchanged.Status, boolean>
 function statuses.keep_only(result, wanted)
-  local files, changes = {}, {} ---@type string[], mjchanged.Change[]
-  for _, change in ipairs(result.changes) do
-    if wanted[change.status] then
-      files[#files + 1], changes[#changes + 1] = change.path, change
-    end
-  end
-  result.files, result.changes = files, changes
+  result.changes = lists.filter(result.changes, function(change)
+    return wanted[change.status]
+  end)
+  result.files = lists.pluck(result.changes, "path")
 end
 
 ---@param changes mjchanged.Change[]

@@ -22,7 +22,7 @@ local function run(ws, args)
   else
     output.write(format == "github" and diagnosis.github(result.findings) or diagnosis.text(result.findings))
   end
-  return args.strict and diagnosis.count(result.findings, "fail") > 0 and STRICT_FAILURE or nil
+  return args.strict and diagnosis.at_level(result.findings, "fail")[1] and STRICT_FAILURE or nil
 end
 
 ---@param parser argparse.Parser

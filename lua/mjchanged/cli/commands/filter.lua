@@ -2,6 +2,7 @@
 local each_batch = require("mjchanged.cli.filter.input")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local options = require("mjchanged.cli.options")
 local output = require("mjchanged.cli.output")
 local typed_path = require("mjchanged.cli.typed_path")
@@ -64,8 +65,7 @@ local function sift(job, take)
   local is_dash = #arguments == 1 and arguments[1] == "-" and not job.args.after_dashes[1]
   local sift_all = arguments[1] and not is_dash and sift_arguments or sift_input
   sift_all(job, take)
-  local warnings = job.classifier:warnings()
-  return table.move(job.warnings, 1, #job.warnings, #warnings + 1, warnings)
+  return lists.append(job.classifier:warnings(), job.warnings)
 end
 
 ---@param job mjchanged.Filtering

@@ -1,18 +1,9 @@
 --- mjchanged list
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local options = require("mjchanged.cli.options")
 local output = require("mjchanged.cli.output")
 local selection = require("mjchanged.cli.changes.selection")
-
----@param excluded mjchanged.Exclusion[]
----@param nul boolean?
-local function print_excluded(excluded, nul)
-  local paths = {} ---@type string[]
-  for i, exclusion in ipairs(excluded) do
-    paths[i] = exclusion.path
-  end
-  output.paths(paths, nul)
-end
 
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
@@ -25,7 +16,7 @@ local function run(ws, args)
   if args.json then
     output.json(result)
   elseif args.excluded then
-    print_excluded(result.excluded, args.nul)
+    output.paths(lists.pluck(result.excluded, "path"), args.nul)
   elseif args.name_status then
     require("mjchanged.cli.changes.statuses").print(result.changes, args.nul)
   else

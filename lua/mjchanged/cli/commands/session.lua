@@ -1,5 +1,6 @@
 --- mjchanged session
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local options = require("mjchanged.cli.options")
 local output = require("mjchanged.cli.output")
 local quoting = require("mjchanged.util.quoting")
@@ -68,10 +69,7 @@ local function describe(session)
     session.worker or "-",
     session.followed and "followed" or session.baseline and "baseline" or "no baseline",
   }
-  for i, column in ipairs(columns) do
-    columns[i] = quoting.printable(column)
-  end
-  return table.concat(columns, "\t") .. "\n"
+  return table.concat(lists.map(columns, quoting.printable), "\t") .. "\n"
 end
 
 ---@type mjchanged.Command

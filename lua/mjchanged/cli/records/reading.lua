@@ -1,6 +1,7 @@
 --- What the commands that read records share. A record may come from anyone who can commit, so its
 --- text is shown only through these functions.
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
@@ -34,10 +35,7 @@ function reading.value(value)
   if type(value) ~= "table" then
     return quoting.printable(value)
   end
-  local parts = {} ---@type string[]
-  for i = 1, #value do
-    parts[i] = reading.value(value[i])
-  end
+  local parts = lists.map(value, reading.value)
   local keys = parts[1] and {} or text.sorted_keys(value) ---@type string[]
   for i, key in ipairs(keys) do
     parts[i] = reading.value(key) .. ": " .. reading.value(value[key])

@@ -73,12 +73,8 @@ function writing.run(ws, args, kind)
     output.advice(body.rescue(args, content))
   end
   if message then
-    failure.raise(
-      "io",
-      "%s%s",
-      message,
-      written.path and "; the record is written, as " .. quoting.path(written.path) or ""
-    )
+    local outcome = written.path and "; the record is written, as " .. quoting.path(written.path) or ""
+    failure.raise("io", "%s%s", message, outcome)
   end
 end
 

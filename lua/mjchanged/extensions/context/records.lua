@@ -2,6 +2,7 @@
 local guards = require("mjchanged.extensions.context.guards")
 local limits = require("mjchanged.extensions.limits")
 local linked = require("mjchanged.links.linked")
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local query = require("mjchanged.records.query")
 local stores = require("mjchanged.records.stores")
@@ -43,29 +44,24 @@ local listing_of = once(function(call)
   return { list = list, by_path = by_path }
 end)
 
----@type fun(access: mjchanged.Access): { records: integer }
-local held_by = once(function()
-  return { records = 0 }
-end)
-
 ---Until it has ended, an iterator holds the names of all records in the host's memory.
 ---@param access mjchanged.Access
 ---@param iterator fun(): mjchanged.Record?
 ---@return fun(): mjchanged.Record?
 local function counted(access, iterator)
-  local held, count = held_by(access), 1
+  local count = 1
   for _, store in ipairs(listing_of(access.call).list) do
     count = count + #store.files
   end
-  if held.records > limits.records_in_loops then
+  if access.records_in_loops > limits.records_in_loops then
     error(("past the limit of %d records in unfinished loops"):format(limits.records_in_loops), 0)
   end
-  held.records = held.records + count
+  access.records_in_loops = access.records_in_loops + count
   local unfinished = iterator ---@type (fun(): mjchanged.Record?)?
   return function()
     local record = unfinished and unfinished()
     if unfinished and not record then
-      unfinished, held.records = nil, held.records - count
+      unfinished, access.records_in_loops = nil, access.records_in_loops - count
     end
     return record
   end
@@ -121,14 +117,9 @@ end
 ---@param access mjchanged.Access
 ---@return mjchanged.OpenSession[]
 function records.sessions(access)
-  local sessions = {} ---@type mjchanged.OpenSession[]
-  for _, session in ipairs(require("mjchanged.sessions.open_sessions").all(access.snapshot)) do
-    -- Its file may be a link that leads out of the work tree.
-    if not access.entry.file or access.snapshot:confine(session.path) then
-      sessions[#sessions + 1] = session
-    end
-  end
-  return sessions
+  return lists.filter(require("mjchanged.sessions.open_sessions").all(access.snapshot), function(session)
+    return not access.entry.file or access.snapshot:confine(session.path) -- a link may lead out of the work tree
+  end)
 end
 
 return records

@@ -3,6 +3,7 @@ local Registry = require("mjchanged.extensions.registry")
 local failure = require("mjchanged.util.failure")
 local guards = require("mjchanged.extensions.context.guards")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local settings = require("mjchanged.records.settings")
 
@@ -63,10 +64,7 @@ local of_work_tree = once(function(access)
   local declarations = lend(access.entry, snapshot:layout(), function()
     return classifier
   end)
-  local sources = access.call.registry.sources ---@type mjchanged.Entry[]
-  for _, source in ipairs(sources) do
-    table.insert(declarations.sources, source.name)
-  end
+  lists.append(declarations.sources, lists.pluck(access.call.registry.sources, "name"))
   return declarations
 end)
 
@@ -89,11 +87,6 @@ local function compile(snapshot, commit, fingerprint)
   return last.classifier
 end
 
----@type fun(access: mjchanged.Access): table<string, mjchanged.Declarations>
-local by_fingerprint = once(function()
-  return {}
-end)
-
 ---@param access mjchanged.Access
 ---@param commit any
 ---@return mjchanged.Declarations
@@ -103,7 +96,7 @@ function rules.declarations(access, commit)
   elseif type(commit) ~= "string" or #commit > 64 or not (commit == "HEAD" or commit:find("^[0-9a-f]+$")) then
     error("ctx.declarations takes the id of a commit, 'HEAD', or nothing", 0)
   end
-  local snapshot, known = access.snapshot, by_fingerprint(access)
+  local snapshot, known = access.snapshot, access.by_fingerprint
   local fingerprint = failure.check(internal.declarations.fingerprint(snapshot.git, commit))
   if not known[fingerprint] then
     local layout = failure.check(internal.declarations.layout(snapshot.git, commit))

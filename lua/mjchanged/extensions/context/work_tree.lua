@@ -2,6 +2,7 @@
 local failure = require("mjchanged.util.failure")
 local guards = require("mjchanged.extensions.context.guards")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local signs = require("mjchanged.suggest.signs")
 
@@ -43,12 +44,10 @@ function work_tree.peek(access, path)
   local real = failure.about(guards.path("ctx.peek", path), snapshot:confine(path))
   local start, cause, code = internal.files.read(snapshot:absolute(real), signs.bytes, true)
   local head = code == "missing" and snapshot:facts().head
-  return failure.about(
-    path,
-    head and internal.history.read(snapshot.git, head, real, signs.bytes) or start,
-    cause,
-    code
-  )
+  if head then
+    start = internal.history.read(snapshot.git, head, real, signs.bytes)
+  end
+  return failure.about(path, start, cause, code)
 end
 
 ---@type fun(snapshot: mjchanged.Snapshot): mjchanged.Attributes
@@ -88,12 +87,9 @@ function work_tree.signs(access, paths)
   end
   local found = {} ---@type table<string, mjchanged.SignName>
   guards.in_batches(access.entry, "ctx.signs", paths, FILES_IN_A_BATCH, function(batch)
-    local inside = {} ---@type string[]
-    for _, path in ipairs(batch) do
-      if snapshot:confine(path) == path then
-        inside[#inside + 1] = path
-      end
-    end
+    local inside = lists.filter(batch, function(path)
+      return snapshot:confine(path) == path
+    end)
     for path, sign in pairs(survey.by_reading(snapshot, inside, nil, has_changed)) do
       found[path] = sign
     end
