@@ -18,17 +18,17 @@ local SHORTEST_ID = 7
 
 ---A range, arranged so that judging a record takes a time that grows with its own lists alone.
 ---@class mjchanged.RangeIndex
----@field ids table<string, string[]> The commits, by their first digits.
+---@field commits table<string, mjchanged.Commit[]> By the first digits of their ids.
 ---@field changes table<string, { commit: string, side: mjchanged.Side? }[]> By path.
 ---@field words string[] A record that is linked has one of these, unless a commit adds it.
 
 ---@param range mjchanged.Range
 ---@return mjchanged.RangeIndex
 local function index_of(range)
-  local index = { ids = {}, changes = {}, words = { range.tip } } ---@type mjchanged.RangeIndex
+  local index = { commits = {}, changes = {}, words = { range.tip } } ---@type mjchanged.RangeIndex
   for _, commit in ipairs(range.commits) do
     local short = commit.id:sub(1, SHORTEST_ID)
-    index.ids[short] = lists.append(index.ids[short] or {}, { commit.id })
+    index.commits[short] = lists.append(index.commits[short] or {}, { commit })
     table.insert(index.words, short)
     for _, change in ipairs(commit.changes) do
       local made = { commit = commit.id, side = change.after }
@@ -39,44 +39,28 @@ local function index_of(range)
   return index
 end
 
----@param record mjchanged.Record
----@return string[] ids Cut short, as the record has them.
-function linked.own_commits(record)
-  return lists.is_list(record.fields.commits, lists.is_string) and record.fields.commits or {}
-end
-
----@param record mjchanged.Record
+---Whether a commit of the range is the session's own, or changes a path to what the session left there.
+---@param snapshot mjchanged.Snapshot
+---@param record mjchanged.Record A followed session's.
 ---@param index mjchanged.RangeIndex
 ---@return boolean
-local function has_own_commit(record, index)
-  for _, own in ipairs(linked.own_commits(record)) do
-    for _, id in ipairs(index.ids[own:sub(1, SHORTEST_ID)] or {}) do
-      if text.starts(id, own) then
+local function had_a_part(snapshot, record, index)
+  local commits = lists.is_list(record.fields.commits, lists.is_string) and record.fields.commits or {} ---@type string[]
+  for _, own in ipairs(commits) do
+    for _, commit in ipairs(index.commits[own:sub(1, SHORTEST_ID)] or {}) do
+      if text.starts(commit.id, own) then
         return true
       end
     end
   end
-  return false
-end
-
----A session that puts back old content had no part in the commit that first brought it.
----@param snapshot mjchanged.Snapshot
----@param commit string
----@param record mjchanged.Record
----@return boolean
-local function precedes(snapshot, commit, record)
-  local start = tostring(record.fields.start_head)
-  return start:find("^[0-9a-f]+$") ~= nil and history.merge_base(snapshot.git, commit, start) == commit
-end
-
----@param snapshot mjchanged.Snapshot
----@param record mjchanged.Record
----@param index mjchanged.RangeIndex
----@return boolean
-local function left_a_change(snapshot, record, index)
+  local start = tostring(record.fields.start_head):match("^[0-9a-f]+$") ---@type string?
   for _, path in ipairs(record.changed_files) do
     for _, made in ipairs(index.changes[path] or {}) do
-      if left.matches(record, path, made.side) and not precedes(snapshot, made.commit, record) then
+      -- A session that puts back old content had no part in the commit that first brought it.
+      if
+        left.matches(record, path, made.side)
+        and not (start and history.merge_base(snapshot.git, made.commit, start) == made.commit)
+      then
         return true
       end
     end
@@ -134,18 +118,16 @@ function linked.to_range(snapshot, all, range, given)
   ---@param is_wanted any Even if it has no own commit in the range, and left none of its changes.
   local function consider(record, is_wanted)
     local name = record.kind .. record.path:match("/[^/]*$") ---@type string
-    is_wanted = is_wanted
-      or record.followed and (has_own_commit(record, index) or left_a_change(snapshot, record, index))
-    if is_wanted and not is_found[name] then
+    if not is_found[name] and (is_wanted or record.followed and had_a_part(snapshot, record, index)) then
       found[#found + 1], is_found[name] = record, true
     end
   end
 
   for _, commit in ipairs(range.commits) do
     for _, record in ipairs(added_by(snapshot, chosen, commit.changes, commit.id)) do
-      local lists_a_change = lists.filter(record.changed_files, function(path)
+      local lists_a_change = lists.find(record.changed_files, function(path)
         return index.changes[path]
-      end)[1]
+      end)
       consider(record, range.base or not record.followed or lists_a_change)
     end
   end

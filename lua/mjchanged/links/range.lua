@@ -30,10 +30,7 @@ local function changes_of(snapshot, id)
       snapshot.warnings:say(warning, id:sub(1, 7))
       return {}
     end
-    local differs = {} ---@type table<string, boolean>
-    for _, change in ipairs(failure.check(changes, message, code)) do
-      differs[change.path] = true
-    end
+    local differs = lists.set(lists.pluck(failure.check(changes, message, code), "path"))
     own = lists.filter(own or changes or {}, function(change)
       return differs[change.path]
     end)

@@ -1,4 +1,4 @@
---- Front matter that a YAML parser and a line parser read alike.
+--- Writes the text of a record, with front matter that a YAML parser and a line parser read alike.
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local quoting = require("mjchanged.util.quoting")
@@ -34,6 +34,7 @@ local NOT_TEXT = {
 -- What YAML takes for a line break or a byte-order mark, or does not allow at all.
 local UNPRINTABLE = { "[\0-\31\127]", "\xc2[\x80-\x9f]", "\xe2\x80[\xa8\xa9]", "\xef\xbb\xbf", "\xef\xbf[\xbe\xbf]" }
 
+---Whether every YAML parser reads it as this same string without quotes.
 ---@param value string
 ---@return boolean
 function emit.reads_back_plain(value)

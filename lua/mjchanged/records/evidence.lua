@@ -1,5 +1,6 @@
 --- What the doctor and the writer both ask of a record's list. The doctor judges a record by these
 --- answers, and the writer marks a record that they would misjudge.
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 
 local evidence = {}
@@ -28,15 +29,10 @@ local region_files = once(function(classifier)
   return files
 end)
 
----@param rules mjchanged.Rule[]
+---@param rule mjchanged.Rule
 ---@return boolean
-local function are_all_regions(rules)
-  for _, rule in ipairs(rules) do
-    if rule.mode ~= "region" then
-      return false
-    end
-  end
-  return true
+local function covers_whole_file(rule)
+  return rule.mode ~= "region"
 end
 
 ---Splits a record's list. A file that only has a generated region counts as work, as people write the rest of it.
@@ -52,7 +48,8 @@ function evidence.sift(classifier, files)
   end
   local generated = {} ---@type string[]
   for _, path in ipairs(covered) do
-    table.insert(regions[path] and are_all_regions(classifier:explain(path)) and work or generated, path)
+    local is_work = regions[path] and not lists.find(classifier:explain(path), covers_whole_file)
+    table.insert(is_work and work or generated, path)
   end
   return work, generated
 end

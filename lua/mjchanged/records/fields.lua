@@ -6,7 +6,7 @@ local text = require("mjchanged.util.text")
 
 local fields = {}
 
----Besides the computed keys: the task's, and those that change how a record is read.
+---An extension may not set these, any more than the computed keys: they come from the task, or change how a record is read.
 ---@type table<string, boolean>
 local RESERVED = { profile = true, owner = true, schema = true, changed_files_excluded = true }
 
@@ -31,7 +31,7 @@ end
 ---@param value any
 ---@return boolean
 local function is_scalar(value)
-  return type(value) == "string" or type(value) == "boolean" or (type(value) == "number" and value - value == 0)
+  return type(value) == "string" or type(value) == "boolean" or (type(value) == "number" and value - value == 0) -- finite
 end
 
 ---Checks what a kind's `fields` returned, and puts it in name order.

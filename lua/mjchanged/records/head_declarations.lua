@@ -27,7 +27,7 @@ function head_declarations.needs_mark(snapshot, head, files)
   end
   local is_listed = lists.set(files)
   local lists_place = is_listed[layout.manifest] or is_listed[layout.scope.path] or is_listed[layout.policy.path]
-  return not (lists_place or lists.filter(files, evidence.is_attribute_file)[1])
+  return not (lists_place or lists.find(files, evidence.is_attribute_file))
 end
 
 return head_declarations

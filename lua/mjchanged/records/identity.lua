@@ -16,7 +16,8 @@ local function public_url(scheme, rest)
   if scheme:find("^[Ff][Ii][Ll][Ee]$") then
     return nil
   end
-  -- A password may hold an unescaped "/". So an "@" after one is the path's only beyond doubt.
+  -- A password may hold an unescaped "/". So all before the last "@" is dropped as a credential,
+  -- unless what precedes the first "/" is clearly a host: it has a dot, and no port or password.
   local authority = rest:match("^[^/]*") ---@type string
   local is_host = authority:find("[^@:]*%.[^@:]*$") and not authority:find(":[^@]*$")
   local user_info = (is_host and authority or rest):match("^(.*)@") ---@type string?

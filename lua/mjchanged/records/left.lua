@@ -32,6 +32,7 @@ function left.format(files, holdings)
   return table.concat(words, " ")
 end
 
+---The word for each listed path.
 ---@type fun(record: mjchanged.Record): table<string, string>
 local words_of = once(function(record)
   local words, files, count = {}, record.changed_files, 0 ---@type table<string, string>, string[], integer

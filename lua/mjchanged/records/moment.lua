@@ -13,9 +13,9 @@ local time = require("mjchanged.util.time")
 ---@field common_dir string
 ---@field origin string?
 ---@field task { id: string?, profile: string?, owner: string?, title: string? }
----@field serial integer For a name: 44 random bits, under 20 that order the records of one second.
+---@field serial integer It ends the file's name: 20 bits of microseconds, which order the records of one second, then 44 random bits.
 
----The seconds are os.time's, as a host's own are, and that clock may lag a little.
+---os.time may lag behind the finer clock, so the microseconds since `seconds` can pass a million.
 ---@param seconds integer
 ---@return integer
 local function serial_at(seconds)

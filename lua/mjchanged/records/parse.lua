@@ -23,7 +23,8 @@ local time = require("mjchanged.util.time")
 ---@field left string? What the session left at each path, as records/left reads it.
 ---@field waiting boolean? It is in the git directory, not yet in the store. Its `path` is then absolute.
 
----Where the YAML is broken, a key has the rest of its line as its value, but the list has none.
+---Gives the value of a key that has nested YAML. If that is broken, the value is the rest of the key's
+---line; for `changed_files` it is false, which makes the record unreadable.
 ---@param key string
 ---@param yaml string
 ---@param line string
@@ -49,6 +50,7 @@ local function why_absent(fields, wanted)
   return ("it has no '%s'"):format(wanted)
 end
 
+---Also makes `changed_files` a list, where it is empty or one path.
 ---@param fields table<string, any>
 ---@return string? fault
 local function check_required(fields)
@@ -72,7 +74,7 @@ local function name_in(value)
   return type(value) == "string" and value ~= "" and value or nil
 end
 
----The first value of each comment, and all the values of those that make a list.
+---Gives each comment its first value, or a list of all for the two that repeat. The stamp is "mjchanged/".
 ---@param comments string[] Names and values, in turn.
 ---@return table<string, any>
 local function by_name(comments)

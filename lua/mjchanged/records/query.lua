@@ -70,11 +70,7 @@ end
 ---@param given mjchanged.Query
 ---@return string[] paths
 function query.paths(given)
-  local paths = {} ---@type string[]
-  for i, path in ipairs(given.paths or {}) do
-    paths[i] = bare(path)
-  end
-  return paths
+  return lists.map(given.paths or {}, bare)
 end
 
 ---Tests all but a record's kind, which its store settles. The skim has tested the paths of a brief one.

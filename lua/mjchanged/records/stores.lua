@@ -29,7 +29,7 @@ end
 
 ---@param name string
 ---@return boolean
-function stores.is_record_name(name)
+local function is_record_name(name)
   return name:sub(-3) == ".md" and name ~= "README.md" and not name:find("^%.tmp%.")
 end
 
@@ -45,16 +45,10 @@ function stores.names_in(snapshot, store)
   elseif not all then
     return code == "missing" and {} or nil, cause
   end
-  local names = {} ---@type string[]
-  for _, name in ipairs(all) do
-    if stores.is_record_name(name) then
-      names[#names + 1] = name
-    end
-  end
-  return names
+  return lists.filter(all, is_record_name)
 end
 
----The stores that can be read, each once.
+---Leaves out a store that was refused a path, and one whose path an earlier store has.
 ---@param snapshot mjchanged.Snapshot
 ---@param all mjchanged.Store[]
 ---@return mjchanged.Store[]
@@ -78,10 +72,7 @@ end
 ---@param kind string?
 ---@return mjchanged.Store[]
 function stores.of_kind(snapshot, all, kind)
-  local kinds = {} ---@type string[]
-  for i, store in ipairs(all) do
-    kinds[i] = store.kind
-  end
+  local kinds = lists.pluck(all, "kind")
   if kind and not lists.set(kinds)[kind] then
     failure.raise("invalid", "unknown kind '%s'; the kinds are %s", kind, table.concat(kinds, ", "))
   end
@@ -98,12 +89,9 @@ end
 ---@return mjchanged.Store?
 function stores.holding(among, path)
   local directory, name = path:match("^(.*)/([^/]*)$") ---@type string?, string
-  for _, store in ipairs(among) do
-    if store.path == directory and stores.is_record_name(name) then
-      return store
-    end
-  end
-  return nil
+  return lists.find(among, function(store)
+    return store.path == directory and is_record_name(name)
+  end)
 end
 
 ---Parses what a read gave, or passes its failure on.

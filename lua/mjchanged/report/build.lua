@@ -1,10 +1,10 @@
 --- What a reviewer wants to know of a range. The printers beside this file show it.
 local count_lines = require("mjchanged.report.lines")
 local failure = require("mjchanged.util.failure")
+local group_of = require("mjchanged.report.group")
 local linked = require("mjchanged.links.linked")
 local lists = require("mjchanged.util.lists")
 local ranges = require("mjchanged.links.range")
-local size = require("mjchanged.report.size")
 
 ---@class mjchanged.ReviewFile
 ---@field path string
@@ -31,7 +31,7 @@ local size = require("mjchanged.report.size")
 ---@field rule mjchanged.Rule
 ---@field newly_covered integer How many of its files the declarations at the base count as work.
 
----@class mjchanged.ReviewLeftOut: mjchanged.ReviewSize
+---@class mjchanged.ReviewLeftOut: mjchanged.ReviewGroup
 ---@field rules mjchanged.ReviewRule[]
 
 ---@class mjchanged.Review
@@ -47,123 +47,97 @@ local size = require("mjchanged.report.size")
 ---@field warnings mjchanged.Warning[]
 ---@field text string? The report in the `format` that was asked for.
 
----@param files mjchanged.ReviewFile[]
----@return mjchanged.ReviewGroup
-local function group_of(files)
-  local group = { count = 0, files = {} } ---@type mjchanged.ReviewGroup
-  for _, file in ipairs(files) do
-    size.add(group, file)
-  end
-  return group
-end
-
 ---@param value any A field of a record, which anyone may have written.
 ---@return string?
 local function text_of(value)
   return type(value) == "string" and value ~= "" and value or nil
 end
 
----Tells each file which records name it: by its path, its old name or a "dir/" above it.
+---Puts a session's number in each file that it names: by its path, its old name or a "dir/" above it.
 ---@param files mjchanged.ReviewFile[]
----@param records mjchanged.Record[]
----@param names_of fun(record: mjchanged.Record): string[]
-local function assign(files, records, names_of)
-  local by_name = {} ---@type table<string, mjchanged.ReviewFile[]>
-  for _, file in ipairs(files) do
-    local names = { file.path, file.from }
-    for slash in file.path:gmatch("()/") do
-      names[#names + 1] = file.path:sub(1, slash --[[@as integer]])
-    end
-    for _, name in ipairs(names) do
-      by_name[name] = by_name[name] or {}
-      table.insert(by_name[name], file)
+---@param names string[][] Those of each session.
+---@return mjchanged.ReviewFile[][] files Those of each session.
+local function assign(files, names)
+  local numbers_by_name, named = {}, {} ---@type table<string, integer[]>, mjchanged.ReviewFile[][]
+  for number, list in ipairs(names) do
+    named[number] = {}
+    for _, name in ipairs(list) do
+      numbers_by_name[name] = lists.append(numbers_by_name[name] or {}, { number })
     end
   end
-  for number, record in ipairs(records) do
-    for _, name in ipairs(names_of(record)) do
-      for _, file in ipairs(by_name[name] or {}) do
-        if file.sessions[#file.sessions] ~= number then
-          table.insert(file.sessions, number)
-        end
+  for _, file in ipairs(files) do
+    local numbers = lists.append({}, numbers_by_name[file.path] or {})
+    lists.append(numbers, numbers_by_name[file.from] or {})
+    for slash in file.path:gmatch("()/") do
+      lists.append(numbers, numbers_by_name[
+        file.path:sub(1, slash --[[@as integer]])
+      ] or {})
+    end
+    table.sort(numbers)
+    for i, number in ipairs(numbers) do
+      if number ~= numbers[i - 1] then
+        table.insert(file.sessions, number)
+        table.insert(named[number], file)
       end
     end
   end
+  return named
 end
 
 ---@param records mjchanged.Record[]
 ---@param work mjchanged.ReviewFile[]
 ---@return mjchanged.ReviewSession[]
 local function sessions_of(records, work)
-  local sessions = {} ---@type mjchanged.ReviewSession[]
+  local names = lists.map(records, function(record)
+    return lists.append(lists.append({}, record.changed_files), record.hand_edited or {})
+  end)
+  local sessions, named = {}, assign(work, names) ---@type mjchanged.ReviewSession[], mjchanged.ReviewFile[][]
   for number, record in ipairs(records) do
-    sessions[number] = {
+    sessions[number] = group_of(named[number], {
       record = record.path,
       session_id = record.session_id,
-      worker = text_of(record.worker),
+      worker = record.worker,
       started_at = text_of(record.fields.started_at),
       closed_at = record.created_at,
       outcome = text_of(record.fields.outcome),
       waiting = record.waiting,
       note = record.body,
       uncertain = record.uncertain or {},
-      count = 0,
-      files = {},
-    }
-  end
-  assign(work, records, function(record)
-    return lists.append(lists.append({}, record.changed_files), record.hand_edited or {})
-  end)
-  for _, file in ipairs(work) do
-    for _, number in ipairs(file.sessions) do
-      size.add(sessions[number], file)
-    end
+    })
   end
   return sessions
 end
 
 ---A range can hide its own work behind a new rule, so its files are put to the base's rules too.
 ---@param snapshot mjchanged.Snapshot
----@param changed mjchanged.Result
+---@param excluded mjchanged.Exclusion[]
+---@param files mjchanged.ReviewFile[] One for each of those.
 ---@param base string
----@return mjchanged.ReviewLeftOut
----@return mjchanged.ReviewFile[] files
-local function left_out_of(snapshot, changed, base)
-  local left_out = { count = 0, rules = {} } ---@type mjchanged.ReviewLeftOut
-  local files, groups = {}, {} ---@type mjchanged.ReviewFile[], table<string, mjchanged.ReviewRule>
-  for i, found in ipairs(changed.excluded) do
-    files[i] = { path = found.path, sessions = {} }
-  end
-  count_lines(snapshot, changed, files, {})
+---@return mjchanged.ReviewRule[] rules
+---@return { file: mjchanged.ReviewFile, rule: mjchanged.Rule }[] hand_edited
+local function by_rule(snapshot, excluded, files, base)
+  local rules, by_key, edits = {}, {}, {} ---@type mjchanged.ReviewRule[], table<string, mjchanged.ReviewRule>, table[]
   local before <close> = files[1] and base ~= "NONE" and snapshot:new_classifier { at = base }
-  for i, found in ipairs(changed.excluded) do
+  for i, found in ipairs(excluded) do
     local key = ("%s:%s:%s:"):format(found.source, found.file, found.line) .. found.pattern
-    if not groups[key] then
+    if not by_key[key] then
       local rule = { source = found.source, file = found.file, line = found.line, pattern = found.pattern }
-      groups[key] = { rule = rule, newly_covered = 0, count = 0, files = {} }
-      table.insert(left_out.rules, groups[key])
+      by_key[key] = group_of({}, { rule = rule, newly_covered = 0 })
+      table.insert(rules, by_key[key])
     end
+    local group = by_key[key]
+    table.insert(group.files, files[i])
     if before and not before:match(found.path) then
-      groups[key].newly_covered = groups[key].newly_covered + 1
+      group.newly_covered = group.newly_covered + 1
     end
-    size.add(groups[key], files[i])
-    size.add(left_out, files[i])
-  end
-  return left_out, files
-end
-
----@param left_out mjchanged.ReviewLeftOut
----@return { file: mjchanged.ReviewFile, rule: mjchanged.Rule }[] edits
----@return mjchanged.ReviewFile[] files
-local function hand_edits_in(left_out)
-  local edits, files = {}, {} ---@type table[], mjchanged.ReviewFile[]
-  for _, group in ipairs(left_out.rules) do
-    for _, file in ipairs(group.files) do
-      if file.sessions[1] then
-        edits[#edits + 1], files[#files + 1] = { file = file, rule = group.rule }, file
-      end
+    if files[i].sessions[1] then
+      edits[#edits + 1] = { file = files[i], rule = group.rule }
     end
   end
-  return edits, files
+  for _, group in ipairs(rules) do
+    group_of(group.files, group)
+  end
+  return rules, edits
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -181,21 +155,24 @@ return function(snapshot, stores, options)
   changed = failure.check(changed, message, code) ---@type mjchanged.Result
   local records = linked.to_range(snapshot, stores, range, { kind = "session", since = since or "HEAD", to = to })
 
-  local work = {} ---@type mjchanged.ReviewFile[]
-  for i, change in ipairs(changed.changes) do
-    work[i] = { path = change.path, status = change.status, from = change.from, sessions = {} }
-  end
+  local work = lists.map(changed.changes, function(change)
+    return { path = change.path, status = change.status, from = change.from, sessions = {} }
+  end)
   work = count_lines(snapshot, changed, work, { renames = true, diff = with_diff })
   local sessions = sessions_of(records, work)
 
-  local base = range.base or "NONE"
-  local left_out, generated = left_out_of(snapshot, changed, base)
-  assign(generated, records, function(record)
+  local generated = lists.map(changed.excluded, function(found)
+    return { path = found.path, sessions = {} }
+  end)
+  count_lines(snapshot, changed, generated, {})
+  local edited_by = lists.map(records, function(record)
     return record.hand_edited or {}
   end)
-  local hand_edited, edited_files = hand_edits_in(left_out)
+  assign(generated, edited_by)
+  local base = range.base or "NONE"
+  local rules, hand_edited = by_rule(snapshot, changed.excluded, generated, base)
   if with_diff then
-    count_lines(snapshot, changed, edited_files, { diff = true })
+    count_lines(snapshot, changed, lists.pluck(hand_edited, "file"), { diff = true })
   end
   local report = { ---@type mjchanged.Review
     since = since,
@@ -208,7 +185,7 @@ return function(snapshot, stores, options)
     unnamed = group_of(lists.filter(work, function(file)
       return not file.sessions[1]
     end)),
-    left_out = left_out,
+    left_out = group_of(generated, { rules = rules }),
     warnings = snapshot.warnings.list,
   }
   report.text = options.format and require("mjchanged.report." .. options.format)(report)

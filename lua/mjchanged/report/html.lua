@@ -59,7 +59,7 @@ local function put_sentence(page, tag, words)
 end
 
 ---@param page mjchanged.HtmlPage
----@param size mjchanged.ReviewSize|mjchanged.ReviewFile
+---@param size mjchanged.ReviewGroup|mjchanged.ReviewFile
 local function put_lines(page, size)
   put(page, ' <span class="lines"><ins>%s</ins> <del>%s</del></span>', wording.lines(size))
 end
@@ -112,7 +112,7 @@ end
 ---@param page mjchanged.HtmlPage
 ---@param report mjchanged.Review
 local function put_picture(page, report)
-  local columns = {} ---@type integer[]
+  local columns = {} ---@type integer[] The sessions' numbers, with 0 for no session.
   put(page, '<h2>Where the work is</h2><div class="picture" tabindex="0" role="group" aria-label="Files by directory">')
   put(page, '<table><tr><th scope="col">Directory</th><th scope="col">Files</th><th scope="col">Lines</th>')
   for number, session in ipairs(report.sessions) do
@@ -124,14 +124,20 @@ local function put_picture(page, report)
     table.insert(columns, 0)
     put(page, '<th scope="col"><a href="#s0">No <b>session</b></a></th>')
   end
-  for _, directory in ipairs(directories_of(report)) do
+  for _, directory in ipairs(directories_of(report.work.files)) do
     put(page, '</tr>\n<tr><th scope="row"><code>%s</code></th>', quoting.path(directory.path or "all the others"))
     local share = 100 * directory.count // report.work.count
     put(page, '<td class="bar" style="--n: %d">%s</td><td>', share, wording.number(directory.count))
     put_lines(page, directory)
     put(page, "</td>")
+    local counts = {} ---@type table<integer, integer>
+    for _, file in ipairs(directory.files) do
+      for _, number in ipairs(file.sessions[1] and file.sessions or { 0 }) do
+        counts[number] = (counts[number] or 0) + 1
+      end
+    end
     for _, number in ipairs(columns) do
-      local count = directory.by_session[number]
+      local count = counts[number]
       if count then
         put(page, '<td class="cell" style="--n: %d">%d</td>', 100 * count // directory.count, count)
       else
@@ -245,10 +251,8 @@ end
 ---@param report mjchanged.Review With the diff of each file.
 ---@return string
 return function(report)
-  local page, files = { ids = {} }, {} ---@type mjchanged.HtmlPage, mjchanged.ReviewFile[]
-  for i, edit in ipairs(report.hand_edited) do
-    files[i] = edit.file
-  end
+  local page = { ids = {} } ---@type mjchanged.HtmlPage
+  local files = lists.pluck(report.hand_edited, "file") ---@type mjchanged.ReviewFile[]
   for id, file in ipairs(lists.append(files, report.work.files)) do
     page.ids[file] = id
   end

@@ -74,10 +74,10 @@ return function(snapshot, changed, files, options)
   if options.diff then
     flags[#flags + 1] = "--patch"
   end
-  local chosen = { base = changed.base, to = changed.to, changes = {} }
-  for i, file in ipairs(files) do
-    chosen.changes[i] = { path = file.path, from = file.from, status = file.status or "modified" }
-  end
+  local changes = lists.map(files, function(file)
+    return { path = file.path, from = file.from, status = file.status or "modified" }
+  end)
+  local chosen = { base = changed.base, to = changed.to, changes = changes }
   local made, cause = failure.catch(diff, snapshot, chosen, { flags = flags }) ---@type mjchanged.Diff?, string?
   if not made then
     snapshot.warnings:say("no lines are counted: %s", cause)

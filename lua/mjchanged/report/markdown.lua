@@ -34,14 +34,10 @@ end
 ---@param words mjchanged.Sentence
 ---@return string
 local function sentence(words)
-  local names = {} ---@type string[]
-  for i = 2, #words do
-    names[i - 1] = code(words[i])
-  end
-  return words[1]:format(table.unpack(names))
+  return words[1]:format(table.unpack(lists.map(words, code), 2))
 end
 
----@param size mjchanged.ReviewSize|mjchanged.ReviewFile
+---@param size mjchanged.ReviewGroup|mjchanged.ReviewFile
 ---@return string
 local function lines_of(size)
   local added, removed = wording.lines(size)
@@ -55,13 +51,9 @@ local function block(page, ...)
 end
 
 ---@param page mjchanged.MarkdownPage
----@param ... string
+---@param ... string Cells, none of which has a line end.
 local function row(page, ...)
-  local cells = { ... }
-  for i, cell in ipairs(cells) do
-    cells[i] = cell:gsub("|", "\\|")
-  end
-  page[#page + 1] = "| " .. table.concat(cells, " | ") .. " |"
+  page[#page + 1] = "| " .. table.concat({ ... }, "\n"):gsub("|", "\\|"):gsub("\n", " | ") .. " |"
 end
 
 ---Prints the first `most` items, and counts the others.
@@ -84,12 +76,13 @@ end
 ---@param summary string? With none, nothing is folded.
 ---@param print_content fun()
 local function fold(page, summary, print_content)
-  if not summary then
-    return print_content()
+  if summary then
+    block(page, "<details><summary>" .. summary .. "</summary>")
+    print_content()
+    block(page, "</details>")
+  else
+    print_content()
   end
-  block(page, "<details><summary>" .. summary .. "</summary>")
-  print_content()
-  block(page, "</details>")
 end
 
 ---@param page mjchanged.MarkdownPage
@@ -106,7 +99,7 @@ local function print_files(page, files, most, uncertain)
   end)
 end
 
----@param group mjchanged.ReviewSize
+---@param group mjchanged.ReviewGroup
 ---@return string
 local function summary_of(group)
   return wording.count(group.count, "file") .. (group.added and ", " .. lines_of(group) or "")
@@ -117,11 +110,12 @@ end
 local function wrap(lines)
   local wrapped = {} ---@type string[]
   for _, line in ipairs(lines) do
-    local at = 1
+    local at = 1 ---@type integer
     repeat
-      local piece = line:sub(at, (utf8.offset(line, NOTE_WIDTH + 1, at) or 0) - 1)
-      piece = at + #piece <= #line and piece:match("^.* ") or piece
-      wrapped[#wrapped + 1], at = piece, at + #piece
+      local piece = line:sub(at, (utf8.offset(line, NOTE_WIDTH + 1, at) or 0) - 1) ---@type string
+      piece = at + #piece <= #line and piece:match("^.* ") or piece ---@type string
+      wrapped[#wrapped + 1] = piece
+      at = at + #piece
     until at > #line
   end
   return wrapped
@@ -164,7 +158,7 @@ end
 ---@param page mjchanged.MarkdownPage
 ---@param report mjchanged.Review
 local function print_work(page, report)
-  local directories = report.work.count > OPEN_FILES and directories_of(report) or {}
+  local directories = report.work.count > OPEN_FILES and directories_of(report.work.files) or {}
   if directories[2] then
     block(page, "### Where the work is", "", "| Directory | Files | Lines |", "|:--|--:|--:|")
     for _, directory in ipairs(directories) do
@@ -193,7 +187,6 @@ end
 ---@param left_out mjchanged.ReviewLeftOut
 local function print_left_out(page, left_out)
   block(page, "### Left out")
-  local files = {} ---@type mjchanged.ReviewFile[]
   fold(page, #left_out.rules > OPEN_FILES and wording.count(#left_out.rules, "rule") or nil, function()
     block(page, "| Rule | Declared in | Files | Lines |", "|:--|:--|--:|--:|")
     each(page, left_out.rules, 10 * page.most, "rule", function(group)
@@ -201,11 +194,8 @@ local function print_left_out(page, left_out)
       row(page, code(rule.pattern), code(wording.place(rule)), wording.number(group.count), lines_of(group))
     end)
   end)
-  for _, group in ipairs(left_out.rules) do
-    lists.append(files, group.files)
-  end
   fold(page, summary_of(left_out), function()
-    print_files(page, files, page.most)
+    print_files(page, left_out.files, page.most)
   end)
 end
 
