@@ -2,16 +2,24 @@
 -- what it does answer must be right: it returns false where work has gone missing.
 local name, root = arg[1], arg[2]
 
-local function lists_work(files)
-  local listed = table.concat(files, " ")
-  return listed:find("moved .*new/work .*outside%.md") ~= nil
+-- More may be listed, as when a declaration could not be read.
+local function lists_work(files, work)
+  local listed = " " .. table.concat(files, " ") .. " "
+  for path in work:gmatch("%S+") do
+    if not listed:find(" " .. path .. " ", 1, true) then
+      return false
+    end
+  end
+  return true
 end
+
+local DIRTY = ".ai/manifest.yaml moved new/nested/ new/work outside.md was.map/"
 
 local function changed(backend)
   local repo <close> = assert(require("mjchanged").open(root, { backend = backend }))
   local at_head <close> = assert(repo:classifier { at = "HEAD" })
   local files = assert(repo:changed { since = "HEAD~" }).files
-  return lists_work(files) and files[#files] == "was.map/" and assert(at_head:explain("gen/"))[1] ~= nil
+  return lists_work(files, DIRTY .. " lib/a old") and assert(at_head:explain("gen/"))[1] ~= nil
 end
 
 -- For an answer that must be exactly the one that a run with no failure gives.
@@ -28,7 +36,10 @@ local function choices()
   local dirty = assert(repo:changed { paths = paths }).files
   local staged = assert(repo:changed { staged = true }).changes[1]
   local range = assert(repo:changed { since = "start", to = "HEAD" }).files
-  return lists_work(dirty) and #dirty == 4 and staged.from == "old" and table.concat(range, " ") == "lib/a"
+  return lists_work(dirty, "moved new/nested/ new/work outside.md")
+    and #dirty == 4
+    and staged.from == "old"
+    and table.concat(range, " ") == "lib/a"
 end
 
 local function history_facts(backend)
@@ -57,7 +68,10 @@ local SCENARIOS = {
     local classifier = assert(assert(mj.open(root)):classifier())
     return assert(set:split { "a/x/b.d", "f" })[1] == "a/x/b.d"
       and #assert(classifier:rules()) > 5
-      and lists_work(assert(classifier:classify { "moved", "e\u{301}", "new/work", "a/outside.md" }).files)
+      and lists_work(
+        assert(classifier:classify { "moved", "e\u{301}", "new/work", "a/outside.md" }).files,
+        "moved e\u{301} new/work a/outside.md"
+      )
   end,
   native = function()
     return changed("native")
@@ -68,11 +82,11 @@ local SCENARIOS = {
   choices = choices,
   write = function()
     local ws <close> = assert(require("mjchanged.workspace").open(root))
-    return lists_work(assert(ws:write("checkpoint", { body = "a\r\n" })).changed.files)
+    return lists_work(assert(ws:write("checkpoint", { body = "a\r\n" })).changed.files, DIRTY)
   end,
   session = function()
     local ws <close> = assert(require("mjchanged.workspace").open(root, { extensions = false }))
-    return lists_work(assert(ws:changed { session = true }).files)
+    return lists_work(assert(ws:changed { session = true }).files, "moved new/work outside.md")
   end,
   suggest = function()
     local ws <close> = assert(require("mjchanged.workspace").open(root, { extensions = false }))
