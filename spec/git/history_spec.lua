@@ -7,7 +7,9 @@ local shell = require("spec.support.shell")
 
 local function commits(repo, start)
   local snapshot <close> = internal.snapshot.open(repo)
-  return internal.history.commits(snapshot, start)
+  local ids, message = internal.history.commits(snapshot, start)
+  assert.is_nil(message)
+  return ids or false
 end
 
 for _, backend in ipairs { "native", "command" } do

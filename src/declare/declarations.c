@@ -54,17 +54,10 @@ static mj_status read_globs(mj_rules *rules, mj_declaration *scope, const char *
   return MJ_OK;
 }
 
-static const mj_yaml_node *find_key(const mj_yaml_node *map, mj_str key) {
-  for (size_t i = 0; map && map->kind == MJ_YAML_MAP && i < map->count; i += 2)
-    if (mj_str_equal(map->items[i]->text, key))
-      return map->items[i];
-  return NULL;
-}
-
 static mj_status read_scope(mj_rules *rules, mj_declaration *scope) {
-  const mj_yaml_node *misplaced = find_key(scope->yaml.root, MJ_STR("generated"));
+  const mj_yaml_node *const *misplaced = mj_yaml_pair(scope->yaml.root, MJ_STR("generated"));
   if (misplaced)
-    MJ_TRY(mj_warn(rules->warnings, scope->yaml.file, misplaced->line,
+    MJ_TRY(mj_warn(rules->warnings, scope->yaml.file, misplaced[0]->line,
                    "the key 'generated' is not read here: it belongs under 'out'"));
   MJ_TRY(read_globs(rules, scope, "scope-generated", "out.generated.paths", MJ_RULE_GLOB));
   MJ_TRY(read_globs(rules, scope, "scope-generated-name", "out.generated.names", MJ_RULE_NAME));
@@ -85,15 +78,6 @@ static mj_status read_mode(bool *is_region, mj_yaml *yaml, const mj_yaml_node *p
                  MJ_SHOW(mode->text));
 }
 
-static mj_status add_projection(mj_rules *rules, const mj_source *source, mj_yaml *yaml,
-                                const mj_yaml_node *projection, const mj_yaml_node *target) {
-  bool is_region;
-  MJ_TRY(read_mode(&is_region, yaml, projection));
-  if (is_region)
-    MJ_TRY(mj_rules_narrow_source(&source, rules, source, MJ_EXTENT_REGION));
-  return mj_rules_add(rules, source, MJ_RULE_FILE, target->text, target->line);
-}
-
 static mj_status read_projection(mj_rules *rules, const mj_source *source, mj_yaml *yaml,
                                  const mj_yaml_node *projection) {
   if (projection->kind != MJ_YAML_MAP)
@@ -101,12 +85,16 @@ static mj_status read_projection(mj_rules *rules, const mj_source *source, mj_ya
   const mj_yaml_node *target;
   size_t misses = yaml->misses;
   MJ_TRY(mj_yaml_get_text(&target, yaml, projection, "target"));
-  if (target)
-    return add_projection(rules, source, yaml, projection, target);
-  if (yaml->misses > misses) /* the look-up has said why */
+  if (!target && yaml->misses > misses) /* the look-up has said why */
     return MJ_OK;
-  return mj_warn(yaml->warnings, yaml->file, projection->line,
-                 "a projection's target is empty or absent; it gives no rule");
+  if (!target)
+    return mj_warn(yaml->warnings, yaml->file, projection->line,
+                   "a projection's target is empty or absent; it gives no rule");
+  bool is_region;
+  MJ_TRY(read_mode(&is_region, yaml, projection));
+  if (is_region)
+    MJ_TRY(mj_rules_narrow_source(&source, rules, source, MJ_EXTENT_REGION));
+  return mj_rules_add(rules, source, MJ_RULE_FILE, target->text, target->line);
 }
 
 static mj_status read_policy(mj_rules *rules, mj_declaration *policy) {
@@ -132,34 +120,21 @@ static mj_status read_file(mj_rules *rules, const mj_reader *reader, mj_place pl
   return status;
 }
 
-static mj_status read_attribute(mj_rules *rules) {
-  const mj_source *source;
-  MJ_TRY(mj_rules_source(&source, rules, (mj_source){.name = MJ_STR("gitattributes-derived")}));
-  return mj_rules_add(rules, source, MJ_RULE_ATTRIBUTE, MJ_STR("merge=derived"), 0);
-}
-
 /* The state directory holds others' files too, so only ours are covered there. */
-static mj_status add_state_files(mj_rules *rules, const mj_source *source, mj_place state) {
+static mj_status add_state_files(mj_rules *rules, const mj_source *source, mj_place state,
+                                 mj_buf *path) {
   static const char *const names[] = {MJ_OPEN_SESSION, MJ_OPEN_SESSIONS, MJ_BASELINES};
-  mj_buf path = {0};
-  mj_status status = MJ_OK;
-  for (size_t i = 0; !status && i < MJ_COUNT(names); i++) {
-    status = MJ_BUF_SET(&path, state.path, MJ_STR("/"), mj_str_of(names[i]));
-    if (!status)
-      status = mj_rules_add(rules, source, MJ_RULE_STORE, mj_buf_str(&path), state.line);
+  for (size_t i = 0; i < MJ_COUNT(names); i++) {
+    MJ_TRY(MJ_BUF_SET(path, state.path, MJ_STR("/"), mj_str_of(names[i])));
+    MJ_TRY(mj_rules_add(rules, source, MJ_RULE_STORE, mj_buf_str(path), state.line));
   }
-  path.count = 0;
-  if (!status)
-    status = mj_pattern_add_literal(&path, state.path);
-  if (!status)
-    status = mj_buf_add(&path, MJ_STR("/" MJ_TEMPORARY_PREFIX "*"));
-  if (!status)
-    status = mj_rules_add(rules, source, MJ_RULE_GLOB, mj_buf_str(&path), state.line);
-  mj_buf_free(&path);
-  return status;
+  mj_buf_cut(path, 0);
+  MJ_TRY(mj_pattern_add_literal(path, state.path));
+  MJ_TRY(mj_buf_add(path, MJ_STR("/" MJ_TEMPORARY_PREFIX "*")));
+  return mj_rules_add(rules, source, MJ_RULE_GLOB, mj_buf_str(path), state.line);
 }
 
-static mj_status read_stores(mj_rules *rules, const mj_layout *layout) {
+static mj_status read_stores(mj_rules *rules, const mj_layout *layout, mj_buf *scratch) {
   const mj_source *declared, *by_default;
   MJ_TRY(source_in(&declared, rules, STORE_SOURCE, &layout->manifest));
   MJ_TRY(mj_rules_source(&by_default, rules, (mj_source){.name = declared->name}));
@@ -170,23 +145,28 @@ static mj_status read_stores(mj_rules *rules, const mj_layout *layout) {
       MJ_TRY(mj_rules_narrow_source(&source, rules, source, MJ_EXTENT_RECORDS));
     if (place.path.len)
       MJ_TRY(name == MJ_PLACE_STATE
-                 ? add_state_files(rules, source, place)
+                 ? add_state_files(rules, source, place, scratch)
                  : mj_rules_add(rules, source, MJ_RULE_STORE, place.path, place.line));
   }
   return MJ_OK;
 }
 
+static mj_status read_all(mj_rules *rules, const mj_reader *reader, mj_layout *layout,
+                          mj_buf *scratch) {
+  const mj_source *attributes;
+  MJ_TRY(mj_layout_resolve(layout, reader));
+  MJ_TRY(read_file(rules, reader, layout->places[MJ_PLACE_SCOPE], read_scope));
+  MJ_TRY(read_file(rules, reader, layout->places[MJ_PLACE_POLICY], read_policy));
+  MJ_TRY(mj_rules_source(&attributes, rules, (mj_source){.name = MJ_STR("gitattributes-derived")}));
+  MJ_TRY(mj_rules_add(rules, attributes, MJ_RULE_ATTRIBUTE, MJ_STR("merge=derived"), 0));
+  return read_stores(rules, layout, scratch);
+}
+
 mj_status mj_declarations_read(mj_rules *rules, const mj_reader *reader) {
   mj_layout layout;
-  mj_status status = mj_layout_resolve(&layout, reader);
-  if (!status)
-    status = read_file(rules, reader, layout.places[MJ_PLACE_SCOPE], read_scope);
-  if (!status)
-    status = read_file(rules, reader, layout.places[MJ_PLACE_POLICY], read_policy);
-  if (!status)
-    status = read_attribute(rules);
-  if (!status)
-    status = read_stores(rules, &layout);
+  mj_buf scratch = {0};
+  mj_status status = read_all(rules, reader, &layout, &scratch);
   mj_layout_free(&layout);
+  mj_buf_free(&scratch);
   return status;
 }

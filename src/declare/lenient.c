@@ -154,10 +154,7 @@ static size_t flow_item_length(mj_str line) {
 }
 
 static mj_status copy_anchor(rewriter *r) {
-  size_t end = 0;
-  while (end < r->line.len && !mj_is_one_of(r->line.ptr[end], SPACE))
-    end++;
-  MJ_TRY(copy(r, end));
+  MJ_TRY(copy(r, mj_str_until(r->line, SPACE)));
   return copy_space(r);
 }
 

@@ -7,6 +7,13 @@ const char *mj_yaml_describe(const mj_yaml_node *node) {
   return node->kind == MJ_YAML_TEXT ? "text" : node->kind == MJ_YAML_LIST ? "a list" : "a mapping";
 }
 
+const mj_yaml_node *const *mj_yaml_pair(const mj_yaml_node *map, mj_str key) {
+  for (size_t i = 0; map && map->kind == MJ_YAML_MAP && i < map->count; i += 2)
+    if (mj_str_equal(map->items[i]->text, key))
+      return &map->items[i];
+  return NULL;
+}
+
 mj_status mj_yaml_warn_duplicate(mj_yaml *yaml, const mj_yaml_node *key) {
   return WARN_OF_MISS(yaml, key->line, "duplicate key '%.*s'; neither value is used",
                       MJ_SHOW(key->text));

@@ -14,6 +14,9 @@ mj_status mj_yaml_get(const mj_yaml_node **out, mj_yaml *yaml, const mj_yaml_nod
 mj_status mj_yaml_get_text(const mj_yaml_node **out, mj_yaml *yaml, const mj_yaml_node *from,
                            const char *key);
 
+/* The first key of that name in `map`, and then its value. NULL where there is none, or no map. */
+const mj_yaml_node *const *mj_yaml_pair(const mj_yaml_node *map, mj_str key);
+
 /* Whether `key` is the "<<" that merges other maps into its own. */
 static inline bool mj_yaml_is_merge(const mj_yaml_node *key) {
   return mj_str_equal(key->text, MJ_STR("<<"));

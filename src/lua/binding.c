@@ -149,6 +149,17 @@ lua_Integer mj_lua_check_list(lua_State *L, int index) {
   return count;
 }
 
+mj_strs mj_lua_borrow_strs(lua_State *L, int index) {
+  index = lua_absindex(L, index);
+  size_t count = (size_t)mj_lua_check_list(L, index);
+  mj_strs strs = {lua_newuserdatauv(L, count * sizeof(mj_str), 0), count, count};
+  for (size_t i = 0; i < count; i++) {
+    strs.items[i] = mj_lua_push_item(L, index, (lua_Integer)i + 1);
+    lua_pop(L, 1);
+  }
+  return strs;
+}
+
 const char *mj_lua_option(lua_State *L, int index, const char *name) {
   if (lua_isnoneornil(L, index))
     return NULL;
@@ -199,7 +210,7 @@ void mj_lua_set_line(lua_State *L, size_t line) {
 }
 
 void mj_lua_push_strs(lua_State *L, const mj_strs *strs) {
-  lua_createtable(L, strs->count < INT32_MAX ? (int)strs->count : 0, 0);
+  mj_lua_new_list(L, strs->count);
   for (size_t i = 0; i < strs->count; i++) {
     mj_lua_push_str(L, strs->items[i]);
     lua_rawseti(L, -2, (lua_Integer)i + 1);

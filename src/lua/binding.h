@@ -68,6 +68,10 @@ static inline mj_str mj_lua_push_item(lua_State *L, int index, lua_Integer n) {
   return item;
 }
 
+/* The strings of the list at `index`. They live as long as that list, and the array as long as the
+ * value that this leaves on the stack. */
+mj_strs mj_lua_borrow_strs(lua_State *L, int index);
+
 /* A string field of the optional table at `index`, or NULL. It is left on the stack. */
 const char *mj_lua_option(lua_State *L, int index, const char *name);
 
@@ -87,6 +91,11 @@ static inline void mj_lua_push_str(lua_State *L, mj_str str) {
 /* Each sets a field of the table on top, but leaves out an empty string or a zero. */
 void mj_lua_set_str(lua_State *L, const char *name, mj_str value);
 void mj_lua_set_line(lua_State *L, size_t line);
+
+/* Pushes an empty list that has room for `count` items. */
+static inline void mj_lua_new_list(lua_State *L, size_t count) {
+  lua_createtable(L, count < INT32_MAX ? (int)count : 0, 0);
+}
 
 void mj_lua_push_strs(lua_State *L, const mj_strs *strs);
 

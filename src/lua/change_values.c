@@ -21,7 +21,7 @@ void mj_lua_push_side(lua_State *L, const mj_side *side) {
 }
 
 void mj_lua_push_changes(lua_State *L, const mj_changes *changes) {
-  lua_createtable(L, changes->list.count < INT32_MAX ? (int)changes->list.count : 0, 0);
+  mj_lua_new_list(L, changes->list.count);
   for (size_t i = 0; i < changes->list.count; i++) {
     const mj_change *change = &changes->list.items[i];
     lua_createtable(L, 0, 4);

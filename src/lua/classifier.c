@@ -90,7 +90,7 @@ static int sift(lua_State *L) {
   lua_settop(L, COUNTS);
   bool counts = !lua_isnil(L, COUNTS);
   luaL_argexpected(L, !counts || lua_istable(L, COUNTS), COUNTS, "table");
-  lua_createtable(L, count < INT32_MAX ? (int)count : 0, 0);
+  mj_lua_new_list(L, (size_t)count);
   lua_newtable(L);
   for (lua_Integer n = 1, work = 0; n <= count; n++) {
     mj_verdict verdict;

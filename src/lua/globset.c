@@ -6,24 +6,10 @@ typedef struct {
   mj_glob_cursor cursor;
 } globset;
 
-static const mj_class globset_class;
-
 static void release(void *payload) {
   globset *self = payload;
   mj_globset_free(&self->set);
   mj_glob_cursor_free(&self->cursor);
-}
-
-int mj_lua_globset(lua_State *L) {
-  lua_Integer count = mj_lua_check_list(L, 1);
-  globset *self = mj_lua_new(L, &globset_class);
-  for (lua_Integer n = 1; n <= count; n++) {
-    mj_status status = mj_globset_add(&self->set, mj_lua_push_item(L, 1, n));
-    lua_pop(L, 1);
-    if (status)
-      return mj_lua_discard(L, -1, status);
-  }
-  return 1;
 }
 
 static int match(lua_State *L) {
@@ -43,9 +29,8 @@ static int split(lua_State *L) {
   globset *self = mj_lua_self(L);
   lua_Integer count = mj_lua_check_list(L, PATHS);
   lua_settop(L, PATHS);
-  int half = count < INT32_MAX ? (int)count / 2 : 0; /* so that each list grows at most once */
-  lua_createtable(L, half, 0);
-  lua_createtable(L, half, 0);
+  mj_lua_new_list(L, (size_t)count / 2); /* so that each list grows at most once */
+  mj_lua_new_list(L, (size_t)count / 2);
   lua_Integer matches = 0;
   for (lua_Integer n = 1; n <= count; n++) {
     bool matched;
@@ -56,5 +41,16 @@ static int split(lua_State *L) {
   return 2;
 }
 
-static const luaL_Reg methods[] = {{"match", match}, {"split", split}, {NULL, NULL}};
-static const mj_class globset_class = {"mjchanged.globset", sizeof(globset), release, methods};
+int mj_lua_globset(lua_State *L) {
+  static const luaL_Reg methods[] = {{"match", match}, {"split", split}, {NULL, NULL}};
+  static const mj_class class = {"mjchanged.globset", sizeof(globset), release, methods};
+  lua_Integer count = mj_lua_check_list(L, 1);
+  globset *self = mj_lua_new(L, &class);
+  for (lua_Integer n = 1; n <= count; n++) {
+    mj_status status = mj_globset_add(&self->set, mj_lua_push_item(L, 1, n));
+    lua_pop(L, 1);
+    if (status)
+      return mj_lua_discard(L, -1, status);
+  }
+  return 1;
+}

@@ -8,8 +8,6 @@ typedef struct {
   mj_ids ids;
   mj_moves moves;
   mj_changes changes;
-  mj_strs paths;
-  MJ_VEC(mj_side) sides;
 } answer;
 
 static void release(void *payload) {
@@ -18,8 +16,6 @@ static void release(void *payload) {
   free(self->ids.items);
   mj_moves_free(&self->moves);
   mj_changes_free(&self->changes);
-  free(self->paths.items);
-  free(self->sides.items);
 }
 
 static answer *new_answer(lua_State *L) {
@@ -66,25 +62,16 @@ static int facts(lua_State *L) {
   return 1;
 }
 
-static mj_status find_commits(answer *out, bool *descends, mj_repo *repo, const char *start) {
-  mj_id from = {{0}};
-  mj_id head;
-  if (start)
-    MJ_TRY(mj_repo_resolve(&from, repo, start));
-  MJ_TRY(mj_repo_head_commit(&head, repo));
-  return mj_repo_commits(&out->ids, descends, repo, &from, &head);
-}
-
 static int commits(lua_State *L) {
-  const char *start = lua_isnoneornil(L, 2) ? NULL : mj_lua_check_cstring(L, 2);
   mj_repo *repo = mj_lua_self(L);
-  answer *found = new_answer(L);
-  bool descends = false;
-  MJ_LUA_TRY(L, find_commits(found, &descends, repo, start));
-  if (descends)
-    return push_ids(L, &found->ids);
-  lua_pushboolean(L, false);
-  return 1;
+  mj_id start = {{0}}, head;
+  if (!lua_isnoneornil(L, 2))
+    MJ_LUA_TRY(L, mj_repo_resolve(&start, repo, mj_lua_check_cstring(L, 2)));
+  MJ_LUA_TRY(L, mj_repo_head_commit(&head, repo));
+  mj_ids *found = &new_answer(L)->ids;
+  bool descends;
+  MJ_LUA_TRY(L, mj_repo_commits(found, &descends, repo, &start, &head));
+  return descends ? push_ids(L, found) : 0;
 }
 
 static int between(lua_State *L) {
@@ -215,23 +202,16 @@ static int read_file(lua_State *L) {
 }
 
 static int hash(lua_State *L) {
-  lua_Integer count = mj_lua_check_list(L, 2);
-  answer *found = new_answer(L);
-  for (lua_Integer n = 1; n <= count; n++) {
-    mj_str path = mj_lua_push_item(L, 2, n); /* the list keeps it alive */
-    lua_pop(L, 1);
-    MJ_LUA_TRY(L, MJ_PUSH(&found->paths, path));
-  }
-  MJ_LUA_TRY(L, MJ_RESERVE(&found->sides, found->paths.count));
-  MJ_LUA_TRY(L, mj_repo_hash(found->sides.items, mj_lua_self(L), &found->paths));
+  mj_strs paths = mj_lua_borrow_strs(L, 2);
+  mj_side *sides = lua_newuserdatauv(L, paths.count * sizeof *sides, 0);
+  MJ_LUA_TRY(L, mj_repo_hash(sides, mj_lua_self(L), &paths));
   lua_newtable(L);
-  for (lua_Integer n = 1; n <= count; n++) {
-    const mj_side *hashed = &found->sides.items[n - 1];
-    mj_lua_push_item(L, 2, n);
-    if (hashed->mode && !hashed->id.hex[0])
+  for (size_t i = 0; i < paths.count; i++) {
+    mj_lua_push_str(L, paths.items[i]);
+    if (sides[i].mode && !sides[i].id.hex[0])
       lua_pushliteral(L, "?");
     else
-      mj_lua_push_side(L, hashed);
+      mj_lua_push_side(L, &sides[i]);
     lua_rawset(L, -3);
   }
   return 1;

@@ -10,16 +10,13 @@
 #include "lua/functions.h"
 
 const char *const *mj_lua_check_vector(lua_State *L, int index) {
-  lua_Integer count = mj_lua_check_list(L, index);
-  const char **vector =
-      (const char **)lua_newuserdatauv(L, ((size_t)count + 1) * sizeof(char *), 0);
-  for (lua_Integer n = 1; n <= count; n++) {
-    mj_str item = mj_lua_push_item(L, index, n);
-    luaL_argcheck(L, !mj_str_has(item, '\0'), index, "holds a NUL byte");
-    vector[n - 1] = item.ptr;
-    lua_pop(L, 1);
+  mj_strs strs = mj_lua_borrow_strs(L, index);
+  const char **vector = (const char **)lua_newuserdatauv(L, (strs.count + 1) * sizeof(char *), 0);
+  for (size_t i = 0; i < strs.count; i++) {
+    luaL_argcheck(L, !mj_str_has(strs.items[i], '\0'), index, "holds a NUL byte");
+    vector[i] = strs.items[i].ptr;
   }
-  vector[count] = NULL;
+  vector[strs.count] = NULL;
   return vector;
 }
 

@@ -71,8 +71,6 @@ typedef struct {
 
 static void release(void *payload) {
   search *self = payload;
-  free(self->wanted.values.items);
-  free(self->wanted.paths.items);
   mj_map_free(&self->wanted.words);
   for (size_t i = 0; i < self->files.count; i++)
     mj_buf_free(&self->files.items[i].brief);
@@ -81,14 +79,6 @@ static void release(void *payload) {
 
 static const mj_class search_class = {"mjchanged.search", sizeof(search), release, NULL};
 
-static void borrow_list(lua_State *L, mj_strs *out, int index) {
-  for (lua_Integer n = 1, count = mj_lua_check_list(L, index); n <= count; n++) {
-    mj_str item = mj_lua_push_item(L, index, n);
-    mj_lua_must(L, MJ_PUSH(out, item));
-    lua_pop(L, 1);
-  }
-}
-
 static void borrow_wanted(lua_State *L, mj_wanted *wanted, int index) {
   luaL_checktype(L, index, LUA_TTABLE);
   wanted->branch = mj_lua_push_field(L, index, "branch");
@@ -96,16 +86,13 @@ static void borrow_wanted(lua_State *L, mj_wanted *wanted, int index) {
   lua_getfield(L, index, "limit");
   wanted->limit = (size_t)luaL_checkinteger(L, -1);
   lua_getfield(L, index, "values");
-  borrow_list(L, &wanted->values, lua_gettop(L));
+  wanted->values = mj_lua_borrow_strs(L, -1);
   lua_getfield(L, index, "paths");
-  borrow_list(L, &wanted->paths, lua_gettop(L));
+  wanted->paths = mj_lua_borrow_strs(L, -1);
   lua_getfield(L, index, "words");
-  int words = lua_gettop(L);
-  for (lua_Integer n = mj_lua_check_list(L, words); n > 0; n--) {
-    mj_lua_must(L,
-                mj_map_put(&wanted->words, mj_word_start(mj_lua_push_item(L, words, n)), wanted));
-    lua_pop(L, 1);
-  }
+  mj_strs words = mj_lua_borrow_strs(L, -1);
+  for (size_t i = 0; i < words.count; i++)
+    mj_lua_must(L, mj_map_put(&wanted->words, mj_word_start(words.items[i]), wanted));
 }
 
 /* Asks the function at `index` for the time of a file. False where it has none. */
@@ -171,11 +158,10 @@ static int is_older(lua_State *L) {
 static int concerns(lua_State *L) {
   enum { ITEMS = 1, PATHS };
   lua_Integer count = mj_lua_check_list(L, ITEMS);
-  search *self = mj_lua_temporary(L, &search_class);
-  borrow_list(L, &self->wanted.paths, PATHS);
+  mj_strs paths = mj_lua_borrow_strs(L, PATHS);
   bool found = false;
   for (lua_Integer n = 1; n <= count && !found; n++) {
-    found = mj_item_concerns(mj_lua_push_item(L, ITEMS, n), &self->wanted.paths);
+    found = mj_item_concerns(mj_lua_push_item(L, ITEMS, n), &paths);
     lua_pop(L, 1);
   }
   lua_pushboolean(L, found);

@@ -1,9 +1,12 @@
-/* mj.open and the repository's methods. Each method reads from a snapshot of its own. */
+/* mj.open, the repository's methods, and snapshots. A snapshot is a private copy of a repository,
+ * which keeps all that it reads until it is closed. Each method reads from one of its own. */
 #include "lua/functions.h"
 
 static void release(void *repo) {
   mj_repo_close(repo);
 }
+
+const mj_class mj_lua_snapshot_class = {"mjchanged.snapshot", sizeof(mj_repo), release, NULL};
 
 int mj_lua_open(lua_State *L) {
   static const char *const backends[] = {"auto", "native", "command", NULL};
@@ -53,3 +56,19 @@ static const luaL_Reg methods[] = {{"changed", changed},
                                    {"root", root},
                                    {NULL, NULL}};
 const mj_class mj_lua_repo_class = {"mjchanged.repository", sizeof(mj_repo), release, methods};
+
+static int open_snapshot(lua_State *L) {
+  const mj_repo *repo = mj_lua_self(L);
+  mj_status status = mj_repo_copy(mj_lua_new(L, &mj_lua_snapshot_class), repo);
+  return status ? mj_lua_discard(L, -1, status) : 1;
+}
+
+static int directories(lua_State *L) {
+  const mj_repo *repo = mj_lua_self(L);
+  mj_lua_push_str(L, mj_buf_str(&repo->git_dir));
+  mj_lua_push_str(L, mj_buf_str(&repo->common_dir));
+  return 2;
+}
+
+const luaL_Reg mj_lua_snapshot_functions[] = {
+    {"directories", directories}, {"open", open_snapshot}, {NULL, NULL}};

@@ -39,12 +39,8 @@ void mj_lua_result_exclude(lua_State *L, mj_str path, mj_verdict verdict) {
   lua_pop(L, 2);
 }
 
-static void push_list_for(lua_State *L, size_t count) {
-  lua_createtable(L, count < INT32_MAX ? (int)count : 0, 0);
-}
-
 void mj_lua_result_set_parts(lua_State *L, const mj_parted *parted, mj_str within) {
-  push_list_for(L, parted->work.count);
+  mj_lua_new_list(L, parted->work.count);
   for (size_t i = 0; i < parted->work.count; i++) {
     mj_lua_push_str(L, mj_str_skip(parted->work.items[i].path, within.len));
     lua_rawseti(L, -2, (lua_Integer)i + 1);
@@ -57,7 +53,7 @@ void mj_lua_result_set_parts(lua_State *L, const mj_parted *parted, mj_str withi
 }
 
 void mj_lua_result_set_changes(lua_State *L, const mj_parted *parted, mj_str within) {
-  push_list_for(L, parted->work.count);
+  mj_lua_new_list(L, parted->work.count);
   for (size_t i = 0; i < parted->work.count; i++) {
     const mj_work *work = &parted->work.items[i];
     lua_createtable(L, 0, 2);

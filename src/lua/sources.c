@@ -1,23 +1,17 @@
 /* The rules that the Lua layer adds to the five declarations. It has checked their shapes. */
 #include "lua/functions.h"
 
-/* Pushes a field that is a list or nil, and returns its length. */
-static lua_Integer push_list(lua_State *L, int index, const char *name) {
-  return lua_getfield(L, index, name) == LUA_TNIL ? 0 : mj_lua_check_list(L, lua_gettop(L));
+/* A field that is a list of strings, or nil for none. */
+static mj_strs borrow_field(lua_State *L, int index, const char *name) {
+  return lua_getfield(L, index, name) == LUA_TNIL ? (mj_strs){0} : mj_lua_borrow_strs(L, -1);
 }
 
 static mj_status read_source(const mj_source **out, lua_State *L, int index, mj_rules *rules) {
-  mj_source source = {.name = mj_lua_push_field(L, index, "name")};
+  mj_strs read_from = borrow_field(L, index, "read_from");
+  mj_source source = {.read_from = read_from.items, .read_from_count = read_from.count};
+  source.name = mj_lua_push_field(L, index, "name");
   source.file = mj_lua_push_field(L, index, "file");
   source.extent = mj_lua_flag(L, index, "is_linked") ? MJ_EXTENT_RECORDS : MJ_EXTENT_ALL;
-  source.read_from_count = (size_t)push_list(L, index, "read_from");
-  int list = lua_gettop(L);
-  mj_str *read_from = lua_newuserdatauv(L, source.read_from_count * sizeof *read_from, 0);
-  for (size_t i = 0; i < source.read_from_count; i++) {
-    read_from[i] = mj_lua_push_item(L, list, (lua_Integer)i + 1);
-    lua_pop(L, 1);
-  }
-  source.read_from = read_from;
   return mj_rules_source(out, rules, source);
 }
 
@@ -33,11 +27,9 @@ static mj_status add_source(lua_State *L, int index, mj_rules *rules) {
   size_t line = (size_t)lua_tointeger(L, -1);
   for (mj_rule_form form = 0; form < MJ_COUNT(lists); form++) {
     lua_settop(L, index);
-    lua_Integer count = push_list(L, index, lists[form]);
-    for (lua_Integer n = 1; n <= count; n++) {
-      MJ_TRY(mj_rules_add(rules, source, form, mj_lua_push_item(L, index + 1, n), line));
-      lua_pop(L, 1);
-    }
+    mj_strs texts = borrow_field(L, index, lists[form]);
+    for (size_t i = 0; i < texts.count; i++)
+      MJ_TRY(mj_rules_add(rules, source, form, texts.items[i], line));
   }
   return MJ_OK;
 }

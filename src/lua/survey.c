@@ -29,7 +29,6 @@ typedef struct {
 
 static void release_search(void *payload) {
   search *self = payload;
-  free(self->words.items);
   free(self->samples.items);
   for (size_t i = 0; i < MJ_COUNT(self->starts); i++)
     mj_buf_free(&self->starts[i]);
@@ -104,19 +103,15 @@ static int search_starts(lua_State *L) {
   enum { BYTES = PATHS + 1, WORDS, LINE_BYTES };
   static const char *const names[] = {
       [HAS_WORD] = "word", [IS_LONG] = "long", [IS_MISSING] = "missing"};
-  static const mj_class class = {"mjchanged.search", sizeof(search), release_search, NULL};
+  static const mj_class class = {"mjchanged.survey", sizeof(search), release_search, NULL};
   const char *root = mj_lua_check_cstring(L, ROOT);
   lua_Integer paths = mj_lua_check_list(L, PATHS);
   lua_Integer bytes = luaL_checkinteger(L, BYTES);
-  lua_Integer words = mj_lua_check_list(L, WORDS);
   lua_Integer line_bytes = luaL_checkinteger(L, LINE_BYTES);
   search *self = mj_lua_temporary(L, &class);
   self->bytes = (size_t)bytes;
   self->line_bytes = (size_t)line_bytes;
-  for (lua_Integer n = 1; n <= words; n++, lua_pop(L, 1)) {
-    mj_str word = mj_lua_push_item(L, WORDS, n);
-    MJ_LUA_TRY(L, MJ_PUSH(&self->words, word));
-  }
+  self->words = mj_lua_borrow_strs(L, WORDS);
   for (lua_Integer n = 1; n <= paths; n++, lua_pop(L, 1)) {
     sample file = {mj_lua_push_item(L, PATHS, n), ORDINARY};
     MJ_LUA_TRY(L, MJ_PUSH(&self->samples, file));

@@ -17,8 +17,6 @@ static void release(void *payload) {
   mj_buf_free(&self->text);
 }
 
-static const mj_class class = {"mjchanged.yaml", sizeof(conversion), release, NULL};
-
 static void push_node(lua_State *L, conversion *c, const mj_yaml_node *node);
 
 /* Gives the table on top the keys of the maps in `merged` that it lacks. */
@@ -93,24 +91,26 @@ static void push_node(lua_State *L, conversion *c, const mj_yaml_node *node) {
   lua_rawsetp(L, c->made, node);
 }
 
-static mj_status find(const mj_yaml_node **out, conversion *c, const char *key) {
+/* A fault in the text is a warning, and leaves no root. */
+static conversion *parse(lua_State *L, mj_str text, mj_str file) {
+  static const mj_class class = {"mjchanged.yaml", sizeof(conversion), release, NULL};
+  conversion *c = mj_lua_temporary(L, &class);
+  c->yaml = (mj_yaml){.file = file, .warnings = &c->warnings};
+  mj_lua_must(L, mj_buf_add(&c->text, text));
   size_t line;
   mj_status status = mj_yaml_parse(&line, &c->yaml, &c->text);
-  *out = NULL;
   if (status)
-    return mj_warn_of_failure(&c->warnings, c->yaml.file, line, status, MJ_FILE_SKIPPED);
-  return mj_yaml_get(out, &c->yaml, c->yaml.root, key);
+    mj_lua_must(L, mj_warn_of_failure(&c->warnings, file, line, status, MJ_FILE_SKIPPED));
+  return c;
 }
 
 static int yaml(lua_State *L) {
   mj_str text = mj_lua_check_str(L, 1);
   mj_str file = mj_lua_check_str(L, 2);
   const char *key = luaL_optstring(L, 3, "");
-  conversion *c = mj_lua_temporary(L, &class);
-  c->yaml = (mj_yaml){.file = file, .warnings = &c->warnings};
+  conversion *c = parse(L, text, file);
   const mj_yaml_node *node;
-  mj_lua_must(L, mj_buf_add(&c->text, text));
-  mj_lua_must(L, find(&node, c, key));
+  mj_lua_must(L, mj_yaml_get(&node, &c->yaml, c->yaml.root, key));
 
   lua_newtable(L);
   c->made = lua_gettop(L);
@@ -144,21 +144,12 @@ static lua_Integer offset_of(mj_yaml_mark mark, mj_str saved, mj_str parsed) {
   return (lua_Integer)(saved.len - rest.len);
 }
 
-static const mj_yaml_node *value_at(const mj_yaml_node *map, mj_str key) {
-  for (size_t i = 0; map->kind == MJ_YAML_MAP && i < map->count; i += 2)
-    if (mj_str_equal(map->items[i]->text, key))
-      return map->items[i + 1];
-  return NULL;
-}
-
 static int places(lua_State *L) {
   mj_str saved = mj_lua_check_str(L, 1);
   const char *const *key = mj_lua_check_vector(L, 2);
-  conversion *c = mj_lua_temporary(L, &class);
-  c->yaml = (mj_yaml){.file = MJ_STR(""), .warnings = &c->warnings};
+  conversion *c = parse(L, saved, MJ_STR(""));
   const mj_yaml_node *node;
-  mj_lua_must(L, mj_buf_add(&c->text, saved));
-  mj_lua_must(L, find(&node, c, ""));
+  mj_lua_must(L, mj_yaml_get(&node, &c->yaml, c->yaml.root, ""));
   lua_newtable(L);
   for (lua_Integer n = 1; node; n++) {
     const char *kind = node->kind == MJ_YAML_TEXT ? "text" : "collection";
@@ -171,7 +162,8 @@ static int places(lua_State *L) {
     lua_pushinteger(L, offset_of(node->end, saved, mj_buf_str(&c->text)));
     lua_setfield(L, -2, "last");
     lua_rawseti(L, -2, n);
-    node = *key ? value_at(node, mj_str_of(*key++)) : NULL;
+    const mj_yaml_node *const *pair = *key ? mj_yaml_pair(node, mj_str_of(*key++)) : NULL;
+    node = pair ? pair[1] : NULL;
   }
   return 1;
 }

@@ -23,10 +23,10 @@ local history = {}
 ---@return mjchanged.Facts?, string?, mjchanged.Code?
 function history.facts(snapshot) end
 
----The commits from `start` to HEAD, oldest first; false where `start` is no ancestor.
+---The commits from `start` to HEAD, oldest first. Nil, with no message, where `start` is no ancestor.
 ---@param snapshot mjchanged.GitReader
 ---@param start string?
----@return string[]|false|nil, string?, mjchanged.Code?
+---@return string[]?, string?, mjchanged.Code?
 function history.commits(snapshot, start) end
 
 ---The commits that `to` has and `from` has not, oldest first.

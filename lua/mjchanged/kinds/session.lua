@@ -8,14 +8,14 @@ local session_fields = require("mjchanged.sessions.fields")
 ---@param start_head string?
 ---@return string[]? commits Nil where HEAD does not descend from the start.
 local function commits_since(snapshot, start_head)
-  local commits, message, code ---@type string[]|false|nil, string?, mjchanged.Code?
+  local commits, message, code ---@type string[]?, string?, mjchanged.Code?
   if start_head == "NONE" or (start_head or ""):find("^[0-9a-f]+$") then
     commits, message, code = internal.history.commits(snapshot.git, start_head ~= "NONE" and start_head or nil)
   end
-  if not commits and (not code or code == "bad-revision") then
-    return nil
+  if code and code ~= "bad-revision" then
+    failure.raise(code, "%s", message)
   end
-  return failure.check(commits or nil, message, code)
+  return commits
 end
 
 ---@param call mjchanged.Call

@@ -19,8 +19,9 @@ local function relation_to(snapshot, head)
   local commits, message, code = internal.history.commits(snapshot.git, head ~= "NONE" and head or nil)
   if code == "bad-revision" then
     return "unknown"
+  elseif code then
+    failure.raise(code, "%s", message)
   end
-  commits = failure.check(commits, message, code)
   if not commits then
     return "diverged"
   end
