@@ -25,7 +25,7 @@ local function dispatch(argv)
   if args.text then
     return output.write(args.text)
   end
-  output.quiet = args.quiet or false
+  output.quiet, output.is_json = args.quiet or false, args.json or false
   local command = grammar.find(args.command, args.action) --[[@as mjchanged.Command]]
   if command.run_anywhere then
     return command.run_anywhere(args, grammar)

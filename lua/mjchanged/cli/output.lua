@@ -1,6 +1,7 @@
 --- Data goes to standard output, and everything else to standard error.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
 
@@ -40,6 +41,17 @@ function output.json(value)
   output.write(require("mjchanged.cli.json")(value), "\n")
 end
 
+---Prints a command's result: `value` under --json, and `words` otherwise.
+---@param value table
+---@param words string
+function output.result(value, words)
+  if output.is_json then
+    output.json(value)
+  else
+    output.write(words)
+  end
+end
+
 ---One pass in C over the whole list is much quicker than a look at each path.
 ---@param lines string
 ---@param count integer How many paths they were made from.
@@ -50,13 +62,9 @@ local function is_plain(lines, count)
 end
 
 ---@param paths string[]
----@return string
-local function quoted_lines(paths)
-  local lines = {} ---@type string[]
-  for i, path in ipairs(paths) do
-    lines[i] = quoting.path(path)
-  end
-  return table.concat(lines, "\n") .. "\n"
+---@return string lines With git's quotes around each path that needs them.
+function output.lines(paths)
+  return paths[1] and table.concat(lists.map(paths, quoting.path), "\n") .. "\n" or ""
 end
 
 ---@param paths string[]
@@ -65,7 +73,7 @@ end
 function output.paths(paths, nul, plain)
   local terminator = nul and "\0" or "\n"
   local joined = paths[1] and table.concat(paths, terminator) .. terminator or ""
-  output.write((nul or plain or is_plain(joined, #paths)) and joined or quoted_lines(paths))
+  output.write((nul or plain or is_plain(joined, #paths)) and joined or output.lines(paths))
 end
 
 ---@param label string
@@ -81,7 +89,7 @@ function output.note(message)
   end
 end
 
----A note for a person, which a script is spared.
+---A note that is shown only on a terminal.
 ---@param message string
 function output.hint(message)
   if internal.system.is_terminal(output.STDERR) then
@@ -126,8 +134,8 @@ end
 
 ---@param rule mjchanged.Rule
 ---@return string
-function output.describe_rule(rule)
-  return ("%s\t%s\t%s"):format(rule.source, quoting.place(rule) or "(no file)", quoting.path(rule.pattern))
+function output.rule_line(rule)
+  return ("%s\t%s\t%s\n"):format(rule.source, quoting.place(rule) or "(no file)", quoting.path(rule.pattern))
 end
 
 return output

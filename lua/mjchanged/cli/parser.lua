@@ -54,7 +54,7 @@ end
 ---@param top argparse.Parser
 ---@return string[] words
 ---@return string? command
----@return boolean is_sure No unknown option came first, whose value the command might really be.
+---@return boolean is_sure False after an unknown option, as `command` may then be its value.
 local function normalize(argv, top)
   local takes_value = options_of(top, {})
   local words, command, is_sure = {}, nil, true ---@type string[], string?, boolean

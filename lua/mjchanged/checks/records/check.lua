@@ -1,5 +1,6 @@
 --- Do the stored records name generated paths, and is some writer still passing the classifier by?
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local survey_of = require("mjchanged.checks.records.survey")
 local text = require("mjchanged.util.text")
@@ -37,15 +38,13 @@ end
 ---@param report mjchanged.Report
 local function report_verdicts(proof, report)
   for _, regression in ipairs(proof.regressions) do
-    local lines =
-      { ("a regression: it names %s already declared at its head"):format(text.count(regression.count, "path")) }
-    for _, path in ipairs(regression.paths) do
-      lines[#lines + 1] = quoting.path(path)
-    end
+    local headline = ("a regression: it names %s already declared at its head"):format(
+      text.count(regression.count, "path")
+    )
     report.fail {
       subject = regression.file.path,
       file = regression.file.path,
-      message = table.concat(lines, "\n"),
+      message = headline .. "\n" .. table.concat(lists.map(regression.paths, quoting.path), "\n"),
       remedy = "have its writer go through mjchanged, then give --deployed a later time; do not edit the record",
     }
   end
@@ -61,27 +60,12 @@ end
 
 ---@param ctx mjchanged.Context
 ---@param store mjchanged.ListedStore
----@return boolean
-local function has_tracked_records(ctx, store)
+---@return string? path
+local function find_tracked_record(ctx, store)
   local prefix = store.path .. "/"
-  for _, path in ipairs(failure.check(ctx.tracked())) do
-    if text.starts(path, prefix) and path:find("%-%-.*%.md$") then
-      return true
-    end
-  end
-  return false
-end
-
----@param ctx mjchanged.Context
----@param store mjchanged.ListedStore
----@return boolean
-local function has_readable_record(ctx, store)
-  for _, path in ipairs(store.files) do
-    if ctx.record(path) then
-      return true
-    end
-  end
-  return false
+  return lists.find(failure.check(ctx.tracked()), function(path)
+    return text.starts(path, prefix) and path:find("%-%-.*%.md$")
+  end)
 end
 
 ---@param ctx mjchanged.Context
@@ -90,7 +74,7 @@ end
 local function report_store(ctx, store, report)
   if store.former then
     -- Adding a manifest moves the default store, and leaves the old records behind.
-    if has_readable_record(ctx, store) then
+    if lists.find(store.files, ctx.record) then
       report.info {
         subject = store.path,
         message = "it holds records, but is not the session store, so they are not read",
@@ -103,7 +87,7 @@ local function report_store(ctx, store, report)
       message = "the store " .. store.cause,
       remedy = "make it a directory that can be read",
     }
-  elseif (store.kind == "checkpoint" or store.kind == "handover") and has_tracked_records(ctx, store) then
+  elseif (store.kind == "checkpoint" or store.kind == "handover") and find_tracked_record(ctx, store) then
     -- They are left out of every list, so nothing else would show that they are being published.
     report.info {
       subject = store.path,

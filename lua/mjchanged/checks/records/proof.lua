@@ -10,8 +10,8 @@ local tree = require("mjchanged.checks.tree")
 local MOST_PATHS_NAMED = 100
 local UNREADABLE = "the declarations at its head cannot be read"
 
--- Compiling a commit's declarations is slow. So a record that needs others than those compiled last
--- waits for more of its like, until this many paths are held.
+-- Compiling a commit's declarations is slow. So records that need other declarations than the last
+-- compiled are put aside, to be judged in groups once they hold this many paths.
 local MOST_PATHS_WAITING = 50000
 
 ---@class mjchanged.Verdict
@@ -26,7 +26,7 @@ local MOST_PATHS_WAITING = 50000
 ---@field private ctx mjchanged.Context
 ---@field private heads table<string, mjchanged.Declarations|string> Or why there are none.
 ---@field private compiled mjchanged.Declarations?
----@field private generated_among mjchanged.Chooser? By those, if they could be compiled.
+---@field private generated_among mjchanged.Chooser? Goes by `compiled`. Absent where they could not be read.
 ---@field private waiting table<mjchanged.Declarations, { file: mjchanged.Surveyed, paths: string[] }[]>
 ---@field private paths_waiting integer
 local Proof = {}

@@ -72,13 +72,14 @@ local function note_generated(survey, file)
   end
 end
 
----Without a time to go by, a store's first stamp is when the classifier came to it. That is in the
----records themselves, so every clone agrees.
+---Without `deployed`, a record is legacy unless it is stamped or is newer than the store's first
+---stamped record. That is read from the records themselves, so every clone agrees.
 ---@param survey mjchanged.Survey
 ---@param store mjchanged.ListedStore
----@param step fun()
-local function read_store(survey, store, step)
+---@param total integer How many files all the stores have.
+local function read_store(survey, store, total)
   local ctx, counts, deployed = survey.ctx, survey.counts, survey.deployed
+  local progress = ctx.options.progress ---@type fun(done: integer, total: integer)?
   local generated_among = remembering(function(paths)
     local work, generated = evidence.sift(failure.check(ctx.declarations()), paths)
     note_work(survey, work)
@@ -107,7 +108,9 @@ local function read_store(survey, store, step)
     elseif record == nil then
       table.insert(survey.unreadable, { path = path, cause = cause })
     end
-    step()
+    if progress then
+      progress(counts.files, total)
+    end
   end
   -- Names start with their time, so it is rare that an older stamp turns up later.
   for _, file in ipairs(legacy_so_far) do
@@ -158,13 +161,8 @@ local function survey_of(ctx)
       stores[#stores + 1], total = store, total + #store.files
     end
   end
-  local progress = ctx.options.progress ---@type fun(done: integer, total: integer)?
   for _, store in ipairs(stores) do
-    read_store(survey, store, function()
-      if progress then
-        progress(survey.counts.files, total)
-      end
-    end)
+    read_store(survey, store, total)
   end
   survey.proof:finish()
   survey.summary = summarise(survey)

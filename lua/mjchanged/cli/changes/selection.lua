@@ -32,7 +32,8 @@ local function check_combination(args)
   end
 end
 
----A deleted file stands for the directory that has replaced it, so a filter drops both.
+---Where a directory has replaced a file, git lists only the deleted file. A filter that drops deleted
+---files would then hide the new ones in that directory.
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
 ---@param result mjchanged.Result

@@ -14,11 +14,7 @@ return {
   end,
   run = function(ws, args)
     local attached = failure.check(ws:attach { all = args.all, lock_timeout = LOCK_TIMEOUT })
-    if args.json then
-      output.json(attached)
-    else
-      output.paths(attached.records)
-    end
+    output.result(attached, output.lines(attached.records))
     output.warnings(attached.warnings)
   end,
   -- git sets this variable for its hooks, and would give the commit up.

@@ -53,17 +53,14 @@ local function run(ws, args)
   return diff.exit_code
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  selection.add_options(parser)
-  parser:flag("--stat", "As in git, like its other display flags: -w, -U5, --numstat, --name-only, --word-diff...")
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Show git's diff of the work, new files included.",
   example = "mjchanged diff main...HEAD --stat",
-  add_options = add_options,
+  add_options = function(parser)
+    selection.add_options(parser)
+    parser:flag("--stat", "As in git, like its other display flags: -w, -U5, --numstat, --name-only, --word-diff...")
+  end,
   passes_on = is_display_flag,
   run = run,
 }

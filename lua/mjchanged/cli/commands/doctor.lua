@@ -25,18 +25,15 @@ local function run(ws, args)
   return args.strict and diagnosis.at_level(result.findings, "fail")[1] and STRICT_FAILURE or nil
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  parser:flag("--strict", "Exit with 10 if a finding is a failure.")
-  parser:option("--since", "Also check the files committed since the merge base with REV."):argname("REV")
-  parser:option("--deployed", "Records older than TIME are legacy."):argname("TIME")
-  parser:option("--format", "The default is text."):choices { "text", "json", "github" }
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Advise on records and declarations.",
   example = "mjchanged doctor --strict",
-  add_options = add_options,
+  add_options = function(parser)
+    parser:flag("--strict", "Exit with 10 if a finding is a failure.")
+    parser:option("--since", "Also check the files committed since the merge base with REV."):argname("REV")
+    parser:option("--deployed", "Records older than TIME are legacy."):argname("TIME")
+    parser:option("--format", "The default is text."):choices { "text", "json", "github" }
+  end,
   run = run,
 }

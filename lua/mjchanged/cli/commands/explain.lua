@@ -31,28 +31,21 @@ local function run(ws, args)
       lines[#lines + 1] = quoting.path(path) .. "\twork: no rule covers it\n"
     end
     for _, rule in ipairs(rules) do
-      lines[#lines + 1] = quoting.path(path) .. "\t" .. output.describe_rule(rule) .. "\n"
+      lines[#lines + 1] = quoting.path(path) .. "\t" .. output.rule_line(rule)
     end
   end
-  if args.json then
-    output.json(answers)
-  else
-    output.write(table.concat(lines))
-  end
+  output.result(answers, table.concat(lines))
   hint_at_regions(answers)
   output.warnings(classifier:warnings())
   return any_excluded and 0 or 1
-end
-
----@param parser argparse.Parser
-local function add_options(parser)
-  parser:argument("paths", "Relative to the current directory."):argname("PATH"):args("+")
 end
 
 ---@type mjchanged.Command
 return {
   summary = "Show every rule that covers a path.",
   example = "mjchanged explain docs/api.md",
-  add_options = add_options,
+  add_options = function(parser)
+    parser:argument("paths", "Relative to the current directory."):argname("PATH"):args("+")
+  end,
   run = run,
 }

@@ -130,19 +130,16 @@ local function run(ws, args)
   output.epilogue { counts = job.counts, warnings = warnings }
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  parser
-    :argument("paths", "From the current directory. With none, standard input has paths from the root.")
-    :argname("PATH")
-    :args("*")
-  options.listing(parser)
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Keep the work among the paths given, or those on standard input.",
   example = "git diff --name-only main | mjchanged filter",
-  add_options = add_options,
+  add_options = function(parser)
+    parser
+      :argument("paths", "From the current directory. With none, standard input has paths from the root.")
+      :argname("PATH")
+      :args("*")
+    options.listing(parser)
+  end,
   run = run,
 }

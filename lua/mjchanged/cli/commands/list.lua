@@ -25,17 +25,14 @@ local function run(ws, args)
   output.epilogue(result)
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  selection.add_options(parser)
-  parser:flag("--name-status", "Put each path's status, and a rename's old name, before it.")
-  options.listing(parser)
-end
-
 ---@type mjchanged.Command
 return {
   summary = "List the changed paths that are work.",
   example = "mjchanged list --since main --diff-filter d -- '*.c'",
-  add_options = add_options,
+  add_options = function(parser)
+    selection.add_options(parser)
+    parser:flag("--name-status", "Put each path's status, and a rename's old name, before it.")
+    options.listing(parser)
+  end,
   run = run,
 }

@@ -21,17 +21,14 @@ local function run(ws, args)
   output.warnings(report.warnings)
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  options.since(parser)
-  parser:option("--to", "With --since, compare with REV instead of the work tree."):argname("REV")
-  parser:option("--format", "The default is markdown. html adds the diff."):choices { "markdown", "html", "json" }
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Sum up the uncommitted work, or a branch's, for its reviewer.",
   example = "mjchanged report --since main --format html >../report.html",
-  add_options = add_options,
+  add_options = function(parser)
+    options.since(parser)
+    parser:option("--to", "With --since, compare with REV instead of the work tree."):argname("REV")
+    parser:option("--format", "The default is markdown. html adds the diff."):choices { "markdown", "html", "json" }
+  end,
   run = run,
 }

@@ -30,11 +30,7 @@ local start = {
       if_open = args.if_open,
       on_wait = writing.say_waiting,
     })
-    if args.json then
-      output.json(session)
-    else
-      output.write(session.session_id, "\n")
-    end
+    output.result(session, session.session_id .. "\n")
     output.warnings(session.warnings)
     if session.start_working_tree == "dirty" and not session.baseline then
       output.hint("what is changed already will count as this session's work; --baseline leaves it out")

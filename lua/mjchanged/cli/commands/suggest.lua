@@ -52,31 +52,23 @@ local function run(ws, args)
   local warnings = Warnings.new()
   warnings:add_all(watched and watched.warnings or {})
   result.warnings = warnings:add_all(result.warnings)
-
-  if args.json then
-    output.json(result)
-  else
-    output.write(result.yaml)
-  end
+  output.result(result, result.yaml)
   output.flush()
   output.warnings(result.warnings)
   output.note(summary(result, args))
   return (args.write and result.rules[1] and not result.written) and NOT_WRITTEN or 0
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  parser:flag("--write", "Add the rules to the scope.")
-  parser
-    :argument("generator", "After --, a generator to run. The rules are for the files that it writes.")
-    :argname("COMMAND")
-    :args("*")
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Propose rules for files that look generated.",
   example = "mjchanged suggest --write -- make generate",
-  add_options = add_options,
+  add_options = function(parser)
+    parser:flag("--write", "Add the rules to the scope.")
+    parser
+      :argument("generator", "After --, a generator to run. The rules are for the files that it writes.")
+      :argname("COMMAND")
+      :args("*")
+  end,
   run = run,
 }

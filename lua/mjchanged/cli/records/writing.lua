@@ -37,13 +37,8 @@ local function options_of(args, kind)
 end
 
 ---@param written mjchanged.Written
----@param args mjchanged.Arguments
-local function report(written, args)
-  if args.json then
-    output.json(written)
-  else
-    output.paths { written.path }
-  end
+local function report(written)
+  output.result(written, output.lines { written.path })
   output.epilogue {
     warnings = written.warnings,
     counts = written.path and not written.existing and written.changed.counts or {},
@@ -68,7 +63,7 @@ function writing.run(ws, args, kind)
     failed.advice = (details.argument ~= "body" or body.was_typed(args)) and body.rescue(args, content) or nil
     error(failed)
   end
-  local _, message = failure.catch(report, written, args)
+  local _, message = failure.catch(report, written)
   if written.existing or not written.path then
     output.advice(body.rescue(args, content))
   end
@@ -76,6 +71,22 @@ function writing.run(ws, args, kind)
     local outcome = written.path and "; the record is written, as " .. quoting.path(written.path) or ""
     failure.raise("io", "%s%s", message, outcome)
   end
+end
+
+---The command that writes one kind of record.
+---@param kind string
+---@param example string
+---@return mjchanged.Command
+function writing.command(kind, example)
+  return {
+    summary = ("Write a %s record."):format(kind),
+    example = example,
+    hints = { ["too many arguments"] = "give the body with -m" },
+    add_options = require("mjchanged.cli.options").writing,
+    run = function(ws, args)
+      writing.run(ws, args, kind)
+    end,
+  }
 end
 
 return writing
