@@ -22,7 +22,6 @@ extern const luaL_Reg mj_lua_sandbox_functions[];
 extern const luaL_Reg mj_lua_snapshot_functions[];
 extern const luaL_Reg mj_lua_survey_functions[];
 extern const luaL_Reg mj_lua_system_functions[];
-extern const luaL_Reg mj_lua_terminal_functions[];
 extern const luaL_Reg mj_lua_text_functions[];
 extern const luaL_Reg mj_lua_yaml_functions[];
 

@@ -28,7 +28,6 @@ static const struct {
     {"snapshot", mj_lua_snapshot_functions, &mj_lua_repo_class},
     {"survey", mj_lua_survey_functions, NULL},
     {"system", mj_lua_system_functions, NULL},
-    {"system", mj_lua_terminal_functions, NULL},
     {"text", mj_lua_text_functions, NULL},
     {"text", mj_lua_yaml_functions, NULL},
 };

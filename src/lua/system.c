@@ -2,8 +2,10 @@
  */
 #include <poll.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 #include "base/publish.h"
 #include "git/native/libgit2.h"
@@ -26,6 +28,34 @@ static int read_input(lua_State *L) {
 static int is_terminal(lua_State *L) {
   lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
   return 1;
+}
+
+static int columns(lua_State *L) {
+  struct winsize size;
+  if (ioctl((int)luaL_checkinteger(L, 1), TIOCGWINSZ, &size) == 0 && size.ws_col)
+    lua_pushinteger(L, size.ws_col);
+  else
+    luaL_pushfail(L);
+  return 1;
+}
+
+static int fit(lua_State *L) {
+  mj_str text = mj_lua_check_str(L, 1);
+  lua_Integer most = luaL_optinteger(L, 2, LUA_MAXINTEGER), width = 0;
+  size_t at = 0;
+  while (at < text.len) {
+    utf8proc_int32_t point;
+    utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text.ptr + at,
+                                               (utf8proc_ssize_t)(text.len - at), &point);
+    int own = length > 0 ? utf8proc_charwidth(point) : 1;
+    if (width + own > most)
+      break;
+    width += own;
+    at += length > 0 ? (size_t)length : 1;
+  }
+  lua_pushinteger(L, width);
+  lua_pushinteger(L, (lua_Integer)at);
+  return 2;
 }
 
 static int microseconds(lua_State *L) {
@@ -76,8 +106,14 @@ static int start_libgit2(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_system_functions[] = {
-    {"block_signal", block_signal}, {"start_libgit2", start_libgit2},
-    {"is_terminal", is_terminal},   {"microseconds", microseconds},
-    {"midnight_utc", midnight_utc}, {"random", random_integer},
-    {"read_input", read_input},     {NULL, NULL},
+    {"block_signal", block_signal},
+    {"columns", columns},
+    {"fit", fit},
+    {"start_libgit2", start_libgit2},
+    {"is_terminal", is_terminal},
+    {"microseconds", microseconds},
+    {"midnight_utc", midnight_utc},
+    {"random", random_integer},
+    {"read_input", read_input},
+    {NULL, NULL},
 };

@@ -11,7 +11,7 @@ local argparse = require("argparse") ---@type argparse
 ---@field passes_on? fun(word: string): boolean Whether a word is another program's flag, which is not parsed.
 ---@field run? fun(ws: mjchanged.Workspace, args: mjchanged.Arguments): integer?
 ---@field run_anywhere? fun(args: mjchanged.Arguments, grammar: mjchanged.Grammar): integer? It needs no repository.
----@field after_failure? fun(argv: string[]): integer? May give the exit code of its every failure, wrong usage included.
+---@field after_failure? fun(argv: string[]): integer? Is called after any failure, wrong usage included, and may give the exit code.
 ---@field actions mjchanged.Command[]?
 
 ---@class mjchanged.Grammar

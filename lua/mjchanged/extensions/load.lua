@@ -39,8 +39,8 @@ local function run(code, budget, keys, ...)
   return settle(overrun, pcall(internal.sandbox, code, seconds, keys, ...))
 end
 
----A table keeps no lines, so a name's is sought in the text: where it is first a key, or else where
----the extension returns.
+---Lua keeps no line numbers for a table's keys. So this is the line where the text first has the name as
+---a key, or else that of the extension's `return`.
 ---@param code string
 ---@param name any
 ---@return integer

@@ -44,7 +44,7 @@ end
 ---@param git mjchanged.ScratchGit
 ---@param snapshot mjchanged.Snapshot
 ---@param statuses table<string, mjchanged.Status>
----@param any_id string? Add the files that the index lacks, with this id.
+---@param any_id string? With it, the files that the index lacks are added, under this id.
 local function fill_from_index(git, snapshot, statuses, any_id)
   local entries, unwatched, is_tracked = {}, {}, {} ---@type string[], string[], table<string, boolean>
   local listing, start = git:real_index(), 1

@@ -1,4 +1,4 @@
---- A line such as `gen/** linguist-generated` speaks for files that are added later too, so its glob
+--- A line such as `gen/** linguist-generated` also covers the files that are added later, so its glob
 --- is proposed as it is, unless it also fits a file that must stay listed.
 local failure = require("mjchanged.util.failure")
 local lists = require("mjchanged.util.lists")

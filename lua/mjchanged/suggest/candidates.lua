@@ -12,7 +12,7 @@ local text = require("mjchanged.util.text")
 ---@field kept_at_end integer For `shapes.of_directories`.
 ---@field files string[]
 
----Where a group's glob fits.
+---The directories in which a glob on names fits some file.
 ---@class mjchanged.NamePlaces
 ---@field name string
 ---@field least integer
@@ -30,6 +30,8 @@ local MANY_DIRECTORIES, MOST_STRAYS = 20, 2
 local function memo(make)
   return setmetatable({}, {
     ---@param made table<any, any>
+    ---@param key any
+    ---@return any
     __index = function(made, key)
       local value = make(key) ---@type any
       made[key] = value

@@ -10,7 +10,7 @@ local shapes = require("mjchanged.suggest.shapes")
 ---@field pattern string
 ---@field files string[] All that it covers.
 ---@field least integer? Its value in `shapes.LEAST`. A rule for one path has none.
----@field owned integer? How many paths depend on this rule.
+---@field owned integer? How many paths this is the latest rule for.
 
 -- Each round takes the globs that replace at least some number of rules. The next asks this share of it.
 local STEP = 0.8

@@ -63,7 +63,7 @@ local function is_earlier(a, b)
   return before(a.sign .. " " .. a.pattern, b.sign .. " " .. b.pattern)
 end
 
----Takes the signs from the files that rules are read from, whose edits must always show.
+---No rule is proposed for a file that rules are read from, as an edit to one must always be listed.
 ---@param snapshot mjchanged.Snapshot
 ---@param found table<string, mjchanged.SignName>
 local function dismiss_declarations(snapshot, found)

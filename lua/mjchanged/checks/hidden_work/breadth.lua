@@ -1,5 +1,5 @@
 --- Does a broad rule cover tracked files that may be work? Files are opened only for rules that look
---- broad, and those that look generated are let off.
+--- broad, and those that look generated do not count.
 local coverage = require("mjchanged.checks.hidden_work.coverage")
 local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
@@ -49,11 +49,15 @@ end
 ---@return mjchanged.Remark?
 function breadth.of_rule(ctx, covered, total)
   local rule = covered.rule
-  local hidden = judge(rule, #covered.tracked, total)
-      and coverage.unsigned(covered.tracked, tree.signs(ctx, covered.tracked))
-    or {}
+  if not judge(rule, #covered.tracked, total) then
+    return nil
+  end
+  local hidden = coverage.unsigned(covered.tracked, tree.signs(ctx, covered.tracked))
   local fault, remedy = judge(rule, #hidden, total)
-  return hidden[1] and fault and remedy and coverage.remark(rule, with_count(fault, hidden), hidden, remedy) or nil
+  if hidden[1] and fault and remedy then
+    return coverage.remark(rule, with_count(fault, hidden), hidden, remedy)
+  end
+  return nil
 end
 
 ---Rules such as "*.c", "*.h" and "*.py" may each cover little, and together nearly all.

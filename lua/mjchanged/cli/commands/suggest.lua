@@ -43,7 +43,7 @@ end
 ---@param args mjchanged.Arguments
 ---@return integer
 local function run(ws, args)
-  if #args.generator > #args.after_dashes then -- or a path, given by mistake, would be run
+  if #args.generator > #args.after_dashes then -- a path that is given by mistake must not be run
     failure.raise("usage", "suggest takes no path; to run a generator, put -- before '%s'", args.generator[1])
   end
   local watched = args.after_dashes[1] and watch_generator(ws, args)

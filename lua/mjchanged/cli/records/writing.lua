@@ -58,8 +58,8 @@ function writing.run(ws, args, kind)
   if not written then
     details = details or { warnings = {} }
     local failed = failure.new(details.argument == "kind" and "usage" or code or "io", cause --[[@as string]])
-    output.warnings(details.warnings) -- they may be why
-    -- A rejected body leaves nothing behind, unless there is no other copy to mend.
+    output.warnings(details.warnings) -- they may explain the failure
+    -- A body that was rejected is saved only if it was typed, as there is then no other copy.
     failed.advice = (details.argument ~= "body" or body.was_typed(args)) and body.rescue(args, content) or nil
     error(failed)
   end

@@ -22,8 +22,8 @@ local function deep_copy(value)
   return copy
 end
 
----Hands over a value that the call goes on using, so that no extension can edit what a record is
----about to say. The sandbox makes its own copy, and a built-in edits nothing.
+---A host's extension gets a copy of a value that the call goes on using, so that it cannot edit what a
+---record is about to say. The sandbox makes its own copy, and a built-in edits nothing.
 ---@generic T
 ---@param entry mjchanged.Entry
 ---@param value T
@@ -42,7 +42,7 @@ function guards.must(action, ...)
   return value or error(message, 0)
 end
 
----A repository's extension is not lent the caller's functions.
+---The options without the caller's functions, which a repository's extension may not call.
 ---@param options table<string, any>
 ---@return table<string, any>
 function guards.options(options)
