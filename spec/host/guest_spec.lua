@@ -33,6 +33,26 @@ describe("the module, as a guest,", function()
     assert.is_nil(shell.read(MODULE):find("git_libgit2_opts\0", 1, true))
   end)
 
+  it("loads libgit2 only to read an object, and asks git where it cannot #unsanitized", function()
+    local repo, decoys = Repo.new({ "a" }):write { "a" }, shell.directory()
+    local script = [[local repo = require("mjchanged").open()
+      local function loaded() return io.open("/proc/self/maps"):read("a"):match("libgit2%.so%.%d+%.%d+") end
+      repo:classifier()
+      print(loaded(), repo:changed().backend, loaded())]]
+    local before, name = repo:sh("lua5.4 -e " .. shell.quote(script)):match("^(%S+)\tnative\t(%S+)")
+    assert.same({ "nil", "libgit2" }, { before, name:match("^%w+") })
+    shell.write(decoys .. "/" .. name, "not a library")
+    local result = repo:json("", { env = { LD_LIBRARY_PATH = decoys } })
+    assert.same({ { "a" }, "cannot start " .. name }, { result.files, result.backend_reason })
+  end)
+
+  it("lets the command end while libgit2 starts on one of its #threads", function()
+    local repo = Repo.new({ "a" }):write { "a" }
+    for arguments, code in pairs { ["--version"] = 0, ["--no-such-flag"] = 2, list = 0 } do
+      assert.equal(code, repo:mj(arguments).code, arguments)
+    end
+  end)
+
   it("serves several states on several #threads, which close with objects still open", function()
     local repo = Repo.new():write { [".mjchanged/linguist.lua"] = shell.read("fixtures/extensions/linguist.lua") }
     repo:sh("mkdir d{1..4}; touch d{1..4}/{1..600}; echo 'gen linguist-generated' >.gitattributes")
