@@ -292,3 +292,22 @@ describe("the doctor's records check", function()
     assert.same({ "1/2", "2/2" }, steps)
   end)
 end)
+
+describe("the doctor's memory of paths", function()
+  it("asks once about a list, and answers alike after it has had to forget", function()
+    local asked = 0
+    local even_among = require("mjchanged.checks.records.remembering")(function(paths)
+      asked = asked + 1
+      return require("mjchanged.util.lists").filter(paths, function(path)
+        return path:find("[02468]$")
+      end)
+    end)
+    assert.same({ { "2" }, { "2", "2" }, 1 }, { even_among { "1", "2" }, even_among { "2", "1", "2" }, asked })
+    local many = {}
+    for i = 1, 100002 do
+      many[i] = tostring(i)
+    end
+    assert.equal(50001, #even_among(many))
+    assert.same({ { "0" }, { "2" }, 4 }, { even_among { "0" }, even_among { "1", "2" }, asked })
+  end)
+end)
