@@ -39,14 +39,19 @@ local function index_of(range)
   return index
 end
 
+---@param record mjchanged.Record
+---@return string[] ids Cut short, as the record has them.
+function linked.own_commits(record)
+  return lists.is_list(record.fields.commits, lists.is_string) and record.fields.commits or {}
+end
+
 ---Whether a commit of the range is the session's own, or changes a path to what the session left there.
 ---@param snapshot mjchanged.Snapshot
 ---@param record mjchanged.Record A followed session's.
 ---@param index mjchanged.RangeIndex
 ---@return boolean
 local function had_a_part(snapshot, record, index)
-  local commits = lists.is_list(record.fields.commits, lists.is_string) and record.fields.commits or {} ---@type string[]
-  for _, own in ipairs(commits) do
+  for _, own in ipairs(linked.own_commits(record)) do
     for _, commit in ipairs(index.commits[own:sub(1, SHORTEST_ID)] or {}) do
       if text.starts(commit.id, own) then
         return true
