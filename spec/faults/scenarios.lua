@@ -91,7 +91,13 @@ local SCENARIOS = {
   suggest = function()
     local ws <close> = assert(require("mjchanged.workspace").open(root, { extensions = false }))
     local rules = assert(ws:suggest { files = { "moved" } }).rules
-    return #assert(ws:suggest()).rules == 0 and #rules == 1 and rules[1].pattern == "moved"
+    -- It may miss a file that it could not read, but no rule may cover the work beside them.
+    for _, rule in ipairs(assert(ws:suggest()).rules) do
+      if not rule.pattern:find("^%.a/[bcd]%.pb%.go$") then
+        return false
+      end
+    end
+    return #rules == 1 and rules[1].pattern == "moved"
   end,
   doctor = function()
     local ws <close> = assert(require("mjchanged.workspace").open(root, { extensions = false }))

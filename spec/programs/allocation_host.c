@@ -58,10 +58,14 @@ void __wrap_free(void *block) {
 static void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
   (void)context;
   (void)old_size;
-  if (new_size)
-    return __wrap_realloc(block, new_size);
-  __wrap_free(block);
-  return NULL;
+  if (!new_size) {
+    __wrap_free(block);
+    return NULL;
+  }
+  void *resized = __wrap_realloc(block, new_size);
+  if (!resized && failures == 1)
+    failures = 2; /* Lua tries again after collecting */
+  return resized;
 }
 
 static int open_descriptors(void) {
@@ -113,12 +117,12 @@ static long sweep(lua_State *L, long how_many) {
   }
 }
 
-/* Fails two in a row, because Lua tries again after collecting; and, in another process meanwhile,
- * all from that one on. */
+/* Fails one alone, since a second failure could hide that the first was ignored; and, in another
+ * process meanwhile, all from that one on. */
 static long sweep_both_ways(lua_State *L) {
   pid_t other = fork();
   if (!other)
-    _exit(sweep(L, 2) < 0);
+    _exit(sweep(L, 1) < 0);
   long count = other < 0 ? -1 : sweep(L, 1L << 30);
   int state;
   return other > 0 && waitpid(other, &state, 0) == other && state == 0 ? count : -1;
