@@ -1,4 +1,4 @@
--- A close against git log, and a baseline against git hash-object.
+-- A close against git log, a baseline against git hash-object, and two cases that must not cost more than their like.
 local dkjson = require("dkjson")
 local measure = require("spec.bench.measure")
 local random = require("spec.support.random")
@@ -85,8 +85,60 @@ local function baseline(size)
   )
 end
 
+-- The amend takes a change back, so the session must look for that change on other branches.
+local function amend(size)
+  local count = size.records * 10
+  measure.progress(("making %d commits"):format(count))
+  local root, files = workload.repository(size.recorded_files)
+  local classifier <close> = require("mjchanged").open(root):classifier()
+  files = classifier:sift(files)
+  local stream = {}
+  for n = 1, count do
+    stream[n] = ("commit refs/heads/main\ncommitter a <a@b> %d +0000\ndata 0\n%s\n"):format(
+      os.time() - count + n - 60,
+      n == 1 and "from refs/heads/first\n" or ""
+    )
+  end
+  local script = [[
+    git branch first; git fast-import --quiet; git commit -qam edits; git clean -qfd; git branch older
+    mjchanged session start >/dev/null; set -- %s; echo x | tee -a "$@" >/dev/null; git commit -qam both
+    git checkout -q HEAD~ "$1"; git commit -q --amend -m one; sleep 1.1; git update-index -q --refresh]]
+  shell.must(script:format(shell.join { files[1], files[2] }), { cwd = root, stdin = table.concat(stream) })
+  local ours = { "mjchanged", "-q", "-C", root, "list", "--session" }
+  measure.agree("the session's work", measure.output(ours), files[2] .. "\n")
+  measure.compare(
+    ("`list --session` after an amend, %d commits : `list`"):format(count),
+    measure.process(ours),
+    measure.process { "mjchanged", "-q", "-C", root, "list" },
+    { goal = { 3, 1.5 }, rounds = 45 }
+  )
+end
+
+local function status(size)
+  local function with_sessions(count)
+    local root = shell.directory()
+    for n = 1, size.records do
+      local name = ("20260101T000000Z--s-20260101000000-%04x--main--1234567--0123456789abcdef.md"):format(n)
+      shell.write(root .. "/.ai/repo/sessions/" .. name, "---\nkind: session\n---\n")
+    end
+    local script = "git init -q; echo .ai/ >.gitignore; for n in {1..%d}; do mjchanged -q session start --key k$n; done"
+    shell.must(script:format(count), { cwd = root })
+    local command = { "mjchanged", "-C", root, "session", "status" }
+    measure.agree("the number of sessions", #shell.split(measure.output(command), "\n"), count)
+    return measure.process(command)
+  end
+  measure.compare(
+    ("`session status`, %d records, 50 open sessions : 2"):format(size.records),
+    with_sessions(50),
+    with_sessions(2),
+    { goal = { 2, 1.2 }, rounds = 45 }
+  )
+end
+
 return function(size)
   random.seed(9)
   close(size)
   baseline(size)
+  amend(size)
+  status(size)
 end

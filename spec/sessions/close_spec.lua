@@ -54,6 +54,14 @@ for _, backend in ipairs { "native", "command" } do
       assert.is_nil(fields.worker)
     end)
 
+    it("closes on a topic branch with no warning", function()
+      ws:start_session()
+      repo:sh("git checkout -qb topic")
+      repo:write({ "a" }):commit()
+      local fields, written = close()
+      assert.same({ 1, {} }, { #fields.commits, written.warnings })
+    end)
+
     it("closes, with a warning, on another branch or when its start has gone", function()
       repo:write({ "a" }):commit()
       ws:start_session()

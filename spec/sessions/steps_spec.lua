@@ -8,7 +8,7 @@ local work = require("mjchanged.sessions.work")
 local function look(repo, before)
   local opened <close> = assert(mjchanged.open(repo.root))
   local snapshot <close> = Snapshot.open(opened, error)
-  local now = state.take(snapshot, { every_path = true })
+  local now = state.take(snapshot)
   return before and work.between(snapshot, before, now) or now
 end
 
@@ -40,5 +40,13 @@ describe("the step between two states", function()
     assert.equal("p", names(step.paths))
     assert.same({ { id = repo:head(), paths = { "p", "s" } } }, step.commits)
     assert.equal("q", step.others[1])
+  end)
+
+  it("has only the conflict of a rebase, at each of its stages", function()
+    local repo = day.play(day.clone(), "mine p r; mine s; theirs p q")
+    for _, stage in ipairs { { "git pull -qr || :", "p" }, { "fill p; git add p", "p" }, { "git rebase --continue", "" } } do
+      local before = look(repo)
+      assert.equal(stage[2], names(look(day.play(repo, stage[1]), before).paths), stage[1])
+    end
   end)
 end)

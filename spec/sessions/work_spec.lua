@@ -231,6 +231,10 @@ end)
 describe("a session whose reflog has a gap names", function()
   for name, case in pairs {
     ["work on an orphan branch"] = { "start; git switch -q --orphan o; fill n; record n; git switch -q main", "n" },
+    ["work between two expiries"] = {
+      "x() { git reflog expire --expire=now --all; }; x; start; git switch -qc b; mine p; git switch -q main; x; mine q",
+      "p q",
+    },
     ["an edit that undoes an older commit"] = {
       "mine p; mine q; start; git reflog delete HEAD@{0}; git checkout -q HEAD~2 p",
       "p q",
@@ -250,6 +254,25 @@ describe("a session whose reflog has a gap names", function()
       start; git reset -q --hard HEAD~; mine p; mine q; git reflog expire --expire=now --all; git gc -q --prune=now]]
     )
     assert.same({ "p", "q" }, repo:workspace():changed({ session = true }).files)
+  end)
+end)
+
+describe("a session that the first release stored", function()
+  it("opens with its baseline, in the format mjchanged-baseline/1", function()
+    local repo = day.play(day.clone(), "echo x >>p; fill n; rm q; start --baseline")
+    repo:write {
+      [(".ai/local/state/baselines/%s.baseline"):format(repo:workspace():sessions()[1].session_id)] = table.concat {
+        "mjchanged-baseline/1\n211c4834e3733e13ec03d6a99417ab8f0652fd23fabbee2e645ae8c849951467\n",
+        "\tq\0",
+        "100644 cada0c7ddce8b3f622f38b8ce4d667649148c5cb\tn\0",
+        "100644 df4369b9c30283cd3468066e95427b3bde3646c0\tp\0",
+      },
+    }
+    local written = assert(day.play(repo, "git add p; tail_of n r"):workspace():write("session"))
+    assert.same(
+      { { "n", "r" }, { baseline = 2 }, {} },
+      { written.changed.files, written.changed.counts, written.warnings }
+    )
   end)
 end)
 

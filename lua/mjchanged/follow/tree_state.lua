@@ -56,7 +56,7 @@ function tree_state.take(snapshot, last)
     return held
   end
 
-  return { root = snapshot.root, state = state.take(snapshot, { every_path = true, hash = hash }), stamps = settled }
+  return { root = snapshot.root, state = state.take(snapshot, { hash = hash }), stamps = settled }
 end
 
 ---The same moment with nothing dirty, so that a step from it names all that is dirty.

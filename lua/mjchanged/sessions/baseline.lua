@@ -58,8 +58,10 @@ end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param id string
-function baseline.write(snapshot, id)
-  local directory, content = open_sessions.directory(snapshot, "baselines"), baseline.encode(state.take(snapshot))
+---@param work mjchanged.Change[] With every untracked file spelt out.
+function baseline.write(snapshot, id, work)
+  local content = baseline.encode(state.take(snapshot, { status = work }))
+  local directory = open_sessions.directory(snapshot, "baselines")
   failure.about(quoting.path(directory), internal.files.publish(snapshot:absolute(directory), id .. SUFFIX, content))
 end
 

@@ -78,7 +78,7 @@ local function end_of(snapshot, status, start)
   local function hash()
     return holdings.now(snapshot, to_read)
   end
-  return state.take(snapshot, { status = status, every_path = true, hash = hash })
+  return state.take(snapshot, { status = status, hash = hash })
 end
 
 ---@param snapshot mjchanged.Snapshot

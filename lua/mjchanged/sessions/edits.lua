@@ -4,7 +4,7 @@ local contents = require("mjchanged.sessions.contents")
 local reflog = require("mjchanged.sessions.reflog")
 
 ---Four commits: the base, ours, theirs and the result. A rebase is a merge of the old tip with what
----it was put onto. So is an amend, with its parent, and a reset, with where it went.
+---it was put onto. A reset is one with the commit that it went to.
 ---@alias mjchanged.Merge { [1]: string?, [2]: string?, [3]: string?, [4]: string? }
 
 ---@param snapshot mjchanged.Snapshot

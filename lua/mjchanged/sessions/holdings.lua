@@ -79,15 +79,6 @@ function holdings.is_submodule(holding)
   return text.starts(holding or "", SUBMODULE)
 end
 
----Whether a declaration leaves the path out whatever it holds, so that it need not be read.
----@param snapshot mjchanged.Snapshot
----@param path string
----@return boolean
-function holdings.is_generated(snapshot, path)
-  local rule = snapshot:classifier():match(path)
-  return rule ~= nil and rule.mode ~= "region"
-end
-
 ---What the index holds at each path where it differs from HEAD.
 ---@param snapshot mjchanged.Snapshot
 ---@return table<string, mjchanged.Holding>

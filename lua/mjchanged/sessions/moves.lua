@@ -79,9 +79,13 @@ function Reader:add_made(entry, may_be_several)
   while may_be_several and #parents == 1 and not self:existed(parents[1], entry.time) do
     parents = commits.parents(self.snapshot, parents[1])
   end
-  -- A commit on top of HEAD merges its other parents, if it has any. An amend is put onto its first.
-  local onto = parents[1] == self.at and { table.unpack(parents, 2) } or { parents[1] }
-  self:add { how = "made", to = entry.to, original = self.at, onto = onto[1] and onto }
+  local move = { how = "made", to = entry.to, original = self.at }
+  if parents[1] == self.at then
+    move.onto = parents[2] and { table.unpack(parents, 2) }
+  elseif parents[1] and not (self.at and commits.parents(self.snapshot, self.at)[1] == parents[1]) then
+    move.onto = { parents[1] } -- it is neither on top of HEAD nor an amend of it
+  end
+  self:add(move)
 end
 
 ---Whether a jump drops the commits that it leaves: it is a reset backward, or no branch or tag has them as its tip.

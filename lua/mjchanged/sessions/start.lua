@@ -47,7 +47,7 @@ end
 ---@param key string?
 ---@return mjchanged.OpenSession
 local function open_new(snapshot, options, key)
-  local changed = snapshot:changed { for_record = true }
+  local changed = snapshot:changed { for_record = true, untracked = options.baseline and "all" or nil }
   local moment = moment_of(snapshot, changed)
   local id = open_sessions.new_id(snapshot, moment.time)
   ---@type mjchanged.OpenSession
@@ -69,7 +69,7 @@ local function open_new(snapshot, options, key)
   }
   baseline.remove_unused(snapshot)
   if session.baseline then
-    baseline.write(snapshot, id)
+    baseline.write(snapshot, id, changed.changes)
   end
   open_sessions.add(snapshot, session)
   return session

@@ -18,9 +18,8 @@ local state = {}
 ---@field staged table<string, mjchanged.Holding> What the index held, where that was not what HEAD did.
 
 ---@class mjchanged.StateOptions
----@field every_path boolean? Hold the generated files too. No declaration is then read.
 ---@field hash (fun(paths: string[]): table<string, mjchanged.Holding>)? Stands in for `holdings.now`.
----@field status mjchanged.SidedChange[]? Where the caller has read it already.
+---@field status mjchanged.SidedChange[]? The dirty paths to hold. Without it, all are held, generated or not.
 
 ---What git itself has changed in a merge or a rebase that has stopped halfway.
 ---@param snapshot mjchanged.Snapshot
@@ -52,11 +51,7 @@ function state.take(snapshot, options)
   end
   local paths = {} ---@type string[]
   for path in pairs(committed) do
-    if options.every_path or not holdings.is_generated(snapshot, path) then
-      paths[#paths + 1] = path
-    else
-      committed[path] = nil
-    end
+    paths[#paths + 1] = path
   end
   local hashed = options.hash and options.hash(paths) or holdings.now(snapshot, paths)
   local held, staged = {}, holdings.staged(snapshot) ---@type table<string, mjchanged.Holding>

@@ -15,17 +15,24 @@ local trails = {}
 ---@field commit string? Where it left that.
 ---@field made table<mjchanged.Holding, true> All that the edits left.
 ---@field undone_by mjchanged.Holding? What HEAD must hold for the edits to be gone from it. Nil while they are gone.
----@field was_left boolean They once went from HEAD by a checkout or a reset, and not by a commit that undid them.
+---@field may_return boolean A later move may bring them back. Not so for commits that were only taken apart and made again.
+
+---@param move mjchanged.Move
+---@return boolean
+local function is_reset(move)
+  return move.how == "rewritten" and move.to == move.onto[1]
+end
 
 ---@param trail mjchanged.PathTrail
 ---@param edit mjchanged.Work
 ---@param move mjchanged.Move
 local function add_edit(trail, edit, move)
-  if move.how == "unexplained" or (trail.undone_by and edit.before ~= trail.last) then
+  if move.how == "unexplained" or edit.before ~= (trail.undone_by and trail.last or trail.found) then
     trail.undone_by = holdings.UNKNOWN -- others' changes lie between, so going back would undo those too
   end
   trail.undone_by = trail.undone_by or edit.before
   trail.last, trail.commit, trail.made[edit.after] = edit.after, move.to, true
+  trail.may_return = trail.may_return or (edit.after ~= trail.found and not is_reset(move))
 end
 
 ---Notes which trails a move has taken out of HEAD.
@@ -36,7 +43,7 @@ local function note_undone(by_path, changes, move)
   for path, change in pairs(changes) do
     local trail = by_path[path]
     if trail and trail.undone_by == change.after then
-      trail.undone_by, trail.was_left = nil, trail.was_left or move.how ~= "made"
+      trail.undone_by, trail.may_return = nil, trail.may_return or move.how ~= "made"
     end
   end
 end
@@ -51,14 +58,13 @@ function trails.follow(snapshot, route, start)
   local arrived = start -- the commit at which HEAD came to its branch
   for _, move in ipairs(route.moves) do
     local edits = edits_of(snapshot, move)
-    local is_reset = move.how == "rewritten" and move.to == move.onto[1]
     for path, edit in pairs(edits) do
       local only_undoes_a_pull = move.how == "rewritten"
         and not by_path[path]
         and edit.before == commits.holding(snapshot, move.from, path)
         and edit.after == commits.holding(snapshot, arrived, path)
       if not only_undoes_a_pull then
-        by_path[path] = by_path[path] or { found = edit.before, last = edit.before, made = {}, was_left = false }
+        by_path[path] = by_path[path] or { found = edit.before, last = edit.before, made = {}, may_return = false }
         add_edit(by_path[path], edit, move)
       end
     end
@@ -69,7 +75,7 @@ function trails.follow(snapshot, route, start)
     end
     if move.how == "switched" then
       arrived = move.to
-    elseif move.how == "made" or (move.how == "rewritten" and next(edits) and not is_reset) then
+    elseif move.how == "made" or (move.how == "rewritten" and next(edits) and not is_reset(move)) then
       made[#made + 1] = { id = move.to, paths = text.sorted_keys(edits) }
     end
   end

@@ -83,7 +83,8 @@ local function in_work_tree(evidence, path)
   return is, is_changed and not is_lagging_submodule(evidence, path)
 end
 
----Whether HEAD has an edit of the path that was made here. One that left HEAD may have come back by a pull.
+---Whether HEAD has an edit of the path that was made here. One that left HEAD may have come back, if HEAD
+---no longer holds what was found.
 ---@param evidence mjchanged.Evidence
 ---@param path string
 ---@return boolean
@@ -93,17 +94,18 @@ local function is_in_head(evidence, path)
     return false
   end
   return trail.undone_by ~= nil
-    or (trail.was_left and commits.holding(evidence.snapshot, evidence.now.head, path) ~= trail.found)
+    or (trail.may_return and commits.holding(evidence.snapshot, evidence.now.head, path) ~= trail.found)
 end
 
 ---The work at a path, where the work tree, the index or HEAD has any.
 ---@param evidence mjchanged.Evidence
 ---@param path string
 ---@return mjchanged.Work? work
----@return boolean? was_taken_away Someone's edit was committed as it was, and HEAD has left that commit.
+---@return boolean? was_swept_away Someone's edit went into a commit that HEAD has since left.
 local function left_here(evidence, path)
   local now, trail, was = evidence.now, evidence.trails[path], evidence.before.held[path]
   local held, is_changed = in_work_tree(evidence, path)
+  -- Someone's edit is *swept* when it is committed just as it was.
   local is_swept = is_changed and trail and trail.last == was and not now.held[path]
   local is_staged = now.staged[path] and is_new(evidence, path, now.staged[path])
   if not ((is_changed and not is_swept) or is_staged or is_in_head(evidence, path)) then
@@ -170,8 +172,8 @@ local function add_new_names(evidence, paths)
   local snapshot, head = evidence.snapshot, evidence.now.head
   local gone = {} ---@type mjchanged.Version[]
   for path, trail in pairs(evidence.trails) do
-    local was_edited = (trail.undone_by or trail.was_left) and trail.last ~= "" and is_new(evidence, path, trail.last)
-    if was_edited and commits.holding(snapshot, head, path) == "" then
+    local was_edited = (trail.undone_by or trail.last ~= trail.found) and is_new(evidence, path, trail.last)
+    if was_edited and trail.last ~= "" and commits.holding(snapshot, head, path) == "" then
       gone[#gone + 1] = { commit = trail.commit, path = path }
     end
   end
