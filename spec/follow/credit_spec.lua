@@ -193,6 +193,12 @@ for _, backend in ipairs { "native", "command" } do
         assert.equal("topic", one:records()[1].fields.branch)
       end)
 
+      it("nor the removal of that tree for a deleted file", function()
+        one:run("git worktree add -qb topic trees/inner; echo 1 >>a")
+        one:run("git worktree remove trees/inner")
+        assert.equal("a", one:finish())
+      end)
+
       it("keeps its work, its verdicts and its handover when the tree is removed", function()
         repo:sh("git worktree add -qb topic " .. other)
         one.cwd = other

@@ -31,7 +31,7 @@ end
 local function of_repository(outer, path, side)
   local root, is_untracked = outer:absolute((path:gsub("/$", ""))), path:sub(-1) == "/"
   if not internal.files.kind(root .. "/.git") then
-    return side -- a submodule that is not checked out
+    return side or "" -- a submodule that is not checked out, or a repository that has gone
   end
   local repo <close> = failure.check(mjchanged.open(root, { backend = is_untracked and "native" or "auto" }))
   local inner <close> = Snapshot.open(repo, no_sources)
