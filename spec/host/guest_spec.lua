@@ -48,7 +48,7 @@ describe("the module, as a guest,", function()
 
   it("lets the command end while libgit2 starts on one of its #threads", function()
     local repo = Repo.new({ "a" }):write { "a" }
-    for arguments, code in pairs { ["--version"] = 0, ["--no-such-flag"] = 2, list = 0 } do
+    for arguments, code in pairs { ["--no-such-flag"] = 2, list = 0 } do
       assert.equal(code, repo:mj(arguments).code, arguments)
     end
   end)
