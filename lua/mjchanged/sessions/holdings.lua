@@ -86,7 +86,8 @@ function holdings.staged(snapshot)
   local staged = {} ---@type table<string, mjchanged.Holding>
   for _, change in ipairs(failure.check(internal.history.staged(snapshot.git))) do
     if change.from then
-      staged[change.from] = staged[change.from] or ""
+      local from = change.from ---@type string
+      staged[from] = staged[from] or ""
     end
     staged[change.path] = change.status == "conflicted" and holdings.UNKNOWN or change.after or ""
   end

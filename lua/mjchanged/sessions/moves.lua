@@ -103,7 +103,8 @@ end
 function Reader:add_plain(entry, kind)
   local to = entry.to
   if not to or to == self.at then
-    return self:add { how = "switched", to = to }
+    self:add { how = "switched", to = to }
+    return
   end
   -- A commit that the message calls by a name was on a ref already. One that it gives by id may be new.
   local is_by_name = kind ~= "unknown" and not entry.message:find(to:sub(1, 7), 1, true)

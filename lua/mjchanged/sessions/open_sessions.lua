@@ -21,7 +21,7 @@ end
 ---@param name "open_sessions"|"baselines"
 ---@return string path
 function open_sessions.directory(snapshot, name)
-  local path = stores.writable(snapshot:layout().state) .. "/" .. snapshot:layout()[name]
+  local path = stores.writable(snapshot:layout().state) .. "/" .. snapshot:layout()[name] ---@type string
   failure.about(quoting.path(path), snapshot:confine(path, true))
   return path
 end
@@ -38,7 +38,7 @@ function open_sessions.stored(snapshot)
   for _, name in ipairs(code == "missing" and {} or failure.about(quoting.path(directory), names, cause, code)) do
     local key = name:match("^([^.].*)%.yaml$") ---@type string?
     local session = key and session_file.read(snapshot, directory .. "/" .. name)
-    if session then
+    if key and session then
       session.key, sessions[#sessions + 1] = key, session
       if current and current.session_id == session.session_id then
         current = nil -- it only leads to this one
@@ -85,7 +85,8 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@return mjchanged.OpenSession[]
 function open_sessions.all(snapshot)
-  local stored, ids = snapshot:layout().state.path and open_sessions.stored(snapshot) or {}, {}
+  local stored = snapshot:layout().state.path and open_sessions.stored(snapshot) or {}
+  local ids = {} ---@type string[]
   for _, session in ipairs(stored) do
     ids[#ids + 1] = session.session_id
   end

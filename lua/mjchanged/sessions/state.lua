@@ -58,7 +58,8 @@ function state.take(snapshot, options)
   for _, path in ipairs(paths) do
     held[path] = hashed[path] or holdings.UNKNOWN
   end
-  for _, changes in ipairs(paths[1] and failure.catch(being_brought, snapshot) or {}) do
+  local brought = paths[1] and failure.catch(being_brought, snapshot) or {} ---@type table<string, mjchanged.Work>[]
+  for _, changes in ipairs(brought) do
     for path, change in pairs(changes) do
       if staged[path] == change.after and (known[path] or held[path]) == change.after then
         held[path], committed[path], staged[path] = nil, nil, nil

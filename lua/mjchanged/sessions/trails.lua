@@ -31,8 +31,9 @@ local function add_edit(trail, edit, move)
     trail.undone_by = holdings.UNKNOWN -- others' changes lie between, so going back would undo those too
   end
   trail.undone_by = trail.undone_by or edit.before
-  trail.last, trail.commit, trail.made[edit.after] = edit.after, move.to, true
-  trail.may_return = trail.may_return or (edit.after ~= trail.found and not is_reset(move))
+  local after = edit.after --[[@as mjchanged.Holding]]
+  trail.last, trail.commit, trail.made[after] = after, move.to, true
+  trail.may_return = trail.may_return or (after ~= trail.found and not is_reset(move))
 end
 
 ---Notes which trails a move has taken out of HEAD.

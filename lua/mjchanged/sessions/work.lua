@@ -131,19 +131,23 @@ end
 ---@return table<string, mjchanged.PathTrail>
 ---@return mjchanged.MadeCommit[]
 local function follow(snapshot, before, now)
-  local route = { moves = {}, is_whole = true, began = before.time, earlier = {} } ---@type mjchanged.Route
+  ---@type mjchanged.Route
+  local route = { moves = {}, is_whole = true, began = before.time, earlier = {} }
+  local by_path, made = {}, {} ---@type table<string, mjchanged.PathTrail>, mjchanged.MadeCommit[]
   if before.head == now.head and before.reflog == now.reflog and now.reflog ~= reflog.EMPTY then
-    return route, {}, {}
+    return route, by_path, made
   end
-  local logged, message, code = failure.catch(function()
-    local found = find_route(snapshot, before)
-    return { found, trails.follow(snapshot, found, before.head) }
+  local _, message, code = failure.catch(function()
+    route = find_route(snapshot, before)
+    by_path, made = trails.follow(snapshot, route, before.head)
   end)
-  if code ~= "bad-revision" then
-    return table.unpack(failure.check(logged, message, code))
+  if code == "bad-revision" then
+    route.is_whole, route.moves = false, { { how = "unexplained", from = before.head, to = now.head } }
+    by_path, made = trails.follow(snapshot, route, before.head)
+  elseif code then
+    failure.raise(code, "%s", message)
   end
-  route.is_whole, route.moves[1] = false, { how = "unexplained", from = before.head, to = now.head }
-  return route, trails.follow(snapshot, route, before.head)
+  return route, by_path, made
 end
 
 ---Where the reflog has a gap, any new commit on any branch may have been made here.
@@ -235,6 +239,7 @@ function work.between(snapshot, before, now)
     end
   end
   ---@param old_names string[]
+  ---@return table<string, string>
   local function renamed(old_names)
     local gone = {} ---@type mjchanged.Version[]
     for _, path in ipairs(old_names) do
