@@ -33,8 +33,9 @@ require_library(LIBYAML yaml.h yaml libyaml-dev)
 require_library(LIBGIT2 git2.h git2 libgit2-dev)
 require_library(LIBNETTLE nettle/sha2.h nettle nettle-dev)
 require_library(LIBUTF8PROC utf8proc.h utf8proc libutf8proc-dev)
+require_library(LIBZ zlib.h z zlib1g-dev)
 target_link_libraries(mjchanged_libraries INTERFACE
-  ${LIBYAML_LIBRARY} ${LIBNETTLE_LIBRARY} ${LIBUTF8PROC_LIBRARY})
+  ${LIBYAML_LIBRARY} ${LIBNETTLE_LIBRARY} ${LIBUTF8PROC_LIBRARY} ${LIBZ_LIBRARY})
 
 # libgit2 is opened when it is first needed: by its name alone, if it is among the system's libraries.
 get_filename_component(directory "${LIBGIT2_LIBRARY}" DIRECTORY)

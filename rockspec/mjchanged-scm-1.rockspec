@@ -24,6 +24,7 @@ external_dependencies = {
   LIBGIT2 = { header = "git2.h", library = "git2" },
   LIBNETTLE = { header = "nettle/sha2.h", library = "nettle" },
   LIBUTF8PROC = { header = "utf8proc.h", library = "utf8proc" },
+  LIBZ = { header = "zlib.h", library = "z" },
 }
 
 build = {
@@ -42,6 +43,8 @@ build = {
     LIBNETTLE_LIBDIR = "$(LIBNETTLE_LIBDIR)",
     LIBUTF8PROC_INCDIR = "$(LIBUTF8PROC_INCDIR)",
     LIBUTF8PROC_LIBDIR = "$(LIBUTF8PROC_LIBDIR)",
+    LIBZ_INCDIR = "$(LIBZ_INCDIR)",
+    LIBZ_LIBDIR = "$(LIBZ_LIBDIR)",
   },
   install = { bin = { mjchanged = "lua/bin/mjchanged" } },
   copy_directories = { "docs" },

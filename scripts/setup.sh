@@ -23,6 +23,7 @@ provided() {
     libgit2-dev) has_library libgit2 ;;
     nettle-dev) has_library nettle ;;
     libutf8proc-dev) has_library libutf8proc ;;
+    zlib1g-dev) has_library zlib ;;
     libhyperscan-dev) has_library libhs ;;
     libclang-rt-dev) has clang && compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null ;;
     lua-argparse | lua-dkjson | lua-cjson | lua-socket) has_lua_module "${1#lua-}" ;;
@@ -65,7 +66,7 @@ need() {
 
 need_to_build() {
   need gcc libc6-dev make cmake pkg-config git lua5.4 liblua5.4-dev libyaml-dev libgit2-dev \
-    nettle-dev libutf8proc-dev lua-argparse lua-dkjson lua-cjson
+    nettle-dev libutf8proc-dev zlib1g-dev lua-argparse lua-dkjson lua-cjson
 }
 
 # from_conda NAME VERSION [NAME=VERSION...]: installs packages from conda-forge in

@@ -33,8 +33,9 @@ describe("the module, as a guest,", function()
     assert.is_nil(shell.read(MODULE):find("git_libgit2_opts\0", 1, true))
   end)
 
-  it("loads libgit2 only to read an object, and asks git where it cannot #unsanitized", function()
-    local repo, decoys = Repo.new({ "a" }):write { "a" }, shell.directory()
+  it("loads libgit2 only to read an unusual object, and asks git where it cannot #unsanitized", function()
+    local repo, decoys = Repo.at(shell.directory()), shell.directory()
+    repo:sh("git clone -q --shared " .. Repo.new({ "a" }).root .. " .; echo >>a")
     local script = [[local repo = require("mjchanged").open()
       local function loaded() return io.open("/proc/self/maps"):read("a"):match("libgit2%.so%.%d+%.%d+") end
       repo:classifier()
@@ -44,13 +45,6 @@ describe("the module, as a guest,", function()
     shell.write(decoys .. "/" .. name, "not a library")
     local result = repo:json("", { env = { LD_LIBRARY_PATH = decoys } })
     assert.same({ { "a" }, "cannot start " .. name }, { result.files, result.backend_reason })
-  end)
-
-  it("lets the command end while libgit2 starts on one of its #threads", function()
-    local repo = Repo.new({ "a" }):write { "a" }
-    for arguments, code in pairs { ["--no-such-flag"] = 2, list = 0 } do
-      assert.equal(code, repo:mj(arguments).code, arguments)
-    end
   end)
 
   it("serves several states on several #threads, which close with objects still open", function()

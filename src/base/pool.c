@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -74,7 +75,8 @@ static size_t place_helpers(pthread_attr_t *attributes) {
   return processors > 1 ? (size_t)processors - 1 : 0;
 }
 
-size_t mj_threads_start(pthread_t *threads, size_t most, void *(*run)(void *), void *argument) {
+/* They have every signal blocked, so the host's handlers never run on them. Gives how many. */
+static size_t start_threads(pthread_t *threads, size_t most, void *(*run)(void *), void *argument) {
   pthread_attr_t attributes;
   if (!most || pthread_attr_init(&attributes) != 0)
     return 0;
@@ -100,7 +102,7 @@ mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *f
   pthread_t threads[MJ_POOL_MOST_WORKERS];
   pthread_mutex_lock(&pool.lock);
   workers = workers < MJ_POOL_MOST_WORKERS ? workers : MJ_POOL_MOST_WORKERS;
-  size_t started = mj_threads_start(threads, workers ? workers - 1 : 0, helper_main, &pool);
+  size_t started = start_threads(threads, workers ? workers - 1 : 0, helper_main, &pool);
   work(&pool, 0);
   pthread_mutex_unlock(&pool.lock);
   for (size_t i = 0; i < started; i++)

@@ -2,8 +2,6 @@
 #ifndef MJ_BASE_POOL_H
 #define MJ_BASE_POOL_H
 
-#include <pthread.h>
-
 #include "base/vec.h"
 
 enum { MJ_POOL_MOST_WORKERS = 8 };
@@ -18,9 +16,5 @@ typedef mj_status (*mj_task_runner)(mj_pool *pool, void *context, size_t worker,
 mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *first_task);
 
 mj_status mj_pool_add(mj_pool *pool, void *task);
-
-/* Starts up to `most` threads, one for each other processor, and returns how many. They have every
- * signal blocked, so the host's handlers never run on them. */
-size_t mj_threads_start(pthread_t *threads, size_t most, void *(*run)(void *), void *argument);
 
 #endif

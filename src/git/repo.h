@@ -3,27 +3,19 @@
 #ifndef MJ_GIT_REPO_H
 #define MJ_GIT_REPO_H
 
-#include <pthread.h>
-
 #include "git/answers.h"
 #include "git/cache.h"
 #include "git/config.h"
 
 typedef enum { MJ_BACKEND_AUTO, MJ_BACKEND_NATIVE, MJ_BACKEND_COMMAND } mj_backend_choice;
 
-/* See git/native/libgit2.h. */
-typedef struct {
-  bool holds, has_thread;
-  pthread_t thread;
-} mj_libgit2_holder;
-
 /* A zeroed one is closed. */
 typedef struct {
   mj_backend_choice choice;
   mj_buf root, git_dir, common_dir, index_file; /* absolute, with no final slash */
   mj_buf prefix; /* the directory that was opened, from the root: empty, or with a final slash */
-  bool follows_environment;  /* it was opened as the current directory, so GIT_DIR applies */
-  mj_libgit2_holder libgit2; /* until the close */
+  bool follows_environment; /* it was opened as the current directory, so GIT_DIR applies */
+  bool holds_libgit2;       /* until the close: see git/native/libgit2.h */
 
   /* What has been read since the last mj_repo_forget. */
   struct mj_native *native;

@@ -8,7 +8,6 @@
 #include <utf8proc.h>
 
 #include "base/publish.h"
-#include "git/native/libgit2.h"
 #include "lua/functions.h"
 
 enum { INPUT_CHUNK = 64 * 1024 };
@@ -95,25 +94,8 @@ static int block_signal(lua_State *L) {
   return 0;
 }
 
-static void let_go(void *holder) {
-  mj_libgit2_let_go(holder);
-}
-
-static int start_libgit2(lua_State *L) {
-  static const mj_class class = {"mjchanged.libgit2", sizeof(mj_libgit2_holder), let_go, NULL};
-  mj_libgit2_start_ahead(mj_lua_new(L, &class));
-  return 1;
-}
-
 const luaL_Reg mj_lua_system_functions[] = {
-    {"block_signal", block_signal},
-    {"columns", columns},
-    {"fit", fit},
-    {"start_libgit2", start_libgit2},
-    {"is_terminal", is_terminal},
-    {"microseconds", microseconds},
-    {"midnight_utc", midnight_utc},
-    {"random", random_integer},
-    {"read_input", read_input},
-    {NULL, NULL},
+    {"block_signal", block_signal}, {"columns", columns},           {"fit", fit},
+    {"is_terminal", is_terminal},   {"microseconds", microseconds}, {"midnight_utc", midnight_utc},
+    {"random", random_integer},     {"read_input", read_input},     {NULL, NULL},
 };

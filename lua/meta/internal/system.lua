@@ -36,10 +36,6 @@ function system.columns(fd) end
 ---@return integer bytes
 function system.fit(text, most) end
 
----Starts libgit2 on a thread. Close the handle before the process exits or forks.
----@return { close: fun(self: any) } handle
-function system.start_libgit2() end
-
 ---Makes a write past the file-size limit, or to a pipe with no reader, fail where it would end the process.
 ---Only for the command.
 ---@param name "file-size"|"pipe"

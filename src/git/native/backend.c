@@ -6,6 +6,7 @@
 #include "git/native/fallback.h"
 #include "git/native/history.h"
 #include "git/native/libgit2.h"
+#include "git/native/objects.h"
 #include "git/native/refs.h"
 #include "git/native/revision.h"
 #include "git/native/staged.h"
@@ -14,7 +15,7 @@
 
 /* Each call works on a copy of the repository, so the original is what keeps libgit2 running. */
 static mj_status discover(mj_repo *repo, const char *directory) {
-  mj_libgit2_hold(&repo->libgit2);
+  mj_libgit2_hold(repo);
   return mj_native_discover(repo, directory);
 }
 
@@ -30,7 +31,7 @@ static mj_status read_and_check(mj_repo *repo) {
 static mj_status prepare(mj_repo *repo) {
   if (repo->native)
     return MJ_OK;
-  mj_libgit2_hold(&repo->libgit2);
+  mj_libgit2_hold(repo);
   repo->native = calloc(1, sizeof *repo->native);
   mj_status status = repo->native ? read_and_check(repo) : MJ_FAIL_MEMORY();
   if (status)
@@ -41,7 +42,7 @@ static mj_status prepare(mj_repo *repo) {
 void mj_native_forget(mj_repo *repo) {
   if (!repo->native)
     return;
-  mj_libgit2_close_objects(repo->native);
+  mj_native_close_objects(repo->native);
   mj_index_free(&repo->native->index);
   mj_config_free(&repo->native->config);
   free(repo->native);
@@ -49,13 +50,13 @@ void mj_native_forget(mj_repo *repo) {
 }
 
 void mj_native_close(mj_repo *repo) {
-  mj_libgit2_let_go(&repo->libgit2);
+  mj_libgit2_let_go(repo);
 }
 
 static mj_status read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,
                              mj_read_options options) {
   mj_object_type found;
-  MJ_TRY(mj_libgit2_read(out, &found, repo, id, options));
+  MJ_TRY(mj_native_read_object(out, &found, repo, id, options));
   if (found == MJ_OBJECT_NONE)
     MJ_TRY(mj_fallback_check_missing(repo, id));
   return found == type ? MJ_OK : MJ_FAIL_NO_OBJECT(id, type);

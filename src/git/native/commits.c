@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "git/native/fallback.h"
-#include "git/native/libgit2.h"
+#include "git/native/objects.h"
 
 /* Reading this many commits takes about as long as starting git twice. */
 enum { LONG_WALK = 500 };
@@ -46,7 +46,7 @@ mj_status mj_commits_peel(mj_commit **out, mj_commits *c, const mj_id *id) {
     if (*out)
       return MJ_OK;
     mj_object_type type;
-    MJ_TRY(mj_libgit2_read(&c->text, &type, c->repo, &next, (mj_read_options){0}));
+    MJ_TRY(mj_native_read_object(&c->text, &type, c->repo, &next, (mj_read_options){0}));
     if (type != MJ_OBJECT_TAG)
       return type == MJ_OBJECT_COMMIT ? add_commit(out, c, &next) : MJ_OK;
     MJ_TRY(mj_tag_follow(&next, mj_buf_str(&c->text)));

@@ -2,9 +2,9 @@
 
 #include <dlfcn.h>
 #include <git2.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
-#include "base/pool.h"
 #include "git/native/fallback.h"
 
 #if defined(__APPLE__)
@@ -45,28 +45,15 @@ static mj_status start(void) {
   return status;
 }
 
-void mj_libgit2_hold(mj_libgit2_holder *holder) {
-  holders += !holder->holds;
-  holder->holds = true;
-}
-
-/* A failure is met again, and reported, by whoever needs an object. */
-static void *start_on_thread(void *unused) {
-  start();
-  return unused;
-}
-
-void mj_libgit2_start_ahead(mj_libgit2_holder *holder) {
-  mj_libgit2_hold(holder);
-  holder->has_thread = mj_threads_start(&holder->thread, 1, start_on_thread, NULL);
+void mj_libgit2_hold(mj_repo *repo) {
+  holders += !repo->holds_libgit2;
+  repo->holds_libgit2 = true;
 }
 
 /* libgit2 counts its users, so a host that has its own use for it is not disturbed. */
-void mj_libgit2_let_go(mj_libgit2_holder *holder) {
-  if (holder->has_thread)
-    pthread_join(holder->thread, NULL);
-  bool was_last = holder->holds && --holders == 0;
-  *holder = (mj_libgit2_holder){0};
+void mj_libgit2_let_go(mj_repo *repo) {
+  bool was_last = repo->holds_libgit2 && --holders == 0;
+  repo->holds_libgit2 = false;
   if (!was_last)
     return;
   pthread_mutex_lock(&lock);
@@ -130,8 +117,6 @@ mj_status mj_libgit2_read(mj_buf *out, mj_object_type *type, mj_repo *repo, cons
                                          [GIT_OBJECT_BLOB] = MJ_OBJECT_BLOB,
                                          [GIT_OBJECT_TAG] = MJ_OBJECT_TAG};
   *type = MJ_OBJECT_NONE;
-  if (strlen(id->hex) != MJ_SHA1_HEX_SIZE)
-    return MJ_OK;
   MJ_TRY(open_objects(repo));
   git_oid oid = oid_of(id);
   size_t size;

@@ -7,11 +7,8 @@
 #include "git/native/native.h"
 
 /* Once started, libgit2 runs until every holder has let go. */
-void mj_libgit2_hold(mj_libgit2_holder *holder);
-void mj_libgit2_let_go(mj_libgit2_holder *holder);
-
-/* Holds it, and starts it on a thread, for which letting go waits. */
-void mj_libgit2_start_ahead(mj_libgit2_holder *holder);
+void mj_libgit2_hold(mj_repo *repo);
+void mj_libgit2_let_go(mj_repo *repo);
 
 void mj_libgit2_close_objects(mj_native *native);
 

@@ -4,6 +4,7 @@
 
 #include "git/backend.h"
 #include "git/native/index.h"
+#include "git/native/pack.h"
 
 enum { MJ_SHA1_HEX_SIZE = 2 * MJ_SHA1_SIZE };
 
@@ -12,7 +13,10 @@ typedef struct mj_native {
   mj_config config;
   mj_index index;
   bool has_index;
-  struct git_odb *objects; /* opened when the first one is read */
+  MJ_VEC(mj_pack) packs;
+  bool has_packs;
+  mj_pack_limits pack_limits;
+  struct git_odb *objects; /* libgit2's, opened when it is first asked for one */
   size_t object_reads;
 } mj_native;
 

@@ -3,6 +3,7 @@
 #include "git/native/commits.h"
 #include "git/native/fallback.h"
 #include "git/native/libgit2.h"
+#include "git/native/objects.h"
 #include "git/native/ref_names.h"
 
 /* git takes a longer number in @{N} for a time. */
@@ -118,7 +119,7 @@ static mj_status step(mj_commit **commit, resolver *r, mj_str *rest) {
 
 static mj_status require_tag(resolver *r, const mj_id *id) {
   mj_object_type type;
-  MJ_TRY(mj_libgit2_read(&r->text, &type, r->repo, id, (mj_read_options){0}));
+  MJ_TRY(mj_native_read_object(&r->text, &type, r->repo, id, (mj_read_options){0}));
   return type == MJ_OBJECT_TAG ? MJ_OK : not_understood(r);
 }
 

@@ -6,8 +6,6 @@
 #include "git/native/scan.h"
 #include "git/native/staged.h"
 
-enum { SHORT_SCAN = 10000 }; /* files */
-
 /* The comparison of the work tree with the index. */
 typedef struct {
   mj_changes *out;
@@ -77,11 +75,7 @@ mj_status mj_native_status(mj_status_parts *out, mj_repo *repo, const mj_id *hea
   const mj_index *index;
   MJ_TRY(mj_native_index(&index, repo));
   MJ_TRY(mj_fallback_check_status(config, index));
-  /* Staged changes may have to be left to git, which is best known before a long scan. But a short
-   * one can be done while libgit2, which they need, is still starting. */
-  bool scans_first = index->entries.count < SHORT_SCAN;
-  if (!scans_first)
-    MJ_TRY(mj_staged_changes(&out->staged, repo, head, rename_setting(config)));
+  MJ_TRY(mj_staged_changes(&out->staged, repo, head, rename_setting(config)));
 
   mj_ignore excludes = {0};
   mj_scan scan = {.repo = repo,
@@ -94,8 +88,6 @@ mj_status mj_native_status(mj_status_parts *out, mj_repo *repo, const mj_id *hea
       scan.files ? mj_ignore_read_excludes(&excludes, repo, &out->warnings) : MJ_FAIL_MEMORY();
   if (!status)
     status = mj_scan_run(out, &scan);
-  if (!status && scans_first)
-    status = mj_staged_changes(&out->staged, repo, head, rename_setting(config));
   if (!status)
     status = report_entries(&out->unstaged, repo, &scan);
   mj_ignore_free(&excludes);

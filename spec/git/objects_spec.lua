@@ -1,0 +1,86 @@
+local Repo = require("spec.support.repo")
+local random = require("spec.support.random")
+local shell = require("spec.support.shell")
+
+-- Prints each file of each commit as the native back end reads it, and then whether libgit2 was loaded.
+local READ_ALL = [[
+  local mj = require("mjchanged")
+  local history, snapshot = mj._internal.history, mj._internal.snapshot.open(mj.open(".", { backend = "native" }))
+  for _, commit in ipairs(assert(history.commits(snapshot))) do
+    for _, path in ipairs { "empty", "small", "long" } do
+      io.write(assert(history.read(snapshot, commit, path, 1 << 24)))
+    end
+  end
+  io.stderr:write(tostring(io.open("/proc/self/maps"):read("a"):find("libgit2") ~= nil))]]
+
+local BY_GIT = "for c in $(git rev-list --reverse HEAD); do printf '%s\\n' $c:{empty,small,long}; done | xargs git show"
+
+-- `long` has copies of 64 KiB in its deltas, which the format writes in a way of their own.
+local function edited_repository(commits, long_lines)
+  random.seed(3)
+  local function line()
+    return ("%x\n"):format(math.random(1 << 60))
+  end
+  local files, stream = { small = random.list(40, 40, line), long = random.list(long_lines, long_lines, line) }, {}
+  for n = 1, commits do
+    stream[n] = ("commit refs/heads/main\ncommitter a <a@b> %d +0000\ndata 0\nM 644 inline empty\ndata 0\n"):format(n)
+    for _, path in ipairs { "small", "long" } do
+      files[path][math.random(#files[path])] = line()
+      local content = table.concat(files[path])
+      stream[n] = stream[n] .. ("M 644 inline %s\ndata %d\n%s\n"):format(path, #content, content)
+    end
+  end
+  local repo = Repo.new()
+  repo:sh("git -c fastimport.unpackLimit=0 fast-import --quiet --depth=200", { stdin = table.concat(stream) })
+  return repo
+end
+
+local function read_all(repo)
+  local result = shell.run("lua5.4 -e " .. shell.quote(READ_ALL), { cwd = repo.root })
+  return { is_right = result.out == repo:sh(BY_GIT), libgit2 = result.err }
+end
+
+describe("the native back end reads objects as git does", function()
+  for form, script in pairs {
+    ["with deltas by offset"] = "git repack -adfq",
+    ["with deltas by id"] = "git -c repack.useDeltaBaseOffset=false repack -adfq",
+    ["in several packs"] = "git rev-list --objects HEAD~9 | git pack-objects -q .git/objects/pack/more",
+    ["loose"] = "mv .git/objects/pack .git/p; git unpack-objects -q <.git/p/*.pack",
+    ["not compressed"] = "git -c pack.compression=0 repack -adFq",
+  } do
+    it("without libgit2, " .. form, function()
+      local repo = edited_repository(20, 12000)
+      repo:sh(script)
+      assert.same({ is_right = true, libgit2 = "false" }, read_all(repo))
+    end)
+  end
+
+  for form, case in pairs {
+    ["a large file"] = { 2, 80000, ":" },
+    ["a deep chain of deltas"] = { 150, 100, "git repack -adfq --depth=200 --window=2" },
+    ["an index of version 1"] = { 3, 100, "git -c pack.indexVersion=1 repack -adfq" },
+    ["offsets of 64 bits"] = { 3, 100, "cd .git/objects/pack; rm *.idx; git index-pack --index-version=2,64 *.pack" },
+  } do
+    it("through libgit2, for " .. form, function()
+      local repo = edited_repository(case[1], case[2])
+      repo:sh(case[3])
+      assert.same({ is_right = true, libgit2 = "true" }, read_all(repo))
+    end)
+  end
+
+  it("and gives a damaged pack's content rightly or not at all", function()
+    local repo = edited_repository(6, 100)
+    local path = repo:sh("git repack -adfq; chmod +w .git/objects/pack/*; printf %s .git/objects/pack/*.pack")
+    local sound, expected, failures = repo:read(path), repo:sh(BY_GIT), 0
+    for _ = 1, 30 do
+      local at = math.random(13, #sound - 20)
+      repo:write {
+        [path] = sound:sub(1, at - 1) .. string.char(sound:byte(at) ~ 1 << math.random(0, 7)) .. sound:sub(at + 1),
+      }
+      local result = shell.run("lua5.4 -e " .. shell.quote(READ_ALL), { cwd = repo.root })
+      assert.is_true(result.code == 1 or result.out == expected, at)
+      failures = failures + result.code
+    end
+    assert.is_true(failures > 15)
+  end)
+end)
