@@ -140,7 +140,7 @@ function Snapshot:changed(options)
 end
 
 ---The status with both sides of each change, and untracked directories spelt out.
----@param options { untracked: string?, for_record: boolean?, staged: boolean? }
+---@param options { untracked: string?, for_record: boolean? }
 ---@return mjchanged.SidedChange[]
 function Snapshot:status(options)
   return failure.check(internal.changes.status(self.git, options))

@@ -117,7 +117,6 @@ static int status(lua_State *L) {
   lua_settop(L, MJ_LUA_OPTIONS);
   bool for_record = mj_lua_flag(L, MJ_LUA_OPTIONS, "for_record");
   mj_find_options options = read_untracked(L, MJ_LUA_OPTIONS, for_record);
-  options.staged = mj_lua_flag(L, MJ_LUA_OPTIONS, "staged");
   mj_found *found = &new_listing(L)->found;
   MJ_LUA_TRY(L, mj_find_changes(found, mj_lua_self(L), options));
   mj_lua_push_changes(L, &found->uncommitted);

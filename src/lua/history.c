@@ -138,12 +138,14 @@ static int commit_time(lua_State *L) {
 
 static int moves(lua_State *L) {
   const char *ref = lua_isnoneornil(L, 2) ? NULL : mj_lua_check_cstring(L, 2);
+  bool last_only = lua_toboolean(L, 3);
   mj_repo *repo = mj_lua_self(L);
   mj_moves *found = &new_answer(L)->moves;
   MJ_LUA_TRY(L, ref ? mj_reflog_read(found, mj_buf_str(&repo->common_dir), mj_str_of(ref))
                     : mj_repo_moves(found, repo));
   lua_newtable(L);
-  for (size_t i = 0; i < found->list.count; i++) {
+  size_t count = found->list.count;
+  for (size_t i = last_only && count ? count - 1 : 0; i < count; i++) {
     const mj_move *move = &found->list.items[i];
     lua_createtable(L, 0, 4);
     set_id(L, "from", &move->from);

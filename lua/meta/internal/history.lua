@@ -73,8 +73,9 @@ function history.commit_time(snapshot, commit) end
 ---entry is left out. It is read now, so it may go past the snapshot's HEAD.
 ---@param snapshot mjchanged.GitReader
 ---@param ref string? Read this ref's log instead, if it is a plain file.
+---@param last_only boolean? Give only the last entry, at its own index.
 ---@return mjchanged.ReflogEntry[]?, string?, mjchanged.Code?
-function history.moves(snapshot, ref) end
+function history.moves(snapshot, ref, last_only) end
 
 ---The index against HEAD.
 ---@param snapshot mjchanged.GitReader

@@ -1,6 +1,7 @@
 --- `ws:attach`: finds the records that belong in the commit that is being made.
 local Journal = require("mjchanged.follow.journal")
 local failure = require("mjchanged.util.failure")
+local holdings = require("mjchanged.sessions.holdings")
 local identity = require("mjchanged.records.identity")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
@@ -30,17 +31,6 @@ end
 ---@return boolean
 local function is_commit_of_paths()
   return (os.getenv("GIT_INDEX_FILE") or ""):find("next%-index%-%d+%.lock$") ~= nil
-end
-
----@param snapshot mjchanged.Snapshot
----@return mjchanged.Staged
-local function find_staged(snapshot)
-  local staged = {} ---@type mjchanged.Staged
-  for _, change in ipairs(snapshot:status { staged = true }) do
-    staged[change.from or change.path] = staged[change.from] or ""
-    staged[change.path] = change.after or ""
-  end
-  return staged
 end
 
 ---Closes the work so far of each open session that has a staged path in this tree.
@@ -118,7 +108,7 @@ return function(snapshot, options)
     return attached
   end
   local journal = Journal.open(snapshot, options)
-  local staged = find_staged(snapshot)
+  local staged = holdings.staged(snapshot)
   if next(staged) and next(journal.sessions) then
     local _, message = failure.catch(close_staged_work, journal, staged)
     if message then

@@ -42,8 +42,8 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@return string mark The number of its entries, and a digest of the last.
 function reflog.mark(snapshot)
-  local log = reflog.read(snapshot)
-  return ("%d %s"):format(#log, digest_of(log[#log]))
+  local count, last = next(failure.check(internal.history.moves(snapshot.git, nil, true)))
+  return ("%d %s"):format(count or 0, digest_of(last))
 end
 
 ---How many entries of HEAD's log were there at an earlier state.
