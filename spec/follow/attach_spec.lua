@@ -102,6 +102,20 @@ for _, backend in ipairs { "native", "command" } do
       assert.same({ 1, "a b" }, { carried(), agent:finish() })
     end)
 
+    it("does not hide what one call commits in a tree that it has just made", function()
+      local finish, other = agent:begin(), repo.root .. "-other"
+      repo:sh(("git worktree add -qb topic %s; cd %s; echo 1 >>a; git commit -qam a"):format(other, other))
+      agent.cwd = other
+      finish()
+      assert.equal("a?", agent:finish())
+    end)
+
+    it("works from a subdirectory", function()
+      ended_after("a")
+      repo:sh("git add a; cd gen; " .. ATTACH .. "; git commit -qnm a")
+      assert.same({ 1, {} }, { carried(), repo:git_status() })
+    end)
+
     it("takes a record whose own commit HEAD has, one that lists nothing, and with --all any", function()
       agent:run("echo 1 >>a; git commit -qnam a")
       agent:send("end")

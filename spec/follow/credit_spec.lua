@@ -53,6 +53,40 @@ for _, backend in ipairs { "native", "command" } do
       assert.equal("b c", one:finish())
     end)
 
+    it("names what it took back from the work tree alone, or after a person had committed it", function()
+      one:run("cp a b c .git; echo 1 | tee -a a b c; git add a")
+      repo:sh("git commit -qm b b")
+      one:run("cp .git/a .git/b .git/c .")
+      assert.equal("a b", one:finish())
+    end)
+
+    it("does not name a person's change that it stashes and brings back", function()
+      repo:write({ "a", "b" }):sh("git add b")
+      one:run("git stash -q")
+      one:run("git stash pop -q --index")
+      assert.equal("", one:finish())
+    end)
+
+    it("names what is below a directory that an edit names, and takes an empty list for none", function()
+      local finish = one:begin { "new/" }
+      repo:write { "new/deep/file", "newer" }
+      finish()
+      finish = one:begin {}
+      repo:write { "a" }
+      finish()
+      assert.equal("a new/deep/file", one:finish())
+    end)
+
+    it("is unsure of a step that the reflog does not explain, and of no other", function()
+      repo:sh("git config core.logAllRefUpdates false; rm -r .git/logs")
+      one:send("prompt")
+      one:run("echo 1 >>a")
+      repo.upstream:write({ "b" }):commit()
+      one:run("git pull -q")
+      one:run("echo 1 >>c")
+      assert.equal("a b? c", one:finish())
+    end)
+
     it("names another's change that it throws away", function()
       repo:write { "a" }
       one:run("git checkout -q a")
@@ -116,6 +150,41 @@ for _, backend in ipairs { "native", "command" } do
         two:send("start")
         one:send("after")
         assert.equal("a?", one:finish())
+      end)
+
+      it("does so too where the change went to another's shell, but takes nothing from an edit", function()
+        local finish = two:begin()
+        repo:write { "a" }
+        finish()
+        two:edit("b")
+        one:send("after")
+        assert.equal("a?", one:finish())
+      end)
+
+      it("and where the after-event is its first", function()
+        repo:write { "a", "b" }
+        one:send("prompt")
+        two:send("after", { paths = { "a" } })
+        assert.equal("a?", two:finish())
+      end)
+
+      it("is unsure of a call whose first look failed", function()
+        repo:write({ "a" }):sh("mv .git/index .git/whole; echo broken >.git/index")
+        local finish = one:begin()
+        repo:sh("mv .git/whole .git/index; echo 1 >>b")
+        finish()
+        assert.equal("a? b?", one:finish())
+      end)
+
+      it("does not take what its shell generates for an edit that was refused", function()
+        one:begin { "gen/x", "a" }
+        assert.same({}, one:run("echo 1 | tee gen/x a").hand_edited)
+        local edit, shell = one:begin { "gen/y" }, one:begin()
+        repo:write { "gen/y" }
+        edit()
+        shell()
+        assert.equal("a", one:finish())
+        assert.same({ "gen/y" }, one:records()[1].hand_edited)
       end)
 
       it("is unsure of a tree that it first sees in mid-call", function()
@@ -183,6 +252,35 @@ for _, backend in ipairs { "native", "command" } do
         repo:write { "d" }
         one.cwd = repo.upstream.root
         assert.equal("a b c", one:finish())
+      end)
+
+      it("is unsure of what it finds where its shell has gone back to a tree", function()
+        repo:sh("git worktree add -qb topic " .. other)
+        one.cwd = other
+        local finish = one:begin()
+        repo:write { "a" }
+        two:send("start")
+        repo:write { "b" }
+        one.cwd = repo.root
+        finish()
+        assert.equal("a? b?", one:finish())
+      end)
+
+      it("names what its shell did in a new tree before another session looked there", function()
+        local finish = one:begin()
+        repo:sh(("git worktree add -qb topic %s; echo 1 >>%s/a"):format(other, other))
+        one.cwd, two.cwd = other, other
+        two:send("start")
+        finish()
+        assert.equal("a?", one:finish())
+      end)
+
+      it("is unsure of what differs in a new tree that has an old one's name", function()
+        repo:sh("git branch old; echo 1 >>e; git commit -qam e; git worktree add -qb topic " .. other)
+        one.cwd = other
+        one:run("echo 1 >>a; git commit -qam a")
+        one:run(("cd %s; git worktree remove -f %s; git worktree add -q %s old"):format(repo.root, other, other))
+        assert.equal("a e?", one:finish())
       end)
 
       it("does not take a work tree inside its own for a file", function()

@@ -15,33 +15,32 @@ function calls.find(session, wanted)
   local function name_of(call)
     return call.id or call.paths and "\0" .. table.concat(call.paths, "\0")
   end
-  return lists.filter(session.calls, function(call)
+  return lists.find(session.calls, function(call)
     return name_of(call) == name_of(wanted)
-  end)[1]
+  end)
 end
 
----A call whose before-event was lost may have made what has gone to nobody since the session's last event.
+---A call that has only now been found in a tree may have made what the session has missed there since its
+---last event. Of what another edit tool named, a shell takes nothing.
 ---@param journal mjchanged.Journal
 ---@param session mjchanged.Followed
 ---@param call mjchanged.ToolCall
-function calls.claim_missed(journal, session, call)
+---@param tree mjchanged.Tree
+function calls.claim_missed(journal, session, call, tree)
+  local names = call.paths and credit.named_by(call, tree.root)
   for _, entry in ipairs((journal:read_log(session, session.log_size))) do
-    local last = call.trees[entry.tree] and journal:read_tree(entry.tree, "look") ---@type mjchanged.Look?
-    if last then
-      local named = call.paths and credit.named_by(call, last.root)
-      local own = lists.filter(entry.unclaimed or {}, function(change)
-        return not named or named[change.path]
-      end)
-      journal:log(session, { tree = entry.tree, own = own })
-    end
+    local own = lists.filter(entry.tree == tree.id and entry.missed or {}, function(change)
+      return names and names(change.path) or not (names or change.by_hand)
+    end)
+    journal:log(session, { tree = tree.id, own = own })
   end
 end
 
 ---Looks at the trees that a call runs in.
 ---@param journal mjchanged.Journal
----@param running_in table<string, true>
+---@param running_in table<string, any>
 ---@return boolean succeeded
-function calls.look(journal, running_in)
+local function look_at(journal, running_in)
   local succeeded = true
   for tree in pairs(running_in) do
     succeeded = look.at(journal, { id = tree }) and succeeded
@@ -54,7 +53,7 @@ end
 ---@param session mjchanged.Followed
 ---@param call mjchanged.ToolCall
 function calls.finish(journal, session, call)
-  if not calls.look(journal, call.trees) then
+  if not look_at(journal, call.trees) then
     return
   end
   session.calls = lists.filter(session.calls, function(other)
@@ -81,7 +80,7 @@ end
 ---@param session mjchanged.Followed
 function calls.stop_all(journal, session)
   calls.stop_lingering(journal, session)
-  if next(session.background) and calls.look(journal, session.background) then
+  if next(session.background) and look_at(journal, session.background) then
     session.background = {}
     journal:touch(session)
   end

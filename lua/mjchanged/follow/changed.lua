@@ -46,11 +46,9 @@ end
 ---@param map table<string, T>
 ---@return T[] values In the order of their keys.
 local function in_order(map)
-  local values = {} ---@type any[]
-  for i, key in ipairs(text.sorted_keys(map)) do
-    values[i] = map[key]
-  end
-  return values
+  return lists.map(text.sorted_keys(map), function(key)
+    return map[key]
+  end)
 end
 
 ---@class mjchanged.Gathered

@@ -2,7 +2,6 @@
 local calls = require("mjchanged.follow.calls")
 local find_changed = require("mjchanged.follow.changed")
 local find_work = require("mjchanged.follow.work")
-local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local moment_of = require("mjchanged.records.moment")
 local session_fields = require("mjchanged.sessions.fields")
@@ -23,15 +22,14 @@ local close = {}
 ---@param changed mjchanged.FollowedResult
 ---@return boolean
 local function has_changed_files(done, changed)
-  local generated = lists.filter(changed.excluded, function(exclusion)
-    for _, tree in pairs(exclusion.source ~= "record-store" and done.trees or {}) do
-      if tree.paths[exclusion.path] then
+  for _, exclusion in ipairs(changed.excluded) do
+    for _, tree in pairs(done.trees) do
+      if tree.paths[exclusion.path] and exclusion.source ~= "record-store" then
         return true
       end
     end
-    return false
-  end)
-  return (changed.files[1] or generated[1]) ~= nil
+  end
+  return changed.files[1] ~= nil
 end
 
 ---What the session left at each path. Where two trees have one, it is what the home tree has.

@@ -1,6 +1,5 @@
 --- Who made a change: the rule that shares a step out among the sessions. It reads nothing itself.
 local lists = require("mjchanged.util.lists")
-local text = require("mjchanged.util.text")
 
 local credit = {}
 
@@ -9,9 +8,10 @@ local credit = {}
 ---@field serial integer Which of the session's events began it.
 ---@field id string? The agent's name for it.
 ---@field started integer
----@field trees table<string, true> Those that it runs in.
+---@field trees table<string, "seen"|"unseen"> Those that it runs in, and whether each was looked at as it began.
 ---@field paths string[]? The absolute paths that an edit tool names.
 ---@field background boolean?
+---@field is_ending boolean? Its after-event has come.
 
 ---@class mjchanged.Credited: mjchanged.Work
 ---@field path string
@@ -22,95 +22,112 @@ local credit = {}
 ---@class mjchanged.LogEntry
 ---@field tree string?
 ---@field own mjchanged.Credited[]? What went to the session.
----@field unclaimed mjchanged.Credited[]? What went to nobody.
----@field others string[]? All that changed and did not go to the session.
+---@field missed mjchanged.Credited[]? What went to others, or to nobody.
+---@field others string[]? What changed, but is no one's work.
+---@field kept string[]? Where an earlier change has gone into a commit, or stays in the index.
 ---@field commits { id: string, paths: string[] }[]? The session's own.
 ---@field renamed table<string, string>? The new names that a pull gave to paths.
 ---@field handover string? Its text.
 ---@field lingered integer[]?
 
----The step's paths that a call names. A change inside a submodule shows as the submodule.
+---A call's claim to a change.
+---@class mjchanged.Claim
+---@field session mjchanged.Followed
+---@field serial integer? The call's, if it can make the change certain.
+---@field names (fun(path: string): boolean)?
+
+---@param path string
+---@return fun(): string paths Each directory above it, and then itself.
+local function way_to(path)
+  local slashes = (path .. "/"):gmatch("()/")
+  return function()
+    local slash = slashes()
+    return slash and path:sub(1, slash - 1)
+  end
+end
+
+---An edit tool names its paths, what is below them, and what is above them, such as a submodule.
 ---@param call mjchanged.ToolCall
 ---@param root string
----@return table<string, true>
+---@return fun(path: string): boolean names
 function credit.named_by(call, root)
-  local named = {} ---@type table<string, true>
+  local given, above = lists.set(call.paths), {} ---@type table<string, true>, table<string, true>
   for _, path in ipairs(call.paths) do
-    local inside = text.starts(path, root .. "/") and path:sub(#root + 2) .. "/" or ""
-    local slashes = inside:gmatch("()/") --[[@as fun(): integer]]
-    for slash in slashes do
-      named[inside:sub(1, slash - 1)], named[inside:sub(1, slash)] = true, true
+    for part in way_to(path) do
+      above[part] = true
     end
   end
-  return named
-end
-
----For each session that has a claim, those of its calls that would make the claim certain.
----@alias mjchanged.Claims table<mjchanged.Followed, integer[]>
-
----@param claims mjchanged.Claims
----@param session mjchanged.Followed
----@param call mjchanged.ToolCall?
-local function add_claim(claims, session, call)
-  claims[session] = claims[session] or {}
-  if call and not call.background then
-    table.insert(claims[session], call.serial)
+  return function(path)
+    local absolute = root .. "/" .. path:gsub("/$", "")
+    for part in way_to(absolute) do
+      if given[part] then
+        return true
+      end
+    end
+    return above[absolute] == true
   end
 end
 
+---An edit that is refused has no after-event. So it yields to a shell that its session has started since.
 ---@param sessions mjchanged.Followed[]
 ---@param tree mjchanged.Tree
----@return table<string, mjchanged.Claims> by_path Of the calls that name paths.
----@return mjchanged.Claims on_all Of those that name none.
+---@return mjchanged.Claim[] edits
+---@return mjchanged.Claim[] shells
 local function find_claims(sessions, tree)
-  local by_path, on_all = {}, {} ---@type table<string, mjchanged.Claims>, mjchanged.Claims
+  local edits, shells = {}, {} ---@type mjchanged.Claim[], mjchanged.Claim[]
   for _, session in ipairs(sessions) do
     if session.background[tree.id] then
-      add_claim(on_all, session)
+      table.insert(shells, { session = session })
     end
-    for _, call in ipairs(session.calls) do
-      if call.trees[tree.id] and call.paths then
-        for path in pairs(credit.named_by(call, tree.root)) do
-          by_path[path] = by_path[path] or {}
-          add_claim(by_path[path], session, call)
-        end
-      elseif call.trees[tree.id] then
-        add_claim(on_all, session, call)
+    local has_later_shell = false
+    for i = #session.calls, 1, -1 do
+      local call = session.calls[i]
+      local is_watched = call.trees[tree.id] == "seen" and not call.background
+      local claim = { session = session, serial = is_watched and call.serial or nil }
+      if call.trees[tree.id] and not call.paths then
+        table.insert(shells, claim)
+        has_later_shell = true
+      elseif call.trees[tree.id] and (call.is_ending or not has_later_shell) then
+        claim.names = credit.named_by(call, tree.root)
+        table.insert(edits, claim)
       end
     end
   end
-  return by_path, on_all
+  return edits, shells
+end
+
+---@param claims mjchanged.Claim[]
+---@return table<mjchanged.Followed, integer[]> serials
+local function by_session(claims)
+  local serials = {} ---@type table<mjchanged.Followed, integer[]>
+  for _, claim in ipairs(claims) do
+    serials[claim.session] = lists.append(serials[claim.session] or {}, { claim.serial })
+  end
+  return serials
 end
 
 ---A path goes to the sessions whose calls name it, or else to those with a call that names none.
 ---@param sessions mjchanged.Followed[] Those in the tree.
 ---@param tree mjchanged.Tree
 ---@param step mjchanged.Step
----@param is_first_look boolean The step may then hold what was changed before the calls began.
 ---@return table<mjchanged.Followed, mjchanged.LogEntry>
-function credit.share(sessions, tree, step, is_first_look)
-  local by_path, on_all = find_claims(sessions, tree)
-  local entries = {} ---@type table<mjchanged.Followed, mjchanged.LogEntry>
+function credit.share(sessions, tree, step)
+  local edits, shells = find_claims(sessions, tree)
+  local on_all, entries = by_session(shells), {} ---@type table, table<mjchanged.Followed, mjchanged.LogEntry>
   for _, session in ipairs(sessions) do
     local commits = on_all[session] and step.commits or {}
-    entries[session] =
-      { tree = tree.id, own = {}, unclaimed = {}, others = lists.append({}, step.others), commits = commits }
+    entries[session] = { tree = tree.id, own = {}, missed = {}, others = step.others, commits = commits }
   end
   for path, work in pairs(step.paths) do
-    local claims = by_path[path] or on_all
-    local claimants = lists.count_keys(claims)
+    local naming = lists.filter(edits, function(claim)
+      return claim.names(path)
+    end)
+    local claims = naming[1] and by_session(naming) or on_all
+    local is_sure = step.is_exact and lists.count_keys(claims) == 1
     for session, entry in pairs(entries) do
-      local calls = claimants == 1 and not is_first_look and claims[session] or {}
-      local change = { path = path, before = work.before, after = work.after, calls = calls }
-      change.by_hand = by_path[path] and true
-      if claims[session] then
-        table.insert(entry.own, change)
-      else
-        table.insert(entry.others, path)
-      end
-      if claimants == 0 then
-        table.insert(entry.unclaimed, change)
-      end
+      local change = { path = path, before = work.before, after = work.after, by_hand = naming[1] and true }
+      change.calls = is_sure and claims[session] or {}
+      table.insert(claims[session] and entry.own or entry.missed, change)
     end
   end
   return entries

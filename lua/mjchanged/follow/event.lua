@@ -47,7 +47,7 @@ end
 local function named_paths(given, cwd)
   local paths = {} ---@type string[]
   for _, path in ipairs(given) do
-    local directory, name = path:match("^(.-)([^/]*)$") ---@type string, string
+    local directory, name = path:match("^(.-)([^/]*)/*$") ---@type string, string
     lists.append(paths, { resolve(path, cwd), resolve(directory .. ".", cwd) .. "/" .. name })
   end
   return paths
@@ -62,13 +62,13 @@ end
 local function read_call(snapshot, session, options)
   local cwd = resolve(options.cwd or ".", snapshot:absolute(snapshot.prefix))
   local call = { serial = session.events, id = options.call, started = os.time(), background = options.background }
-  call.paths = options.paths and named_paths(options.paths, cwd)
+  call.trees, call.paths = {}, options.paths and options.paths[1] and named_paths(options.paths, cwd)
   local places = { trees.holding(snapshot, cwd) or trees.own(snapshot) }
-  call.trees = { [places[1].id] = true }
+  local is_listed = { [places[1].id] = true }
   for _, path in ipairs(call.paths or {}) do
     local tree = trees.holding(snapshot, path)
-    if tree and not call.trees[tree.id] then
-      places[#places + 1], call.trees[tree.id] = tree, true
+    if tree and not is_listed[tree.id] then
+      places[#places + 1], is_listed[tree.id] = tree, true
     end
   end
   return call, places
@@ -78,19 +78,21 @@ end
 ---@param journal mjchanged.Journal
 ---@param session mjchanged.Followed
 ---@param call mjchanged.ToolCall As the after-event has it.
+---@param places mjchanged.Tree[] A shell may have gone to another tree.
 ---@return mjchanged.ToolCall
-local function pair(journal, session, call)
+local function pair(journal, session, call, places)
   local running = calls.find(session, call)
   if not running then
-    call.started = session.last_event
-    calls.claim_missed(journal, session, call)
+    running, call.started = call, session.last_event
     table.insert(session.calls, call)
-    return call
   end
-  for tree in pairs(call.trees) do
-    running.trees[tree] = true -- a shell may have gone to another tree
+  for _, tree in ipairs(places) do
+    if not running.trees[tree.id] then
+      running.trees[tree.id] = running == call and session.trees[tree.id] and "seen" or "unseen"
+      calls.claim_missed(journal, session, running, tree)
+    end
   end
-  running.background = running.background or call.background
+  running.background, running.is_ending = running.background or call.background, true
   return running
 end
 
@@ -100,9 +102,10 @@ end
 local function take_in(journal, session, options)
   local event = options.event
   local call, places = read_call(journal.snapshot, session, options)
-  local ending = event == "after" and pair(journal, session, call)
+  local ending = event == "after" and pair(journal, session, call, places)
   for _, tree in ipairs(places) do
-    look.at(journal, tree, session)
+    local is_seen = look.at(journal, tree, session)
+    call.trees[tree.id] = call.trees[tree.id] or is_seen and "seen" or "unseen"
   end
   if ending then
     calls.finish(journal, session, ending)

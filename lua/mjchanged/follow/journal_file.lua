@@ -44,7 +44,6 @@ end
 ---@param path string
 ---@param mode "wb"|"ab"
 ---@param values any[]
----@return integer size Of the whole file.
 local function write(path, mode, values)
   local lines = { "" } -- a line that was cut short must not take the next one with it
   for _, value in ipairs(values) do
@@ -55,14 +54,12 @@ local function write(path, mode, values)
   local file <close> = failure.about(subject, io.open(path, mode))
   failure.about(subject, file:write(table.concat(lines, "\n")))
   failure.about(subject, file:flush())
-  return (file:seek())
 end
 
 ---@param path string
 ---@param values any[]
----@return integer size Of the whole file.
 function journal_file.append(path, values)
-  return write(path, "ab", values)
+  write(path, "ab", values)
 end
 
 ---Makes `value` all that the file holds, in one step. It needs the journal's lock.

@@ -2,6 +2,7 @@
 local credit = require("mjchanged.follow.credit")
 local failure = require("mjchanged.util.failure")
 local lists = require("mjchanged.util.lists")
+local state = require("mjchanged.sessions.state")
 local take_handovers = require("mjchanged.follow.handovers")
 local tree_state = require("mjchanged.follow.tree_state")
 local trees = require("mjchanged.follow.trees")
@@ -26,35 +27,42 @@ local function calls_began(sessions, tree)
   return began
 end
 
----Only a commit that the session has not been attached to is its own: that one is its earlier record's.
----@param session mjchanged.Followed
----@param commit { paths: string[] }
----@return boolean
-local function adds_earlier_record(session, commit)
-  for _, path in ipairs(commit.paths) do
-    if session.attached[path:match("[^/]*$")] then
-      return true
+---The paths whose earlier changes cannot just be taken back, as a commit or the index has them.
+---@param step mjchanged.Step
+---@param now mjchanged.TreeState
+---@return string[]
+local function find_kept(step, now)
+  local kept = lists.filter(step.others, function(path)
+    return step.edited[path]
+  end)
+  for path, change in pairs(step.paths) do
+    if now.staged[path] == change.before then
+      kept[#kept + 1] = path
     end
   end
-  return false
+  return kept
 end
 
 ---@param journal mjchanged.Journal
 ---@param snapshot mjchanged.Snapshot
 ---@param present mjchanged.Followed[]
 ---@param step mjchanged.Step
----@param is_first boolean
-local function log_step(journal, snapshot, present, step, is_first)
+---@param now mjchanged.TreeState
+local function log_step(journal, snapshot, present, step, now)
   if not (next(step.paths) or step.others[1] or step.commits[1]) then
     return
   end
   local tree = trees.own(snapshot)
-  local entries = credit.share(present, tree, step, is_first)
+  local entries, kept = credit.share(present, tree, step), find_kept(step, now)
   require("mjchanged.follow.changed_paths").update(journal, snapshot, tree.id, step, entries)
   for session, entry in pairs(entries) do
+    -- A commit that adds one of the key's earlier records belongs to that record.
     entry.commits = lists.filter(entry.commits, function(commit)
-      return not adds_earlier_record(session, commit)
+      return not lists.find(commit.paths, function(path)
+        return session.attached[path:match("[^/]*$")]
+      end)
     end)
+    entry.kept = kept
     journal:log(session, entry)
     if entry.own[1] and session.home ~= tree.id then
       session.home = tree.id
@@ -75,58 +83,69 @@ local function enter(journal, session, tree, found)
   end
 end
 
----Cuts a step down to some staged paths, and gives the look from which the rest of it will be found later.
----@param step mjchanged.Step
----@param before mjchanged.TreeState
----@param now mjchanged.Look
----@param paths table<string, any>
----@return mjchanged.Look
-local function narrow(step, before, now, paths)
-  local kept = {} ---@type table<string, mjchanged.Work>
-  for path in pairs(paths) do
-    -- What was staged by the last look holds no later change, and a hook manager may now hide the file's other edits.
-    local is_newly_staged = before.staged[path] ~= now.state.staged[path]
-    if is_newly_staged and step.paths[path] then
-      kept[path] = step.paths[path]
-      require("mjchanged.sessions.state").carry(before, now.state, path)
-    end
-  end
-  step.paths, step.others, step.commits = kept, {}, {}
-  return { root = now.root, state = before, stamps = {} }
-end
-
 ---@param journal mjchanged.Journal
----@param snapshot mjchanged.Snapshot Of the tree.
----@param options { newcomer: mjchanged.Followed?, only: table<string, any>? }
-local function take(journal, snapshot, options)
-  local tree = trees.own(snapshot).id
-  local last = journal:read_tree(tree, "look") ---@type mjchanged.Look?
-  local now = tree_state.take(snapshot, last)
-  local present = lists.filter(journal:all(), function(session)
+---@param tree string
+---@return mjchanged.Followed[]
+local function sessions_in(journal, tree)
+  return lists.filter(journal:all(), function(session)
     return session.trees[tree] or calls_began({ session }, tree)
   end)
-  local began = calls_began(present, tree)
-  local before = last and last.state or began and tree_state.clean_at(snapshot, now.state, began)
-  if present[1] and before then
-    take_handovers(journal, snapshot, before.time)
+end
+
+---A session that is first seen here in mid-call gets all that is dirty, or was committed since the call began.
+---@param journal mjchanged.Journal
+---@param snapshot mjchanged.Snapshot Of the tree.
+---@param newcomer mjchanged.Followed?
+local function take(journal, snapshot, newcomer)
+  local tree = trees.own(snapshot).id
+  local last = journal:read_tree(tree, "look") ---@type mjchanged.Look?
+  local now, present = tree_state.take(snapshot, last), sessions_in(journal, tree)
+  if last and present[1] then
+    take_handovers(journal, snapshot, last.state.time)
+    log_step(journal, snapshot, present, work.between(snapshot, last.state, now.state), now.state)
+  end
+  local late = lists.filter(present, function(session)
+    return not (last and session.trees[tree])
+  end)
+  local began = calls_began(late, tree)
+  if began then
+    local before = tree_state.clean_at(snapshot, now.state, began)
     local step = work.between(snapshot, before, now.state)
-    now = options.only and narrow(step, before, now, options.only) or now
-    log_step(journal, snapshot, present, step, not last)
-    for _, session in ipairs(present) do
+    step.is_exact = false
+    take_handovers(journal, snapshot, began)
+    log_step(journal, snapshot, late, step, now.state)
+    for _, session in ipairs(late) do
       enter(journal, session, tree, before)
     end
   end
-  if options.newcomer then
-    enter(journal, options.newcomer, tree, now.state)
+  if newcomer then
+    enter(journal, newcomer, tree, now.state)
   end
   journal:write_tree(tree, "look", now)
 end
 
----Looks at the tree of the journal's own snapshot, but at some paths only.
+---Looks at some staged paths of the journal's own tree. The next look finds the rest of the step.
 ---@param journal mjchanged.Journal
 ---@param paths table<string, any>
-function look.at_paths(journal, paths)
-  take(journal, journal.snapshot, { only = paths })
+function look.at_staged(journal, paths)
+  local snapshot, tree = journal.snapshot, trees.own(journal.snapshot).id
+  local last = journal:read_tree(tree, "look") ---@type mjchanged.Look?
+  if not last then
+    return
+  end
+  local before, now = last.state, tree_state.take(snapshot, last).state
+  local step, narrowed = work.between(snapshot, before, now), {} ---@type mjchanged.Step, table<string, mjchanged.Work>
+  for path in pairs(paths) do
+    -- What was staged by the last look holds no later change, and a hook manager may now hide the file's other edits.
+    if step.paths[path] and before.staged[path] ~= now.staged[path] then
+      narrowed[path] = step.paths[path]
+      state.carry(before, now, path)
+    end
+  end
+  step.paths, step.others, step.commits = narrowed, {}, {}
+  take_handovers(journal, snapshot, before.time)
+  log_step(journal, snapshot, sessions_in(journal, tree), step, now)
+  journal:write_tree(tree, "look", { root = snapshot.root, state = before, stamps = {} })
 end
 
 ---A snapshot of a tree, unless it has gone.
@@ -152,7 +171,7 @@ function look.at(journal, tree, newcomer)
     if snapshot and trees.own(snapshot).id ~= tree.id then
       failure.raise("refused", "GIT_DIR names another work tree than %s", snapshot.root)
     elseif snapshot then
-      take(journal, snapshot, { newcomer = newcomer })
+      take(journal, snapshot, newcomer)
     end
   end)
   if message then

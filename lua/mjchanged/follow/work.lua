@@ -15,7 +15,7 @@ local work = require("mjchanged.sessions.work")
 ---@class mjchanged.TreeWork
 ---@field paths table<string, mjchanged.Trail>
 ---@field others table<string, true>
----@field committed table<string, true> What the session's own commits changed.
+---@field kept table<string, boolean> Where a commit or the index has had a change of the session's.
 
 ---@class mjchanged.SessionWork
 ---@field trees table<string, mjchanged.TreeWork>
@@ -39,8 +39,15 @@ end
 ---@param tree mjchanged.TreeWork
 ---@param entry mjchanged.LogEntry
 local function add_step(tree, entry)
+  for _, path in ipairs(entry.kept or {}) do
+    local trail = tree.paths[path]
+    tree.kept[path] = tree.kept[path] or trail and trail.after ~= trail.before
+  end
   for _, change in ipairs(entry.own or {}) do
     add_change(tree, change)
+  end
+  for _, change in ipairs(entry.missed or {}) do
+    tree.others[change.path] = true
   end
   for old, new in pairs(entry.renamed or {}) do
     if tree.paths[old] then
@@ -52,7 +59,7 @@ local function add_step(tree, entry)
   end
   for _, commit in ipairs(entry.commits or {}) do
     for _, path in ipairs(commit.paths) do
-      tree.committed[path] = true
+      tree.kept[path] = true
     end
   end
 end
@@ -66,7 +73,7 @@ local function conclude(tree, lingered)
     for _, call in ipairs(trail.calls) do
       trail.is_certain = trail.is_certain or not lingered[call]
     end
-    if trail.is_unbroken and trail.after == trail.before and not tree.committed[path] then
+    if trail.is_unbroken and trail.after == trail.before and not tree.kept[path] then
       tree.paths[path] = nil
     end
   end
@@ -94,7 +101,7 @@ return function(journal, session)
   ---@param id string
   ---@return mjchanged.TreeWork
   local function tree_of(id)
-    done.trees[id] = done.trees[id] or { paths = {}, others = {}, committed = {} }
+    done.trees[id] = done.trees[id] or { paths = {}, others = {}, kept = {} }
     return done.trees[id]
   end
 

@@ -38,7 +38,7 @@ end
 ---@param staged mjchanged.Staged
 local function close_staged_work(journal, staged)
   local here = trees.own(journal.snapshot).id
-  require("mjchanged.follow.look").at_paths(journal, staged)
+  require("mjchanged.follow.look").at_staged(journal, staged)
   for _, session in ipairs(journal:all()) do
     local done = require("mjchanged.follow.work")(journal, session).trees[here]
     for path in pairs(done and done.paths or {}) do

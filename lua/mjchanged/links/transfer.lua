@@ -111,7 +111,7 @@ function transfer.attach(snapshot, store, names)
   end
   local is_ignored = internal.declarations.is_ignored(snapshot.git, paths[1])
   if not is_ignored then
-    local command = { "git", "update-index", "--add", "-z", "--stdin" }
+    local command = { "git", "-C", snapshot.root, "update-index", "--add", "-z", "--stdin" }
     failure.check(internal.git.capture(snapshot.git, command, {}, table.concat(paths, "\0") .. "\0"))
   end
   for _, name in ipairs(names) do

@@ -19,6 +19,7 @@ local work = {}
 ---@field paths table<string, mjchanged.Work> The work, generated files included.
 ---@field commits mjchanged.MadeCommit[] Those made in this work tree, oldest first.
 ---@field others string[] The paths that changed, but are not work.
+---@field is_exact boolean False where `paths` may have others' work too, as after a gap in the reflog.
 ---@field moved table<string, mjchanged.Work> All that differs between the two HEADs.
 ---@field edited table<string, mjchanged.PathTrail> The paths that were edited in commits, whether or not that is work.
 ---@field renamed fun(paths: string[]): table<string, string> The new names that fetched commits gave to any of `paths`.
@@ -249,7 +250,15 @@ function work.between(snapshot, before, now)
     end
     return contents.renames(snapshot, gone, before.head, now.head)
   end
-  return { paths = paths, commits = made, others = others, moved = moved, edited = by_path, renamed = renamed }
+  return {
+    paths = paths,
+    commits = made,
+    others = others,
+    is_exact = route.is_whole,
+    moved = moved,
+    edited = by_path,
+    renamed = renamed,
+  }
 end
 
 return work
