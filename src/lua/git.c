@@ -4,6 +4,8 @@
 #include "git/environment.h"
 #include "lua/functions.h"
 
+#include <string.h>
+
 enum { ARGUMENTS = 2, VARIABLES, INPUT };
 
 typedef struct {
@@ -35,8 +37,8 @@ static int capture(lua_State *L) {
   MJ_LUA_TRY(L, make_environment(&self->environment, L));
   MJ_LUA_TRY(L, mj_process_start(git, arguments, self->environment.variables.items));
   MJ_LUA_TRY(L, mj_process_finish(git));
-  if (git->exit_code)
-    return mj_lua_fail(L, mj_git_failure(git, arguments[1]));
+  if (git->exit_code) // the command's name follows any `-C DIRECTORY`
+    return mj_lua_fail(L, mj_git_failure(git, arguments[strcmp(arguments[1], "-C") ? 1 : 3]));
   mj_lua_push_str(L, mj_buf_str(&git->out));
   mj_lua_push_str(L, mj_buf_str(&git->err));
   return 2;

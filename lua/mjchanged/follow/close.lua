@@ -6,6 +6,7 @@ local look = require("mjchanged.follow.look")
 local moment_of = require("mjchanged.records.moment")
 local session_fields = require("mjchanged.sessions.fields")
 local time = require("mjchanged.util.time")
+local tree_state = require("mjchanged.follow.tree_state")
 local waiting = require("mjchanged.records.waiting")
 local write = require("mjchanged.records.write")
 
@@ -117,6 +118,12 @@ end
 ---@param session mjchanged.Followed
 function close.so_far(journal, session)
   write_record(journal, session, "renew", {})
+  for tree, found in pairs(session.trees) do
+    local last = journal:read_tree(tree, "look") ---@type mjchanged.Look?
+    session.trees[tree] = last and tree_state.clean(last.state) or found
+  end
+  session.start_working_tree = "dirty"
+  journal:touch(session)
 end
 
 return close

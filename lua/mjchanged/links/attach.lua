@@ -83,10 +83,7 @@ local function attach_waiting(snapshot, store, staged, all)
       chosen[#chosen + 1] = names[i]
     end
   end
-  local paths, message ---@type string[]?, string?
-  if chosen[1] then
-    paths, message = failure.catch(transfer.attach, snapshot, store, chosen)
-  end
+  local paths, message = failure.catch(transfer.attach, snapshot, store, chosen)
   if message then
     snapshot.warnings:say("the records cannot be attached, so they go on waiting: %s", message)
   end

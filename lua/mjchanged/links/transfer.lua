@@ -4,6 +4,7 @@
 --- git directory until a later `attach` has seen the record in a commit.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local stores = require("mjchanged.records.stores")
 local waiting = require("mjchanged.records.waiting")
@@ -58,13 +59,12 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param path string
 ---@return boolean
-local function is_on_a_branch(snapshot, path)
-  for _, tip in ipairs(failure.check(internal.history.branches(snapshot.git))) do
-    if internal.history.side(snapshot.git, tip, path) then
-      return true
-    end
-  end
-  return false
+local function is_committed(snapshot, path)
+  return is_in_head(snapshot, path)
+    or lists.find(failure.check(internal.history.branches(snapshot.git)), function(tip)
+        return internal.history.side(snapshot.git, tip, path)
+      end)
+      ~= nil
 end
 
 ---Removes the copies of records that have been committed, and has the other spares wait again.
@@ -78,7 +78,7 @@ function transfer.settle(snapshot, store)
     end
   end
   for _, name in ipairs(names_in(snapshot, spares)) do
-    if is_in_head(snapshot, store .. "/" .. name) or is_on_a_branch(snapshot, store .. "/" .. name) then
+    if is_committed(snapshot, store .. "/" .. name) then
       os.remove(spares .. "/" .. name)
     else
       move(spares, queue, name)
@@ -105,16 +105,24 @@ end
 ---@return string[] paths In the store.
 function transfer.attach(snapshot, store, names)
   local queue, paths = waiting.directory(snapshot), {} ---@type string, string[]
-  for i, name in ipairs(names) do
-    copy(queue, snapshot:absolute(store), name)
-    paths[i] = store .. "/" .. name
+  for _, name in ipairs(names) do
+    if is_committed(snapshot, store .. "/" .. name) then -- in another tree, whose commit was under way
+      os.remove(queue .. "/" .. name)
+    else
+      copy(queue, snapshot:absolute(store), name)
+      paths[#paths + 1] = store .. "/" .. name
+    end
+  end
+  if not paths[1] then
+    return paths
   end
   local is_ignored = internal.declarations.is_ignored(snapshot.git, paths[1])
   if not is_ignored then
     local command = { "git", "-C", snapshot.root, "update-index", "--add", "-z", "--stdin" }
     failure.check(internal.git.capture(snapshot.git, command, {}, table.concat(paths, "\0") .. "\0"))
   end
-  for _, name in ipairs(names) do
+  for _, path in ipairs(paths) do
+    local name = path:sub(#store + 2)
     if is_ignored then
       os.remove(queue .. "/" .. name)
     else
