@@ -110,6 +110,13 @@ for _, backend in ipairs { "native", "command" } do
       assert.equal("a?", agent:finish())
     end)
 
+    it("does not hide what a call with no before-event commits", function()
+      agent:edit("a")
+      repo:write({ "b" }):commit()
+      agent:send("after")
+      assert.equal("a | b?", agent:finish())
+    end)
+
     it("works from a subdirectory", function()
       ended_after("a")
       repo:sh("git add a; cd gen; " .. ATTACH .. "; git commit -qnm a")

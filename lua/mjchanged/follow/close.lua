@@ -117,7 +117,11 @@ end
 ---@param journal mjchanged.Journal
 ---@param session mjchanged.Followed
 function close.so_far(journal, session)
+  local recent = journal:read_log(session, session.log_size)
   write_record(journal, session, "renew", {})
+  for _, entry in ipairs(recent) do -- a call whose before-event was lost may still claim these
+    journal:log(session, { tree = entry.tree, missed = entry.missed })
+  end
   for tree, found in pairs(session.trees) do
     local last = journal:read_tree(tree, "look") ---@type mjchanged.Look?
     session.trees[tree] = last and tree_state.clean(last.state) or found

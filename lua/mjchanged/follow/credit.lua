@@ -31,7 +31,7 @@ local credit = {}
 ---@field lingered integer[]?
 
 ---A call's claim to a change.
----@class mjchanged.Claim
+---@class mjchanged.CallClaim
 ---@field session mjchanged.Followed
 ---@field serial integer? The call's, if it can make the change certain.
 ---@field names (fun(path: string): boolean)?
@@ -71,10 +71,10 @@ end
 ---An edit that is refused has no after-event. So it yields to a shell that its session has started since.
 ---@param sessions mjchanged.Followed[]
 ---@param tree mjchanged.Tree
----@return mjchanged.Claim[] edits
----@return mjchanged.Claim[] shells
+---@return mjchanged.CallClaim[] edits
+---@return mjchanged.CallClaim[] shells
 local function find_claims(sessions, tree)
-  local edits, shells = {}, {} ---@type mjchanged.Claim[], mjchanged.Claim[]
+  local edits, shells = {}, {} ---@type mjchanged.CallClaim[], mjchanged.CallClaim[]
   for _, session in ipairs(sessions) do
     if session.background[tree.id] then
       table.insert(shells, { session = session })
@@ -96,7 +96,7 @@ local function find_claims(sessions, tree)
   return edits, shells
 end
 
----@param claims mjchanged.Claim[]
+---@param claims mjchanged.CallClaim[]
 ---@return table<mjchanged.Followed, integer[]> serials
 local function by_session(claims)
   local serials = {} ---@type table<mjchanged.Followed, integer[]>
@@ -127,7 +127,7 @@ function credit.share(sessions, tree, step)
     for session, entry in pairs(entries) do
       local change = { path = path, before = work.before, after = work.after, by_hand = naming[1] and true }
       change.calls = is_sure and claims[session] or {}
-      table.insert(claims[session] and entry.own or entry.missed, change)
+      table.insert(claims[session] and entry.own or entry.missed --[[@as table]], change)
     end
   end
   return entries
