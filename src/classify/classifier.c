@@ -20,7 +20,7 @@ static mj_status note_submodule(mj_classifier *c, const mj_repo *repo, mj_file *
 }
 
 mj_status mj_classifier_compile(mj_classifier *c, mj_repo *repo, const mj_id *commit) {
-  MJ_TRY(mj_repo_files(&c->special_files, repo, commit, MJ_FILES_ATTRIBUTES_AND_SUBMODULES));
+  MJ_TRY(mj_repo_special_files(&c->special_files, repo, commit));
   for (size_t i = 0; i < c->special_files.list.count; i++)
     if (c->special_files.list.items[i].is_submodule)
       MJ_TRY(note_submodule(c, repo, &c->special_files.list.items[i], !commit));

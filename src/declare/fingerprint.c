@@ -33,7 +33,7 @@ mj_status mj_fingerprint(unsigned char out[MJ_SHA1_SIZE], mj_repo *repo, const m
   mj_buf text = {0};
   mj_status status = mj_layout_resolve(&layout, &(mj_reader){repo, commit, &warnings});
   if (!status)
-    status = mj_repo_files(&listed, repo, commit, MJ_FILES_ATTRIBUTES_AND_SUBMODULES);
+    status = mj_repo_special_files(&listed, repo, commit);
   if (!status)
     status = describe(&text, repo, commit, &layout, &listed);
   if (!status)

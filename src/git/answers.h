@@ -29,11 +29,6 @@ mj_id mj_id_of_hex(mj_str hex);
 mj_id mj_id_of_bytes(mj_str bytes);
 mj_str mj_id_bytes(char room[MJ_SHA256_SIZE], const mj_id *id);
 
-typedef struct {
-  mj_id commit;
-  mj_buf branch; /* empty when HEAD is detached */
-} mj_head;
-
 enum {
   MJ_MODE_TYPE = 0170000,
   MJ_MODE_TREE = 0040000,

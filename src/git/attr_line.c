@@ -6,15 +6,9 @@
 
 enum { LONGEST_LINE = 2047 };
 
-static bool is_blank(char byte) {
-  return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
-}
-
 static mj_str take_word(mj_str *line) {
   *line = mj_str_skip(*line, mj_str_span(*line, BLANKS));
-  mj_str word = mj_str_first(*line, 0);
-  while (word.len < line->len && !is_blank(word.ptr[word.len]))
-    word.len++;
+  mj_str word = mj_str_first(*line, mj_str_until(*line, BLANKS));
   *line = mj_str_skip(*line, word.len);
   return word;
 }

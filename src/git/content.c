@@ -23,7 +23,7 @@ static mj_status read_attributes(mj_hasher *hasher) {
     return MJ_FAIL(MJ_UNSUPPORTED, "attributes are read from a tree");
   mj_files listed = {0};
   mj_attr_files_options options = {.listed = &listed, .most_lines = SIZE_MAX};
-  mj_status status = mj_repo_files(&listed, hasher->repo, NULL, MJ_FILES_ATTRIBUTES_AND_SUBMODULES);
+  mj_status status = mj_repo_special_files(&listed, hasher->repo, NULL);
   if (!status)
     status = mj_attr_files_open(&hasher->attributes, hasher->repo, options, &hasher->warnings);
   mj_files_free(&listed);

@@ -6,7 +6,7 @@
 
 #include "base/path.h"
 #include "git/attempt.h"
-#include "git/command/hash.h"
+#include "git/command/questions.h"
 #include "git/content.h"
 #include "git/work_tree.h"
 

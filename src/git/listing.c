@@ -1,11 +1,10 @@
-/* Listing the files of the index or of a commit. */
+/* Listing the files of the index, and the attribute files and submodules of a commit. */
 #include "git/attempt.h"
 #include "git/trees.h"
 
 typedef struct {
   mj_repo *repo;
   mj_files *files;
-  mj_files_wanted wanted;
   mj_buf path;
 } listing;
 
@@ -44,7 +43,7 @@ static mj_status ask_for_ordinary_trees(mj_repo *repo) {
 static mj_status list_leaf(void *context, mj_str path, const mj_tree_entry *entry) {
   listing *l = context;
   bool is_submodule = entry->mode == MJ_MODE_SUBMODULE;
-  if (!mj_files_want(l->wanted, path, is_submodule))
+  if (!mj_files_want(MJ_FILES_ATTRIBUTES_AND_SUBMODULES, path, is_submodule))
     return MJ_OK;
   return mj_files_add(l->files,
                       (mj_file){path, mj_id_of_bytes(entry->id), is_submodule, entry->mode}, 0);
@@ -74,22 +73,22 @@ static mj_status search_subtree(listing *l, const mj_tree_entry *entry) {
 static mj_status list_tree(listing *l, const mj_tree *tree) {
   MJ_TRY(mj_tree_read_ahead(l->repo, tree, &l->repo->cache.ordinary_trees));
   for (const mj_tree_entry *entry = tree->entries; entry < tree->entries + tree->count; entry++)
-    MJ_TRY(l->wanted != MJ_FILES_ALL && mj_tree_entry_is_tree(entry)
+    MJ_TRY(mj_tree_entry_is_tree(entry)
                ? search_subtree(l, entry)
                : mj_tree_each_leaf(l->repo, &l->path, entry, list_leaf, l));
   return MJ_OK;
 }
 
-mj_status mj_repo_files(mj_files *out, mj_repo *repo, const mj_id *commit, mj_files_wanted wanted) {
+mj_status mj_repo_special_files(mj_files *out, mj_repo *repo, const mj_id *commit) {
   if (!commit)
-    return list_index(out, repo, wanted);
-  if (wanted != MJ_FILES_ALL && !repo->cache.has_ordinary_trees)
+    return list_index(out, repo, MJ_FILES_ATTRIBUTES_AND_SUBMODULES);
+  if (!repo->cache.has_ordinary_trees)
     MJ_TRY(ask_for_ordinary_trees(repo));
   const mj_tree *tree;
   mj_files_free(out);
   mj_objects_trim(repo);
   MJ_TRY(mj_tree_of_commit(&tree, repo, commit));
-  listing l = {.repo = repo, .files = out, .wanted = wanted};
+  listing l = {.repo = repo, .files = out};
   mj_status status = list_tree(&l, tree);
   mj_buf_free(&l.path);
   return status;

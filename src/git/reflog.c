@@ -3,7 +3,7 @@
 #include "git/reflog.h"
 
 #include "git/attempt.h"
-#include "git/command/history.h"
+#include "git/command/questions.h"
 
 /* Takes an id and the space after it. */
 static bool take_id(mj_id *out, mj_str *line) {

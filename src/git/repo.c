@@ -96,14 +96,14 @@ mj_status mj_repo_head_commit(mj_id *out, mj_repo *repo) {
   return at.status;
 }
 
-mj_status mj_repo_head(mj_head *out, mj_repo *repo) {
-  MJ_TRY(mj_repo_head_commit(&out->commit, repo));
+mj_status mj_repo_branch(mj_str *out, mj_repo *repo) {
   mj_cache *cache = &repo->cache;
   mj_attempt at = {.repo = repo};
   while (!cache->has_branch && mj_attempt_next(&at))
     at.status = at.backend->branch(&cache->branch, repo);
   cache->has_branch = !at.status;
-  return at.status ? at.status : MJ_BUF_SET(&out->branch, mj_buf_str(&cache->branch));
+  *out = mj_buf_str(&cache->branch);
+  return at.status;
 }
 
 mj_status mj_repo_resolve(mj_id *out, mj_repo *repo, const char *revision) {

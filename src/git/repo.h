@@ -41,7 +41,8 @@ void mj_repo_close(mj_repo *repo);
 /* Valid until mj_repo_forget. */
 mj_status mj_repo_config(const mj_config **out, mj_repo *repo);
 
-mj_status mj_repo_head(mj_head *out, mj_repo *repo);
+/* Empty when HEAD is detached. Valid until mj_repo_forget. */
+mj_status mj_repo_branch(mj_str *out, mj_repo *repo);
 
 /* Empty before the first commit. */
 mj_status mj_repo_head_commit(mj_id *out, mj_repo *repo);
@@ -94,8 +95,8 @@ mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str 
 /* The same, but only a directory counts. */
 mj_status mj_repo_directory(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path);
 
-/* The files of a commit, or of the index where `commit` is NULL. */
-mj_status mj_repo_files(mj_files *out, mj_repo *repo, const mj_id *commit, mj_files_wanted wanted);
+/* The attribute files and submodules of a commit, or of the index where `commit` is NULL. */
+mj_status mj_repo_special_files(mj_files *out, mj_repo *repo, const mj_id *commit);
 
 /* All the files of the index, without a copy. Valid until the next status or mj_repo_forget. */
 mj_status mj_repo_tracked(const mj_files **out, mj_repo *repo);

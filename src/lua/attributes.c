@@ -72,7 +72,7 @@ static mj_status add_outside(attributes *self, mj_status found, uint32_t rank) {
 }
 
 static mj_status read_files(attributes *self, mj_repo *repo) {
-  MJ_TRY(mj_repo_files(&self->tracked, repo, NULL, MJ_FILES_ATTRIBUTES_AND_SUBMODULES));
+  MJ_TRY(mj_repo_special_files(&self->tracked, repo, NULL));
   mj_attr_files_options options = {NULL, &self->tracked, MJ_MOST_RULES};
   MJ_TRY(mj_attr_files_open(&self->files, repo, options, &self->warnings));
   const mj_config *config;

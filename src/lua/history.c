@@ -4,7 +4,6 @@
 
 /* Room for any one answer. */
 typedef struct {
-  mj_head head;
   mj_ids ids;
   mj_moves moves;
   mj_changes changes;
@@ -12,7 +11,6 @@ typedef struct {
 
 static void release(void *payload) {
   answer *self = payload;
-  mj_buf_free(&self->head.branch);
   free(self->ids.items);
   mj_moves_free(&self->moves);
   mj_changes_free(&self->changes);
@@ -50,14 +48,16 @@ static mj_status to_commit(mj_id *out, lua_State *L, int index) {
 
 static int facts(lua_State *L) {
   mj_repo *repo = mj_lua_self(L);
-  mj_head *head = &new_answer(L)->head;
+  mj_id head;
+  mj_str branch;
   const mj_config *config;
-  MJ_LUA_TRY(L, mj_repo_head(head, repo));
+  MJ_LUA_TRY(L, mj_repo_head_commit(&head, repo));
+  MJ_LUA_TRY(L, mj_repo_branch(&branch, repo));
   MJ_LUA_TRY(L, mj_repo_config(&config, repo));
   const char *origin = mj_config_get(config, "remote.origin.url");
   lua_createtable(L, 0, 3);
-  set_id(L, "head", &head->commit);
-  mj_lua_set_str(L, "branch", mj_buf_str(&head->branch));
+  set_id(L, "head", &head);
+  mj_lua_set_str(L, "branch", branch);
   mj_lua_set_str(L, "origin", mj_str_of(origin ? origin : ""));
   return 1;
 }

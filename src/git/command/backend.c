@@ -2,10 +2,8 @@
 #include "git/backend.h"
 
 #include "base/path.h"
-#include "git/command/history.h"
-#include "git/command/objects.h"
+#include "git/command/questions.h"
 #include "git/command/run.h"
-#include "git/command/status.h"
 
 /* git prints back an option that it does not know. This one parts the answers, because a path may
  * hold a newline but a real path has no two slashes in a row. */

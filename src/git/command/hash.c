@@ -1,7 +1,7 @@
-#include "git/command/hash.h"
-
+/* Having git hash the files that need its filters. */
 #include <stdio.h>
 
+#include "git/command/questions.h"
 #include "git/command/run.h"
 
 /* git dies at a file that it cannot hash, and is run again for those after it. A broken filter

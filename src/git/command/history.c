@@ -1,7 +1,7 @@
-#include "git/command/history.h"
-
+/* Questions about history, put to git. */
 #include <stdio.h>
 
+#include "git/command/questions.h"
 #include "git/command/run.h"
 
 mj_status mj_command_merge_base(mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b) {

@@ -1,7 +1,7 @@
-#include "git/command/objects.h"
-
+/* The questions that one `git cat-file --batch` answers, however many there are. */
 #include <stdio.h>
 
+#include "git/command/questions.h"
 #include "git/command/run.h"
 
 /* git's answer is "id type size", a newline, the content and another newline. For a name that it

@@ -1,7 +1,6 @@
-#include "git/command/status.h"
-
+/* Status, and what is staged, as the git command reports them. */
+#include "git/command/questions.h"
 #include "git/command/run.h"
-#include "git/command/untracked.h"
 
 typedef struct {
   mj_status_parts *out;

@@ -1,6 +1,6 @@
-#include "git/command/untracked.h"
-
+/* Working out, from all untracked files, the directories that `git status` would show instead. */
 #include "base/path.h"
+#include "git/command/questions.h"
 
 typedef struct {
   const mj_files *tracked;

@@ -1,5 +1,4 @@
-#include "git/native/discovery.h"
-
+/* Finding the repository that holds a directory. */
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include "git/native/config.h"
 #include "git/native/fallback.h"
 #include "git/native/probe.h"
+#include "git/native/questions.h"
 
 typedef struct {
   mj_repo *repo;

@@ -1,9 +1,9 @@
-#include "git/native/revision.h"
-
+/* The commit that a revision names. */
 #include "git/native/commits.h"
 #include "git/native/fallback.h"
 #include "git/native/libgit2.h"
 #include "git/native/objects.h"
+#include "git/native/questions.h"
 #include "git/native/ref_names.h"
 
 /* git takes a longer number in @{N} for a time. */

@@ -1,7 +1,7 @@
-#include "git/native/status.h"
-
+/* Status in process: what is staged, then what the work tree adds to that. */
 #include "git/content.h"
 #include "git/native/fallback.h"
+#include "git/native/questions.h"
 #include "git/native/renames.h"
 #include "git/native/scan.h"
 #include "git/native/staged.h"

@@ -1,6 +1,6 @@
-#include "git/native/tracked.h"
-
+/* What the index says of the repository's files. */
 #include "base/path.h"
+#include "git/native/questions.h"
 
 mj_status mj_native_tracked(mj_files *out, mj_repo *repo, mj_files_wanted wanted) {
   const mj_index *index;
