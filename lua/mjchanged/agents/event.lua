@@ -1,17 +1,13 @@
 --- The one reader of events. Of what an agent sends, only names, paths and ids leave this file.
 local agents = require("mjchanged.agents.list")
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
+local text = require("mjchanged.util.text")
 
 local event = {}
 
 ---@type table<string, boolean>
 local PATCH_HEADINGS = { ["Add File"] = true, ["Update File"] = true, ["Delete File"] = true, ["Move to"] = true }
-
----@param value any
----@return string? text Nil unless it is a string with something in it.
-local function text_of(value)
-  return type(value) == "string" and value ~= "" and value or nil
-end
 
 ---@param fields table<string, any>
 ---@return string? directory Where the agent is working.
@@ -66,7 +62,7 @@ end
 ---@param field string
 ---@return string[]? paths Nil where none can be read. The call is then taken for a shell's, which hides nothing.
 local function edited_paths(input, field)
-  local given = text_of(type(input) == "table" and input[field] or input) or ""
+  local given = text.given(type(input) == "table" and input[field] or input) or ""
   if field == "command" or type(input) ~= "table" then
     local paths = patched_paths(given)
     return paths[1] and paths or nil
@@ -83,20 +79,8 @@ local function is_background(agent, input)
       return true
     end
   end
-  local command = text_of(input.command)
+  local command = text.given(input.command)
   return command ~= nil and command:find("&", 1, true) ~= nil and require("mjchanged.agents.background")(command)
-end
-
----@param agent mjchanged.Agent
----@param tool any
----@return boolean
-local function only_reads(agent, tool)
-  for _, name in ipairs(agent.reading_tools) do
-    if name == tool then
-      return true
-    end
-  end
-  return false
 end
 
 ---@param agent mjchanged.Agent
@@ -105,16 +89,16 @@ end
 ---@return table<string, any>? options For `ws:follow`. Nil for a tool that only reads.
 function event.read(agent, moment, fields)
   local key_field = agent.key_field or "session_id"
-  local options = { event = moment, key = text_of(fields[key_field]) } ---@type table<string, any>
+  local options = { event = moment, key = text.given(fields[key_field]) } ---@type table<string, any>
   if not options.key then
     failure.raise("invalid", "the event has no '%s'", key_field)
   elseif moment ~= "before" and moment ~= "after" then
     return options
-  elseif only_reads(agent, fields.tool_name) then
+  elseif lists.set(agent.reading_tools)[fields.tool_name] then
     return nil
   end
   local input, path_field = fields.tool_input, agent.edit_tools[fields.tool_name] ---@type any, string?
-  options.call = text_of(fields.tool_use_id)
+  options.call = text.given(fields.tool_use_id)
   if path_field then
     options.paths = edited_paths(input, path_field)
   elseif type(input) == "table" then

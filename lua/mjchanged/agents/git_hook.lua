@@ -1,6 +1,7 @@
 --- The line that has git's pre-commit hook run `attach`. Where it cannot be added safely, "refused" is raised.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 
 local git_hook = {}
@@ -71,9 +72,9 @@ function git_hook.edit(snapshot, is_removal)
         end,
       }
   end
-  local manager = require("mjchanged.util.lists").filter(MANAGERS, function(candidate)
+  local manager = lists.find(MANAGERS, function(candidate)
     return text.matches_any(path .. "\n" .. script, candidate.marks)
-  end)[1]
+  end)
   local commands = "\n" .. script
   for _, file in ipairs(manager and manager.files or {}) do
     commands = commands .. "\n" .. (snapshot:read_inside(file) or "")

@@ -89,9 +89,9 @@ end
 ---@param session mjchanged.Followed
 ---@return string?
 function Journal:record_of(session)
-  return lists.filter(internal.files.list(waiting.directory(self.snapshot)) or {}, function(name)
+  return lists.find(internal.files.list(waiting.directory(self.snapshot)) or {}, function(name)
     return name:find("--" .. session.id .. "--", 1, true)
-  end)[1]
+  end)
 end
 
 ---Ends a session, or has its key go on under a new id with an empty log.

@@ -68,12 +68,6 @@ local function check_required(fields)
   return nil
 end
 
----@param value any
----@return string?
-local function name_in(value)
-  return type(value) == "string" and value ~= "" and value or nil
-end
-
 ---Gives each comment its first value, or a list of all for the two that repeat. The stamp is "mjchanged/".
 ---@param comments string[] Names and values, in turn.
 ---@return table<string, any>
@@ -122,8 +116,8 @@ return function(bytes)
     seconds = seconds,
     changed_files = fields.changed_files,
     fields = fields,
-    session_id = name_in(said.session) or name_in(fields.session_id),
-    worker = name_in(said.worker) or name_in(fields.worker) or name_in(fields.owner),
+    session_id = text.given(said.session) or text.given(fields.session_id),
+    worker = text.given(said.worker) or text.given(fields.worker) or text.given(fields.owner),
     stamped = has_stamp or fields.changed_files_excluded ~= nil,
     declarations_differ = has_stamp and said["declarations differ from head"] ~= nil or nil,
     body = body,

@@ -1,6 +1,7 @@
 --- What Majordomus's own files say about a record: the policy, and the active task.
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
+local text = require("mjchanged.util.text")
 
 local settings = {}
 
@@ -80,8 +81,7 @@ function settings.task(snapshot)
   local look_up = open(snapshot, layout.state.path and layout.state.path .. "/" .. layout.active_task)
   local task = {} ---@type table<string, string>
   for _, key in ipairs { "id", "profile", "owner", "title" } do
-    local value = look_up(key)
-    task[key] = type(value) == "string" and value ~= "" and value or nil
+    task[key] = text.given((look_up(key)))
   end
   return task
 end

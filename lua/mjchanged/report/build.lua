@@ -5,6 +5,7 @@ local group_of = require("mjchanged.report.group")
 local linked = require("mjchanged.links.linked")
 local lists = require("mjchanged.util.lists")
 local ranges = require("mjchanged.links.range")
+local text = require("mjchanged.util.text")
 
 ---@class mjchanged.ReviewFile
 ---@field path string
@@ -46,12 +47,6 @@ local ranges = require("mjchanged.links.range")
 ---@field left_out mjchanged.ReviewLeftOut
 ---@field warnings mjchanged.Warning[]
 ---@field text string? The report in the `format` that was asked for.
-
----@param value any A field of a record, which anyone may have written.
----@return string?
-local function text_of(value)
-  return type(value) == "string" and value ~= "" and value or nil
-end
 
 ---Puts a session's number in each file that it names: by its path, its old name or a "dir/" above it.
 ---@param files mjchanged.ReviewFile[]
@@ -97,9 +92,9 @@ local function sessions_of(records, work)
       record = record.path,
       session_id = record.session_id,
       worker = record.worker,
-      started_at = text_of(record.fields.started_at),
+      started_at = text.given(record.fields.started_at),
       closed_at = record.created_at,
-      outcome = text_of(record.fields.outcome),
+      outcome = text.given(record.fields.outcome),
       waiting = record.waiting,
       note = record.body,
       uncertain = record.uncertain or {},

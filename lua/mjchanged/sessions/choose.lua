@@ -1,7 +1,9 @@
 --- Which session a call means.
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local open_sessions = require("mjchanged.sessions.open_sessions")
 local internal = require("mjchanged")._internal
+local text = require("mjchanged.util.text")
 
 local choose = {}
 
@@ -14,18 +16,13 @@ function choose.is_key(key)
   return type(key) == "string" and #key <= LONGEST_KEY and key:find("^[A-Za-z0-9][A-Za-z0-9._-]*$") ~= nil
 end
 
----@param name string
----@return string?
-local function variable(name)
-  local value = os.getenv(name)
-  return value ~= "" and value or nil
-end
-
 ---The key that the caller or the environment gives, if either does.
 ---@param options { session_key: any }
 ---@return string?
 function choose.key(options)
-  local key = options.session_key or variable("MJCHANGED_SESSION") or variable("MAJORDOMUS_PROVIDER_SESSION")
+  local key = options.session_key
+    or text.given(os.getenv("MJCHANGED_SESSION"))
+    or text.given(os.getenv("MAJORDOMUS_PROVIDER_SESSION"))
   if key and not choose.is_key(key) then
     local form = "up to %d letters, digits, '.', '_' and '-', and starts with a letter or a digit"
     failure.raise("invalid", "'%s' is no session key: a key is " .. form, tostring(key):sub(1, 200), LONGEST_KEY)
@@ -45,11 +42,7 @@ end
 ---@param sessions mjchanged.OpenSession[]
 ---@return string
 function choose.keys_of(sessions)
-  local keys = {} ---@type string[]
-  for i, session in ipairs(sessions) do
-    keys[i] = session.key
-  end
-  return table.concat(keys, ", ")
+  return table.concat(lists.pluck(sessions, "key"), ", ")
 end
 
 ---@param sessions mjchanged.OpenSession[]

@@ -3,6 +3,7 @@
 local baseline = require("mjchanged.sessions.baseline")
 local choose = require("mjchanged.sessions.choose")
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local open_sessions = require("mjchanged.sessions.open_sessions")
 local find = require("mjchanged.records.find")
 local find_changed = require("mjchanged.sessions.changed")
@@ -22,12 +23,9 @@ local write = require("mjchanged.records.write")
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
 local function warn_of_others(snapshot, session)
-  local others = {} ---@type mjchanged.OpenSession[]
-  for _, other in ipairs(open_sessions.all(snapshot)) do
-    if other.session_id ~= session.session_id then
-      others[#others + 1] = other
-    end
-  end
+  local others = lists.filter(open_sessions.all(snapshot), function(other)
+    return other.session_id ~= session.session_id
+  end)
   if others[1] then
     local message = "another session is open in this work tree (%s), and its edits cannot be told from this one's"
     snapshot.warnings:say(message, choose.keys_of(others))

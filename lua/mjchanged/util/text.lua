@@ -10,6 +10,13 @@ function text.trim(value)
   return first and value:match(".*[^ \t\r\n]", first) or ""
 end
 
+---For a value that anyone may have written.
+---@param value any
+---@return string? text Nil unless it is a string with something in it.
+function text.given(value)
+  return type(value) == "string" and value ~= "" and value or nil
+end
+
 text.lower = internal.text.lower
 
 ---@param value string

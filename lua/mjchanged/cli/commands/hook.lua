@@ -34,21 +34,18 @@ local function after_failure(argv)
   return 0
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  parser
-    :option("--agent", "Follow each tool call of this agent. `mjchanged init` sets that up.")
-    :choices(require("mjchanged.agents.names"))
-  parser:option("--worker", "The worker that the records name. The default is the agent."):argname("ID")
-  local waits = "Wait so long for the event, and for the lock. The default is %d, or %d for the lock with --agent."
-  parser:option("--timeout", waits:format(DEFAULT_TIMEOUT, JOURNAL_TIMEOUT)):argname("SECONDS")
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Keep a coding agent's session, from an event on standard input.",
   example = "mjchanged hook --agent claude-code < event.json",
-  add_options = add_options,
+  add_options = function(parser)
+    parser
+      :option("--agent", "Follow each tool call of this agent. `mjchanged init` sets that up.")
+      :choices(require("mjchanged.agents.names"))
+    parser:option("--worker", "The worker that the records name. The default is the agent."):argname("ID")
+    local waits = "Wait so long for the event, and for the lock. The default is %d, or %d for the lock with --agent."
+    parser:option("--timeout", waits:format(DEFAULT_TIMEOUT, JOURNAL_TIMEOUT)):argname("SECONDS")
+  end,
   run_anywhere = run,
   after_failure = after_failure,
 }

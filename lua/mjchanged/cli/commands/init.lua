@@ -63,24 +63,21 @@ local function run(ws, args)
   return result.refused[1] and LEFT_ALONE or nil
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  parser
-    :option("--agent", "Set up this agent. The default is each that has a folder here or a command on the PATH.")
-    :choices(require("mjchanged.agents.names"))
-    :count("*")
-  parser:flag("--no-git-hook", "Leave git's pre-commit hook alone.")
-  parser:flag("--dry-run", "Print what would change, and change nothing.")
-  parser:mutex(
-    parser:flag("--suggest", "Also add rules for the files that look generated."),
-    parser:flag("--remove", "Take the hooks out again. The records stay.")
-  )
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Set a repository up, so that coding agents keep records.",
   example = "mjchanged init --agent claude-code --suggest",
-  add_options = add_options,
+  add_options = function(parser)
+    parser
+      :option("--agent", "Set up this agent. The default is each that has a folder here or a command on the PATH.")
+      :choices(require("mjchanged.agents.names"))
+      :count("*")
+    parser:flag("--no-git-hook", "Leave git's pre-commit hook alone.")
+    parser:flag("--dry-run", "Print what would change, and change nothing.")
+    parser:mutex(
+      parser:flag("--suggest", "Also add rules for the files that look generated."),
+      parser:flag("--remove", "Take the hooks out again. The records stay.")
+    )
+  end,
   run = run,
 }

@@ -107,23 +107,20 @@ local function run(ws, args)
   end
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  parser:argument("path", "Only records that list PATH, or something in it."):argname("PATH"):args("*")
-  parser:option("-n --max-count", "Only the newest N."):target("limit"):argname("N")
-  reading.add_kind(parser)
-  parser:option("--worker", "Only this worker's."):argname("ID")
-  parser:option("--branch", "Only those written on this branch."):argname("NAME")
-  parser:option("--session", "Only this session's."):argname("SESSION-ID")
-  parser:option("--commit", "Only those linked to this commit."):argname("REV")
-  parser:option("--since", "Only those of the commits since REV, or not committed yet."):argname("REV")
-  parser:option("--to", "With --since: up to REV instead of HEAD."):argname("REV")
-end
-
 ---@type mjchanged.Command
 return {
   summary = "List the records, newest first.",
   example = "mjchanged log -n 5 -- src/cart.c",
-  add_options = add_options,
+  add_options = function(parser)
+    parser:argument("path", "Only records that list PATH, or something in it."):argname("PATH"):args("*")
+    parser:option("-n --max-count", "Only the newest N."):target("limit"):argname("N")
+    reading.add_kind(parser)
+    parser:option("--worker", "Only this worker's."):argname("ID")
+    parser:option("--branch", "Only those written on this branch."):argname("NAME")
+    parser:option("--session", "Only this session's."):argname("SESSION-ID")
+    parser:option("--commit", "Only those linked to this commit."):argname("REV")
+    parser:option("--since", "Only those of the commits since REV, or not committed yet."):argname("REV")
+    parser:option("--to", "With --since: up to REV instead of HEAD."):argname("REV")
+  end,
   run = run,
 }

@@ -97,19 +97,16 @@ local function run(ws, args)
   end
 end
 
----@param parser argparse.Parser
-local function add_options(parser)
-  parser
-    :argument("which", "A session's id, or a record's path. The default is the newest record on this branch.")
-    :argname("SESSION-ID|RECORD-PATH")
-    :args("?")
-  reading.add_kind(parser)
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Show a record, and how far HEAD has moved since.",
   example = "mjchanged show --kind handover",
-  add_options = add_options,
+  add_options = function(parser)
+    parser
+      :argument("which", "A session's id, or a record's path. The default is the newest record on this branch.")
+      :argname("SESSION-ID|RECORD-PATH")
+      :args("?")
+    reading.add_kind(parser)
+  end,
   run = run,
 }
