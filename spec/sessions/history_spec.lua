@@ -8,7 +8,11 @@ hook() { printf '#!/bin/sh\n%s\n' "$2" >.git/hooks/$1; chmod +x .git/hooks/$1; }
 upstream() { (cd ../upstream; eval "$1"; git add -A; git commit -q --allow-empty -m upstream); }
 plumb() { tail_of $1; git add $1; git commit-tree -m x -p ${2:-HEAD} $(git write-tree); }
 logged() { git update-ref -m "$1" HEAD origin/main; git reset -q --hard; }
+blocks() { printf '%s {\n}\n\n' "$@" >p; }
 mkdir -p .git/hooks; ]]
+local BLOCKS = "blocks a b c d; record p; git push -q; "
+local BOTH_ADD = BLOCKS .. "blocks a mine b c d; record p; start; upstream 'blocks a theirs b c d'; "
+local BOTH_ENDS = BLOCKS .. "head_of p; record p; start; theirs p; "
 local FETCHED = "start; theirs q; git fetch -q; "
 local SHALLOW =
   "theirs s; git fetch -q --depth 1; git reset -q --hard origin/main; git reflog expire --expire-unreachable=now --all; git gc -q --prune=now; "
@@ -126,6 +130,57 @@ local DAYS = {
     {
       "in a merge that keeps our side",
       "head_of r; tail_of p; record .; start; theirs p r; git pull -q --no-rebase || git checkout --ours p; git commit -qam x",
+      "p",
+    },
+  },
+  ["a file that both sides changed"] = {
+    {
+      "and both additions kept in a rebase",
+      BOTH_ADD .. "git pull -qr || blocks a mine theirs b c d; git add p; git rebase --continue",
+      "p",
+    },
+    {
+      "and both additions kept in a merge",
+      BOTH_ADD .. "git pull -q --no-rebase || blocks a mine theirs b c d; git commit -qam x",
+      "p",
+    },
+    {
+      "and two blocks swapped in the merge",
+      BOTH_ENDS .. "git pull -q --no-rebase --no-commit; sed -i 's/^b/x/; s/^c/b/; s/^x/c/' p; git commit -qam x",
+      "p",
+    },
+    {
+      "and its mode changed in the merge",
+      BOTH_ENDS .. "git pull -q --no-rebase --no-commit; chmod +x p; git commit -qam x",
+      "p",
+    },
+    {
+      "and a block that one side moved",
+      BLOCKS
+        .. "blocks a b c d e f g; record p; git push -q; blocks b c d e a f g; record p; start; theirs p; git pull -qr",
+      "",
+    },
+    {
+      "and their side taken in an unfinished merge",
+      "mine p; start; theirs p q; git pull -q --no-rebase || git checkout -q --theirs p; git add p",
+      "p",
+    },
+    {
+      "and the replayed side taken in an unfinished rebase",
+      "mine p r; start; theirs p q; git pull -qr || git checkout -q --theirs p; git add p",
+      "p",
+    },
+    {
+      "and their deletion taken in an unfinished merge",
+      "mine p; start; upstream 'git rm -q p q'; git pull -q --no-rebase || git rm -q p",
+      "p",
+    },
+  },
+  ["an octopus merge"] = {
+    {
+      "in which one parent's change is discarded",
+      [[git switch -qc x; mine p; git switch -qc y main; mine q; git switch -q main; mine r; start
+      git merge -q --no-commit x y; git checkout -q HEAD p; git commit -qm x]],
       "p",
     },
   },

@@ -2,11 +2,12 @@
 --- and whether a file is just what merging two others gives.
 local commits = require("mjchanged.sessions.commits")
 local history = require("mjchanged")._internal.history
+local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 
 local contents = {}
 
-local LONGEST = 4 << 20
+local LONGEST, LINE = 4 << 20, "[^\n]*\n"
 
 ---A file in a commit.
 ---@alias mjchanged.Version { commit: string?, path: string }
@@ -14,52 +15,72 @@ local LONGEST = 4 << 20
 ---A link, a submodule and a file that is too long each have one line, which is their id.
 ---@param snapshot mjchanged.Snapshot
 ---@param version mjchanged.Version
----@return fun(): string? next_line
-local function lines_of(snapshot, version)
+---@return string
+local function text_of(snapshot, version)
   local content = history.read(snapshot.git, version.commit, version.path, LONGEST)
   if not content or #content == LONGEST then
     content = commits.holding(snapshot, version.commit, version.path)
   end
-  return (content .. "\n"):gmatch("[^\n]*\n")
+  return content .. "\n"
 end
 
----How often each line follows each other. The file's mode stands before the first line.
----@param snapshot mjchanged.Snapshot
----@param version mjchanged.Version
----@return table<string, integer>
-local function count_pairs(snapshot, version)
-  local counts = { [commits.holding(snapshot, version.commit, version.path):sub(1, 6)] = 1 }
-  local previous = ""
-  for line in lines_of(snapshot, version) do
-    counts[previous .. line] = (counts[previous .. line] or 0) + 1
-    previous = line
+---@param values string[] The base, ours and theirs.
+---@return string? merged Nil where the two sides changed it in different ways.
+function contents.merge_whole(values)
+  local base, ours, theirs = table.unpack(values)
+  if theirs == base or theirs == ours then
+    return ours
   end
-  counts[previous .. "\0"] = 1
-  return counts
+  return ours == base and theirs or nil
 end
 
----Git merges two edits only if an unchanged line parts them. Each pair of adjacent lines is then
----gained or lost in the result just as it is in the two sides. An edit by hand upsets that count,
----and so does any way of settling a conflict.
+---The middle one of the lines that each text has just once.
+---@param texts string[]
+---@return string?
+local function dividing_line(texts)
+  local lines = {} ---@type string[]
+  for line in texts[1]:gmatch(LINE) do
+    lines[#lines + 1] = line
+  end
+  for _, content in ipairs(texts) do
+    local counts = {} ---@type table<string, integer>
+    for line in content:gmatch(LINE) do
+      counts[line] = (counts[line] or 0) + 1
+    end
+    lines = lists.filter(lines, function(line)
+      return counts[line] == 1
+    end)
+  end
+  return lines[#lines // 2 + 1]
+end
+
+---Git merges two edits only if an unchanged line parts them. So the texts are cut at such lines until
+---each piece was changed by one side alone. A piece that cannot be cut was a conflict.
+---@param texts string[] The base, ours, theirs and the result.
+---@return boolean
+local function is_merge(texts)
+  local merged = contents.merge_whole(texts)
+  local line = not merged and dividing_line(texts)
+  if not line then
+    return merged == texts[4]
+  end
+  local above, below = {}, {} ---@type string[], string[]
+  for i, content in ipairs(texts) do
+    local first, last = ("\n" .. content):find("\n" .. line, 1, true)
+    above[i], below[i] = content:sub(1, first - 1), content:sub(last)
+  end
+  return is_merge(above) and is_merge(below)
+end
+
 ---@param snapshot mjchanged.Snapshot
 ---@param versions mjchanged.Version[] The base, ours, theirs and the result.
 ---@return boolean
 function contents.is_clean_merge(snapshot, versions)
-  local counts = {} ---@type table<string, integer>[]
+  local modes, texts = {}, {} ---@type string[], string[]
   for i, version in ipairs(versions) do
-    counts[i] = count_pairs(snapshot, version)
+    modes[i], texts[i] = commits.holding(snapshot, version.commit, version.path):sub(1, 6), text_of(snapshot, version)
   end
-  for _, in_version in ipairs(counts) do
-    for pair in pairs(in_version) do
-      local base, ours = counts[1][pair] or 0, counts[2][pair] or 0
-      local theirs, result = counts[3][pair] or 0, counts[4][pair] or 0
-      local is_same_edit = ours == theirs and result == ours
-      if result ~= ours + theirs - base and not is_same_edit then
-        return false
-      end
-    end
-  end
-  return true
+  return is_merge(modes) and is_merge(texts)
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -67,12 +88,12 @@ end
 ---@return string[] lines Each once.
 local function distinct_lines(snapshot, version)
   local lines, seen = {}, { ["\n"] = true } ---@type string[], table<string, boolean>
-  for line in lines_of(snapshot, version) do
+  for line in text_of(snapshot, version):gmatch(LINE) do
     if not seen[line] then
       lines[#lines + 1], seen[line] = line, true
     end
   end
-  return lines[1] and lines or { "" }
+  return lines[1] and lines or { "" } -- so that two empty files are alike
 end
 
 ---For each file that has gone, the file added between two commits that is most like it. As for git,

@@ -36,18 +36,18 @@ local function being_brought(snapshot)
   return brought
 end
 
----Ask for it before anything else reads HEAD. A path that holds just what an unfinished merge or
----rebase brought does not count as dirty.
+---Ask for it before anything else reads HEAD, because the status settles which commit HEAD is.
+---A path that holds just what an unfinished merge or rebase brought does not count as dirty.
 ---@param snapshot mjchanged.Snapshot
 ---@param options mjchanged.StateOptions?
 ---@return mjchanged.TreeState
 function state.take(snapshot, options)
   options = options or {}
-  local committed, known = {}, {} ---@type table<string, mjchanged.Holding>, table<string, mjchanged.Holding>
+  local committed, from_status = {}, {} ---@type table<string, mjchanged.Holding>, table<string, mjchanged.Holding>
   for _, change in ipairs(options.status or snapshot:status { untracked = "all" }) do
     committed[change.from or change.path] = change.before or ""
     committed[change.path] = committed[change.path] or ""
-    known[change.path] = change.after
+    from_status[change.path] = change.after -- `hash` may not read the path
   end
   local paths = {} ---@type string[]
   for path in pairs(committed) do
@@ -58,15 +58,16 @@ function state.take(snapshot, options)
   for _, path in ipairs(paths) do
     held[path] = hashed[path] or holdings.UNKNOWN
   end
+  local facts = snapshot:facts()
   local brought = paths[1] and failure.catch(being_brought, snapshot) or {} ---@type table<string, mjchanged.Work>[]
   for _, changes in ipairs(brought) do
     for path, change in pairs(changes) do
-      if staged[path] == change.after and (known[path] or held[path]) == change.after then
+      local is_as_brought = staged[path] == change.after and (from_status[path] or held[path]) == change.after
+      if is_as_brought and commits.holding(snapshot, facts.head, path) == change.before then -- else it was a conflict
         held[path], committed[path], staged[path] = nil, nil, nil
       end
     end
   end
-  local facts = snapshot:facts()
   return {
     head = facts.head,
     branch = facts.branch,
