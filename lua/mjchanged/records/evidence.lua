@@ -1,5 +1,5 @@
---- What the doctor and the writer both ask of a record's list. The doctor judges a record by these
---- answers, and the writer marks a record that they would misjudge.
+--- Which paths of a record's list are generated, and which declare that. The doctor judges a record by
+--- these answers, and the writer marks a record that they would misjudge.
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 

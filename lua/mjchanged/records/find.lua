@@ -70,7 +70,7 @@ function find.in_stores(snapshot, chosen, given, ids)
     values = lists.append({ given.worker }, { given.session_id }),
     paths = query.paths(given),
     words = ids or {},
-    brief = given.brief and not given.limit,
+    brief = given.brief and not given.limit, -- with a limit, few of the kept texts would be used
     limit = stores.LARGEST_RECORD,
   }
   local skimmed = failure.check(internal.records.skim(snapshot.root, paths, wanted, function(position)

@@ -26,8 +26,8 @@ function head_declarations.needs_mark(snapshot, head, files)
     return true -- what cannot be read here, as in a partial clone, may be read in another
   end
   local is_listed = lists.set(files)
-  local lists_place = is_listed[layout.manifest] or is_listed[layout.scope.path] or is_listed[layout.policy.path]
-  return not (lists_place or lists.find(files, evidence.is_attribute_file))
+  local lists_declarations = is_listed[layout.manifest] or is_listed[layout.scope.path] or is_listed[layout.policy.path]
+  return not (lists_declarations or lists.find(files, evidence.is_attribute_file))
 end
 
 return head_declarations

@@ -42,7 +42,7 @@ local function public_remote(url)
   if not url:find("^[^/]+:") or url:find("^[A-Za-z]:[/\\]") then
     return nil
   end
-  return (url:gsub("^([^:/@]+):.*@([^/@]+:)", "%1@%2"))
+  return (url:gsub("^([^:/@]+):.*@([^/@]+:)", "%1@%2")) -- user:password@host: loses its password
 end
 
 ---@param origin string?

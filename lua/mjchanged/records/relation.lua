@@ -25,7 +25,7 @@ local function relation_to(snapshot, head)
   if not commits then
     return "diverged"
   end
-  return commits[1] and "advanced" or "exact", #commits
+  return commits[1] and "advanced" or "exact", #commits -- with none, `head` is HEAD's id cut short
 end
 
 ---@param snapshot mjchanged.Snapshot

@@ -58,9 +58,9 @@ end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param id string
----@param work mjchanged.Change[] With every untracked file spelt out.
-function baseline.write(snapshot, id, work)
-  local content = baseline.encode(state.take(snapshot, { status = work }))
+---@param dirty mjchanged.Change[] Less the generated files, and with every untracked file spelt out.
+function baseline.write(snapshot, id, dirty)
+  local content = baseline.encode(state.take(snapshot, { status = dirty }))
   local directory = open_sessions.directory(snapshot, "baselines")
   failure.about(quoting.path(directory), internal.files.publish(snapshot:absolute(directory), id .. SUFFIX, content))
 end

@@ -23,13 +23,12 @@ local function start_of(snapshot, session)
   if named == "NONE" then
     return start, named
   end
-  local commit, message, code = nil, nil, "bad-revision" ---@type string?, string?, mjchanged.Code?
   if named:find("^[0-9a-f]+$") then
-    commit, message, code = internal.history.resolve(snapshot.git, named)
-  end
-  if code ~= "bad-revision" then
-    start.head = failure.check(commit, message, code)
-    return start, commit
+    local commit, message, code = internal.history.resolve(snapshot.git, named)
+    if code ~= "bad-revision" then
+      start.head = failure.check(commit, message, code)
+      return start, commit
+    end
   end
   snapshot.warnings:say(
     "the session's start_head (%s) is no commit here, so work committed since may be missing",
@@ -39,7 +38,7 @@ local function start_of(snapshot, session)
   local marked = log[reflog.place_of(log, start)]
   start.head = marked and marked.to and internal.history.resolve(snapshot.git, marked.to)
   if not start.head then
-    start.head, start.reflog = commits.last_before(snapshot, started), "lost"
+    start.head, start.reflog = commits.last_before(snapshot, started), reflog.LOST
   end
   return start, nil
 end
@@ -61,7 +60,7 @@ local function without_renames(status)
 end
 
 ---The work tree now. A dirty file that was clean at the start is work whatever it holds, so it is
----read only if it has a region, is a submodule, or may be what a merge deleted.
+---read only if it has a region, is a submodule, or is deleted, which an unfinished merge may have done.
 ---@param snapshot mjchanged.Snapshot
 ---@param status mjchanged.SidedChange[]
 ---@param start mjchanged.TreeState
@@ -91,26 +90,27 @@ return function(snapshot, session, options)
   local step = work.between(snapshot, start, end_of(snapshot, status, start))
 
   local changes, seen = {}, {} ---@type mjchanged.SidedChange[], table<string, boolean>
-  ---Adds a path's work if it has any, and else `change` with the source that counts it.
   ---@param change mjchanged.SidedChange
-  ---@param left_out "merged-in"|"baseline"
-  ---@param dirty mjchanged.SidedChange?
-  local function add(change, left_out, dirty)
+  ---@param source "merged-in"|"baseline" What counts the path if it is no work, and was clean at the start.
+  local function add(change, source)
     local path = change.path
     if not seen[path] then
-      change.left_out = start.held[path] and "baseline" or left_out
-      seen[path], changes[#changes + 1] = true, step.paths[path] and change_of(path, step.paths[path], dirty) or change
+      if not step.paths[path] then
+        change.left_out = start.held[path] and "baseline" or source
+      end
+      seen[path], changes[#changes + 1] = true, change
     end
   end
-  for _, change in ipairs(status) do
-    add(change, "merged-in", change)
+  for _, dirty in ipairs(status) do
+    local done = step.paths[dirty.path]
+    add(done and change_of(dirty.path, done, dirty) or dirty, "merged-in")
   end
   for _, by_path in ipairs { step.paths, step.moved } do
     for path, sides in pairs(by_path) do
       add(change_of(path, sides), "merged-in")
     end
   end
-  for path, trail in pairs(step.edited) do
+  for path, trail in pairs(step.edited) do -- committed, but it holds nothing new
     add(change_of(path, { before = trail.found, after = trail.last }), "baseline")
   end
   return snapshot:part(changes, {

@@ -39,7 +39,7 @@ local text = require("mjchanged.util.text")
 local Reader = {}
 Reader.__index = Reader
 
----Adds a move from where HEAD is, unless it goes nowhere.
+---Adds a move from where the earlier ones have left HEAD, unless it goes nowhere.
 ---@param move mjchanged.Move
 function Reader:add(move)
   if move.to ~= self.at or move.onto then
@@ -47,6 +47,12 @@ function Reader:add(move)
     self.is_whole = self.is_whole and move.how ~= "unexplained"
     table.insert(self.moves, move)
   end
+end
+
+---Where the log does not say how HEAD came to be at `commit`, adds the gap.
+---@param commit string?
+function Reader:catch_up(commit)
+  self:add { how = "unexplained", to = commit }
 end
 
 ---Whether a commit was there before HEAD moved to it: HEAD has had it, it is too old, or a fetch
@@ -62,13 +68,10 @@ function Reader:existed(commit, time)
     return true
   end
   self.fetches = self.fetches or reflog.fetches(snapshot)
-  for _, fetch in ipairs(self.fetches) do
+  return lists.find(self.fetches, function(fetch)
     local is_in_time = fetch.time >= self.began and fetch.time <= time
-    if is_in_time and commits.has(snapshot, fetch.to, commit) and not commits.has(snapshot, fetch.from, commit) then
-      return true
-    end
-  end
-  return false
+    return is_in_time and commits.has(snapshot, fetch.to, commit) and not commits.has(snapshot, fetch.from, commit)
+  end) ~= nil
 end
 
 ---Adds a move to a commit that was made here. Plumbing and jj can make several before HEAD moves.
@@ -81,14 +84,14 @@ function Reader:add_made(entry, may_be_several)
   end
   local move = { how = "made", to = entry.to, original = self.at }
   if parents[1] == self.at then
-    move.onto = parents[2] and { table.unpack(parents, 2) }
+    move.onto = parents[2] and { table.unpack(parents, 2) } -- a merge commit
   elseif parents[1] and not (self.at and commits.parents(self.snapshot, self.at)[1] == parents[1]) then
     move.onto = { parents[1] } -- it is neither on top of HEAD nor an amend of it
   end
   self:add(move)
 end
 
----Whether a jump drops the commits that it leaves: it is a reset backward, or no branch or tag has them as its tip.
+---Whether a jump drops commits: no branch or tag is now at the commit that it leaves, or it is a reset backward.
 ---@param to string
 ---@param kind mjchanged.EntryKind
 ---@return boolean
@@ -119,7 +122,7 @@ function Reader:add_plain(entry, kind)
   end
 end
 
----Adds a finished rebase as one move. Of any other rebase it adds only the entry at `index`.
+---Adds a finished rebase as one move. Of any other it adds the entry at `index`, as made here if it may settle a conflict.
 ---@param index integer
 ---@return integer last The last entry that it has dealt with.
 function Reader:add_rebase(index)
@@ -134,7 +137,7 @@ function Reader:add_rebase(index)
     end
     self:add { how = "rewritten", to = log[rebase.last].to, original = rebase.original, onto = { rebase.onto } }
     return rebase.last
-  elseif kind == "rebase-step" and (step == "continue" or not step) then -- it may have been made by hand
+  elseif kind == "rebase-step" and (step == "continue" or not step) then -- older gits and JGit name no step
     self:add { how = "made", to = log[index].to, original = rebase.original, onto = { rebase.onto }, is_partial = true }
   else
     self:add { how = "switched", to = log[index].to }
@@ -155,9 +158,9 @@ function Reader:add_entry(index)
     self:add { how = "switched" }
     self.is_whole = false
   elseif entry.from then
-    self:add { how = "unexplained", to = entry.from }
+    self:catch_up(entry.from)
   elseif index == 1 and self.at and kind ~= "commit" then
-    self:add { how = "unexplained", to = entry.to }
+    self:catch_up(entry.to)
   end
   if text.starts(kind, "rebase") then
     return self:add_rebase(index)
@@ -175,20 +178,20 @@ return function(snapshot, before)
   local reader = setmetatable({ moves = {}, is_whole = place ~= nil, began = before.time, earlier = {} }, Reader)
   reader.snapshot, reader.log, reader.start, reader.at, reader.visited = snapshot, log, before.head, before.head, {}
   if not place then -- what is missing cannot be known, so all that differs from the start counts
-    reader:add { how = "unexplained", to = head }
+    reader:catch_up(head)
     reader.at = log[1] and (log[1].from or log[1].to) or head
   end
   local done = place or 0
   for index, entry in ipairs(log) do
     if index > done then
-      reader.began = math.min(reader.began, entry.time)
+      reader.began = math.min(reader.began, entry.time) -- GIT_COMMITTER_DATE may date it before the start
       done = reader:add_entry(index)
     elseif place and index <= place then
       reader.earlier[entry.to or ""] = true
     end
     reader.visited[entry.to or ""] = true
   end
-  reader:add { how = "unexplained", to = head }
+  reader:catch_up(head)
   -- A log that was empty may have been emptied again since. A new commit on a branch then shows it.
   for _, tip in ipairs(place == 0 and commits.tips(snapshot) or {}) do
     reader.is_whole = reader.is_whole and reader:existed(tip, math.huge)

@@ -139,8 +139,8 @@ function open_sessions.add(snapshot, session)
   failure.about(quoting.path(directory), internal.files.publish(snapshot:absolute(directory), name, content))
   session.path = directory .. "/" .. name
 
-  local open = open_sessions.all(snapshot)
-  if open[#open].path ~= current_file(snapshot) then -- else it is another session's only file, and must stay
+  local paths = lists.set(lists.pluck(open_sessions.all(snapshot), "path"))
+  if not paths[current_file(snapshot)] then -- else it is another session's only file, and must stay
     link_to(snapshot, session)
   end
 end

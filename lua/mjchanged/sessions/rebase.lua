@@ -64,7 +64,7 @@ local function find_original(snapshot, log, first, last)
   for i = first - 1, 1, -1 do
     local left, entered = log[i].message:match("^checkout: moving from (%S+) to (%S+)$") ---@type string?, string?
     if (entered or log[i].message:match("returning to refs/heads/(%S+)$")) == branch then
-      break
+      break -- HEAD came to the branch and stayed, so the rebase started on it
     elseif left == branch then
       return log[i].from
     end

@@ -9,6 +9,8 @@ local reflog = {}
 
 ---The mark of a log with no entries.
 reflog.EMPTY = "0 none"
+---A mark that is found in no log.
+reflog.LOST = "lost"
 
 ---@param snapshot mjchanged.Snapshot
 ---@param ref string? A full name. Without one, HEAD.
@@ -19,7 +21,7 @@ end
 
 ---The entries of the remote branches' logs, less those that a push from here wrote.
 ---@param snapshot mjchanged.Snapshot
----@param ref string? The directory of refs to look in.
+---@param ref string? A ref, or a directory of refs.
 ---@return mjchanged.ReflogEntry[]
 function reflog.fetches(snapshot, ref)
   ref = ref or "refs/remotes"
@@ -101,7 +103,7 @@ function reflog.kind_of(message)
     return "checkout"
   elseif text.matches_any(message, { "^reset: moving to ", "^branch: " }) then
     return "reset"
-  elseif text.matches_any(message, { "^clone: ", "^initial pull$", "^push$" }) then
+  elseif text.matches_any(message, { "^clone: ", "^initial pull$", "^push$" }) then -- a push into this work tree
     return "merge"
   elseif not action then
     return "unknown"

@@ -13,28 +13,28 @@ local reflog = require("mjchanged.sessions.reflog")
 ---@field session_key string?
 ---@field if_open "refuse"|"keep"|nil
 
----Gives the key's session if that is to be kept, and clears away a file that only looks like one.
+---Gives the key's session if that is to be kept. Clears away the file of one that is closed, or another checkout's.
 ---@param snapshot mjchanged.Snapshot
 ---@param key string
 ---@param if_open string?
 ---@return mjchanged.OpenSession? kept
-local function make_room(snapshot, key, if_open)
-  local open = choose.among(open_sessions.stored(snapshot), key)
-  if not open then
+local function keep_or_clear(snapshot, key, if_open)
+  local stored = choose.among(open_sessions.stored(snapshot), key)
+  if not stored then
     return nil
-  elseif open_sessions.record_of(snapshot, open.session_id) then
-    open_sessions.remove(snapshot, open)
-  elseif choose.is_elsewhere(snapshot, open) then
-    snapshot.warnings:say("the session that was open here belongs to %s; this checkout gets its own", open.worktree)
-    open_sessions.remove(snapshot, open)
+  elseif open_sessions.record_of(snapshot, stored.session_id) then
+    open_sessions.remove(snapshot, stored)
+  elseif choose.is_elsewhere(snapshot, stored) then
+    snapshot.warnings:say("the session that was open here belongs to %s; this checkout gets its own", stored.worktree)
+    open_sessions.remove(snapshot, stored)
   elseif if_open == "keep" then
-    return open.fault and failure.raise("invalid", "%s", open.fault) or open
+    return stored.fault and failure.raise("invalid", "%s", stored.fault) or stored
   else
     failure.raise(
       "refused",
       "%s is already open (%s); close it with 'mjchanged session close%s', or start another with --key",
-      open.session_id and "session " .. open.session_id or "a session",
-      quoting.path(open.path),
+      stored.session_id and "session " .. stored.session_id or "a session",
+      quoting.path(stored.path),
       key == open_sessions.DEFAULT_KEY and "" or " --key " .. key
     )
   end
@@ -82,7 +82,7 @@ return function(snapshot, options)
   local if_open = failure.one_of("if_open", options.if_open, "refuse", "keep")
   local key = choose.key(options)
   local _ <close> = open_sessions.lock(snapshot, options)
-  local session = make_room(snapshot, key or open_sessions.DEFAULT_KEY, if_open) or open_new(snapshot, options, key)
+  local session = keep_or_clear(snapshot, key or open_sessions.DEFAULT_KEY, if_open) or open_new(snapshot, options, key)
   session.warnings = snapshot.warnings.list
   return session
 end

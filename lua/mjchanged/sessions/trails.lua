@@ -1,7 +1,6 @@
 --- What became of each path that was changed in a commit here, as HEAD went on to move.
 local commits = require("mjchanged.sessions.commits")
 local edits_of = require("mjchanged.sessions.edits")
-local holdings = require("mjchanged.sessions.holdings")
 local text = require("mjchanged.util.text")
 
 local trails = {}
@@ -9,13 +8,19 @@ local trails = {}
 ---A commit that was made here, with the paths that were edited in it.
 ---@alias mjchanged.MadeCommit { id: string, paths: string[] }
 
+---@alias mjchanged.TrailState
+---| "in-head" HEAD has the edits, until it holds what was found again.
+---| "mixed" Others' changes lie between the edits. To go back would undo those too, so it is work for good.
+---| "undone" HEAD went back to what was found.
+
 ---@class mjchanged.PathTrail
 ---@field found mjchanged.Holding What the first edit replaced.
 ---@field last mjchanged.Holding What the last edit left.
 ---@field commit string? Where it left that.
 ---@field made table<mjchanged.Holding, true> All that the edits left.
----@field undone_by mjchanged.Holding? What HEAD must hold for the edits to be gone from it. Nil while they are gone.
----@field may_return boolean A later move may bring them back. Not so for commits that were only taken apart and made again.
+---@field state mjchanged.TrailState
+---@field may_return boolean A pull or a merge may bring undone edits back. Not so where a reset only took older
+---commits apart and a new commit put them together again, for that made nothing.
 
 ---@param move mjchanged.Move
 ---@return boolean
@@ -27,10 +32,9 @@ end
 ---@param edit mjchanged.Work
 ---@param move mjchanged.Move
 local function add_edit(trail, edit, move)
-  if move.how == "unexplained" or edit.before ~= (trail.undone_by and trail.last or trail.found) then
-    trail.undone_by = holdings.UNKNOWN -- others' changes lie between, so going back would undo those too
-  end
-  trail.undone_by = trail.undone_by or edit.before
+  local as_left = trail.state == "undone" and trail.found or trail.last
+  local is_mixed = trail.state == "mixed" or move.how == "unexplained" or edit.before ~= as_left
+  trail.state = is_mixed and "mixed" or "in-head"
   local after = edit.after --[[@as mjchanged.Holding]]
   trail.last, trail.commit, trail.made[after] = after, move.to, true
   trail.may_return = trail.may_return or (after ~= trail.found and not is_reset(move))
@@ -43,8 +47,8 @@ end
 local function note_undone(by_path, changes, move)
   for path, change in pairs(changes) do
     local trail = by_path[path]
-    if trail and trail.undone_by == change.after then
-      trail.undone_by, trail.may_return = nil, trail.may_return or move.how ~= "made"
+    if trail and trail.state == "in-head" and change.after == trail.found then
+      trail.state, trail.may_return = "undone", trail.may_return or move.how ~= "made"
     end
   end
 end
@@ -65,7 +69,7 @@ function trails.follow(snapshot, route, start)
         and edit.before == commits.holding(snapshot, move.from, path)
         and edit.after == commits.holding(snapshot, arrived, path)
       if not only_undoes_a_pull then
-        by_path[path] = by_path[path] or { found = edit.before, last = edit.before, made = {}, may_return = false }
+        by_path[path] = by_path[path] or { found = edit.before, made = {}, state = "undone", may_return = false }
         add_edit(by_path[path], edit, move)
       end
     end

@@ -5,6 +5,7 @@ local contents = require("mjchanged.sessions.contents")
 local failure = require("mjchanged.util.failure")
 local find_route = require("mjchanged.sessions.moves")
 local holdings = require("mjchanged.sessions.holdings")
+local lists = require("mjchanged.util.lists")
 local reflog = require("mjchanged.sessions.reflog")
 local text = require("mjchanged.util.text")
 local trails = require("mjchanged.sessions.trails")
@@ -30,6 +31,7 @@ local work = {}
 ---@field now mjchanged.TreeState
 ---@field route mjchanged.Route
 ---@field trails table<string, mjchanged.PathTrail>
+---@field made mjchanged.MadeCommit[]
 
 ---How many of HEAD's last commits are searched for the one that a submodule was left behind at.
 local RECENT = 100
@@ -60,6 +62,7 @@ local function is_lagging_submodule(evidence, path)
   if is and not recorded[is] then
     return false
   end
+  -- If it lagged at the start, the pull that left it behind came before the route.
   local log = was and reflog.read(snapshot) or {}
   for i = math.max(#log - RECENT, 1), #log do
     recorded[failure.catch(commits.holding, snapshot, log[i].to, path) or ""] = true
@@ -67,24 +70,23 @@ local function is_lagging_submodule(evidence, path)
   return not was or recorded[was] == true
 end
 
----What the work tree holds at a path, and whether that is a change.
+---What the work tree holds at a path, and whether that is a change. A path that was clean at the start
+---is compared with HEAD as it is now, so that what a pull brought is no change.
 ---@param evidence mjchanged.Evidence
 ---@param path string
 ---@return mjchanged.Holding
 ---@return boolean is_changed
 local function in_work_tree(evidence, path)
-  local snapshot, was, is = evidence.snapshot, evidence.before.held[path], evidence.now.held[path]
-  if not is then
-    is = commits.holding(snapshot, evidence.now.head, path)
-    if is == "" and was then -- git may ignore it by now
-      is = holdings.now(snapshot, { path })[path] or holdings.UNKNOWN
-    end
+  local snapshot, now, was = evidence.snapshot, evidence.now, evidence.before.held[path]
+  local is = now.held[path] or commits.holding(snapshot, now.head, path)
+  if was and is == "" and not now.held[path] then -- git may ignore it by now
+    is = holdings.now(snapshot, { path })[path] or holdings.UNKNOWN
   end
-  local is_changed = is == holdings.UNKNOWN or is ~= (was or evidence.now.committed[path] or is)
-  return is, is_changed and not is_lagging_submodule(evidence, path)
+  local if_untouched = was or now.committed[path] or is
+  return is, (is == holdings.UNKNOWN or is ~= if_untouched) and not is_lagging_submodule(evidence, path)
 end
 
----Whether HEAD has an edit of the path that was made here. One that left HEAD may have come back, if HEAD
+---Whether HEAD has an edit of the path that was made here. One that was undone may have come back, if HEAD
 ---no longer holds what was found.
 ---@param evidence mjchanged.Evidence
 ---@param path string
@@ -94,7 +96,7 @@ local function is_in_head(evidence, path)
   if not trail or not is_new(evidence, path, trail.last) then
     return false
   end
-  return trail.undone_by ~= nil
+  return trail.state ~= "undone"
     or (trail.may_return and commits.holding(evidence.snapshot, evidence.now.head, path) ~= trail.found)
 end
 
@@ -102,20 +104,21 @@ end
 ---@param evidence mjchanged.Evidence
 ---@param path string
 ---@return mjchanged.Work? work
----@return boolean? was_swept_away Someone's edit went into a commit that HEAD has since left.
+---@return boolean? may_be_discarded The baseline's edit went into a commit that HEAD has since left.
 local function left_here(evidence, path)
   local now, trail, was = evidence.now, evidence.trails[path], evidence.before.held[path]
   local held, is_changed = in_work_tree(evidence, path)
-  -- Someone's edit is *swept* when it is committed just as it was.
-  local is_swept = is_changed and trail and trail.last == was and not now.held[path]
+  -- The baseline's edit was committed as it was, so what changed the file since is a move of HEAD.
+  local is_changed_by_git = is_changed and trail and trail.last == was and not now.held[path]
   local is_staged = now.staged[path] and is_new(evidence, path, now.staged[path])
-  if not ((is_changed and not is_swept) or is_staged or is_in_head(evidence, path)) then
-    return nil, is_swept and not trail.undone_by
+  if not ((is_changed and not is_changed_by_git) or is_staged or is_in_head(evidence, path)) then
+    return nil, is_changed_by_git and trail.state == "undone"
   end
   local found = was or (trail and trail.found) or now.committed[path]
   if held == holdings.UNKNOWN then
     return { before = found }
   end
+  -- What was left is in the first of the work tree, the index and the last commit that has a change.
   for _, left in ipairs { held, now.staged[path] or held, trail and trail.last } do
     if left ~= found then
       return { before = found, after = left }
@@ -125,30 +128,20 @@ local function left_here(evidence, path)
 end
 
 ---Follows the reflog. Where a commit that it names has gone, the whole way is unexplained.
----@param snapshot mjchanged.Snapshot
----@param before mjchanged.TreeState
----@param now mjchanged.TreeState
----@return mjchanged.Route
----@return table<string, mjchanged.PathTrail>
----@return mjchanged.MadeCommit[]
-local function follow(snapshot, before, now)
-  ---@type mjchanged.Route
-  local route = { moves = {}, is_whole = true, began = before.time, earlier = {} }
-  local by_path, made = {}, {} ---@type table<string, mjchanged.PathTrail>, mjchanged.MadeCommit[]
-  if before.head == now.head and before.reflog == now.reflog and now.reflog ~= reflog.EMPTY then
-    return route, by_path, made
-  end
+---@param evidence mjchanged.Evidence It gets its `route`, `trails` and `made`.
+local function follow(evidence)
+  local snapshot, before = evidence.snapshot, evidence.before
   local _, message, code = failure.catch(function()
-    route = find_route(snapshot, before)
-    by_path, made = trails.follow(snapshot, route, before.head)
+    evidence.route = find_route(snapshot, before)
+    evidence.trails, evidence.made = trails.follow(snapshot, evidence.route, before.head)
   end)
   if code == "bad-revision" then
-    route.is_whole, route.moves = false, { { how = "unexplained", from = before.head, to = now.head } }
-    by_path, made = trails.follow(snapshot, route, before.head)
+    local route = evidence.route
+    route.is_whole, route.moves = false, { { how = "unexplained", from = before.head, to = evidence.now.head } }
+    evidence.trails, evidence.made = trails.follow(snapshot, route, before.head)
   elseif code then
     failure.raise(code, "%s", message)
   end
-  return route, by_path, made
 end
 
 ---Where the reflog has a gap, any new commit on any branch may have been made here.
@@ -177,7 +170,7 @@ local function add_new_names(evidence, paths)
   local snapshot, head = evidence.snapshot, evidence.now.head
   local gone = {} ---@type mjchanged.Version[]
   for path, trail in pairs(evidence.trails) do
-    local was_edited = (trail.undone_by or trail.last ~= trail.found) and is_new(evidence, path, trail.last)
+    local was_edited = (trail.state ~= "undone" or trail.last ~= trail.found) and is_new(evidence, path, trail.last)
     if was_edited and trail.last ~= "" and commits.holding(snapshot, head, path) == "" then
       gone[#gone + 1] = { commit = trail.commit, path = path }
     end
@@ -188,13 +181,17 @@ local function add_new_names(evidence, paths)
 end
 
 ---@param evidence mjchanged.Evidence
----@param touched table<string, true>
 ---@return table<string, mjchanged.Work>
-local function find_work(evidence, touched)
-  local paths = {} ---@type table<string, mjchanged.Work>
-  local not_here, swept = {}, {} ---@type table<string, mjchanged.PathTrail>, table<string, boolean?>
+local function find_work(evidence)
+  local touched, paths = {}, {} ---@type table<string, true>, table<string, mjchanged.Work>
+  for _, by_path in ipairs { evidence.before.held, evidence.now.held, evidence.trails } do
+    for path in pairs(by_path) do
+      touched[path] = true
+    end
+  end
+  local not_here, may_be_discarded = {}, {} ---@type table<string, mjchanged.PathTrail>, table<string, boolean?>
   for path in pairs(touched) do
-    paths[path], swept[path] = left_here(evidence, path)
+    paths[path], may_be_discarded[path] = left_here(evidence, path)
     if not paths[path] then
       not_here[path] = evidence.trails[path]
     end
@@ -202,7 +199,7 @@ local function find_work(evidence, touched)
   local on_branches = trails.on_branches(evidence.snapshot, evidence.route, not_here)
   for path, trail in pairs(not_here) do
     local found = evidence.before.held[path] or trail.found
-    if swept[path] and not on_branches[path] then -- the commit has gone too, so the edit was discarded
+    if may_be_discarded[path] and not on_branches[path] then -- no branch has that commit either
       paths[path] = { before = found, after = (in_work_tree(evidence, path)) }
     end
     for _, held in ipairs(on_branches[path] or {}) do
@@ -224,21 +221,17 @@ end
 ---@param now mjchanged.TreeState Just taken from this snapshot.
 ---@return mjchanged.Step
 function work.between(snapshot, before, now)
-  local route, by_path, made = follow(snapshot, before, now)
-  local touched = {} ---@type table<string, true>
-  for _, paths in ipairs { before.held, now.held, by_path } do
-    for path in pairs(paths) do
-      touched[path] = true
-    end
+  local no_moves = { moves = {}, is_whole = true, began = before.time, earlier = {} }
+  local evidence = { snapshot = snapshot, before = before, now = now, route = no_moves, trails = {}, made = {} }
+  if before.head ~= now.head or before.reflog ~= now.reflog or now.reflog == reflog.EMPTY then
+    follow(evidence)
   end
-  local paths = find_work({ snapshot = snapshot, before = before, now = now, route = route, trails = by_path }, touched)
+  local paths = find_work(evidence)
 
-  local moved, others = commits.diff(snapshot, before.head, now.head), {} ---@type table<string, mjchanged.Work>, string[]
-  for _, path in ipairs(text.sorted_keys(moved)) do
-    if not paths[path] then
-      others[#others + 1] = path
-    end
-  end
+  local moved = commits.diff(snapshot, before.head, now.head)
+  local others = lists.filter(text.sorted_keys(moved), function(path)
+    return not paths[path]
+  end)
   ---@param old_names string[]
   ---@return table<string, string>
   local function renamed(old_names)
@@ -252,11 +245,11 @@ function work.between(snapshot, before, now)
   end
   return {
     paths = paths,
-    commits = made,
+    commits = evidence.made,
     others = others,
-    is_exact = route.is_whole,
+    is_exact = evidence.route.is_whole,
     moved = moved,
-    edited = by_path,
+    edited = evidence.trails,
     renamed = renamed,
   }
 end
