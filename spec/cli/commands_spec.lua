@@ -12,7 +12,7 @@ describe("the command line", function()
 
   it("lists by default, with data on one stream and the count on the other", function()
     assert.same(
-      { code = 0, out = "src/a\n", err = "mjchanged: 1 path left out (gitattributes-derived 1)\n" },
+      { code = 0, out = "src/a\n", err = "mjchanged: 1 path excluded (gitattributes-derived 1)\n" },
       repo:mj("")
     )
     assert.same({ code = 0, out = "gen/b\0", err = "" }, repo:mj("-qz --excluded"))

@@ -44,7 +44,7 @@ describe("diff", function()
     repo:write({ "a", "src/b" }):sh("git commit -qm work src/b")
     assert.equal(repo:sh("git diff HEAD~ -- a src/b"), diff(repo, "--session --key k"))
     local result = repo:mj("-C src --session --relative --name-status")
-    assert.same({ "M\tb\n", "mjchanged: 1 path left out (baseline 1)\n" }, { result.out, result.err })
+    assert.same({ "M\tb\n", "mjchanged: 1 path excluded (baseline 1)\n" }, { result.out, result.err })
     assert.equal("a\n", repo:mj("--session -- ':!src'").out)
   end)
 

@@ -78,7 +78,7 @@ describe("filter", function()
     local arguments = "-C src filter b x.gen ../a /elsewhere/z.gen " .. repo.root .. "/z.gen"
     local result = repo:mj(arguments, { stdin = "unread\n" })
     assert.equal("b\n../a\n/elsewhere/z.gen\n", result.out)
-    expect.contains(result.err, "2 paths left out")
+    expect.contains(result.err, "2 paths excluded")
     assert.equal("x.gen", repo:json(arguments).excluded[1].path)
   end)
 

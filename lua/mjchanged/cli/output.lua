@@ -128,7 +128,7 @@ function output.epilogue(result)
     parts[i] = source .. " " .. result.counts[source]
   end
   if parts[1] then
-    output.note(("%s left out (%s)"):format(text.count(text.total(result.counts), "path"), table.concat(parts, ", ")))
+    output.note(("%s excluded (%s)"):format(text.count(text.total(result.counts), "path"), table.concat(parts, ", ")))
   end
 end
 
