@@ -97,14 +97,14 @@ return function(bytes)
   elseif content:sub(-1) ~= "\n" then
     content = content .. "\n"
   end
-  local fields, comments, body, as_written = internal.records.parse(content, read_nested)
+  local fields, comments, body, canonical_seconds = internal.records.parse(content, read_nested)
   if not fields then
     return nil, comments --[[@as string]]
-  elseif fields.schema == "context/v1" then
+  elseif fields.schema == "context/v1" then -- another kind of document, which a store may hold too
     return nil
   end
   cause = check_required(fields)
-  local seconds = as_written or type(fields.created_at) == "string" and time.parse(fields.created_at)
+  local seconds = canonical_seconds or type(fields.created_at) == "string" and time.parse(fields.created_at)
   if cause or not seconds then
     return nil, cause or "its 'created_at' is not a time such as 2026-09-10T10:39:31Z"
   end
@@ -112,7 +112,7 @@ return function(bytes)
   local has_stamp = said["mjchanged/"] ~= nil
   ---@diagnostic disable-next-line: missing-fields
   local record = { ---@type mjchanged.Record
-    created_at = as_written and fields.created_at or time.format(seconds),
+    created_at = canonical_seconds and fields.created_at or time.format(seconds),
     seconds = seconds,
     changed_files = fields.changed_files,
     fields = fields,

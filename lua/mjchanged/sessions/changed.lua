@@ -30,10 +30,8 @@ local function start_of(snapshot, session)
       return start, commit
     end
   end
-  snapshot.warnings:say(
-    "the session's start_head (%s) is no commit here, so work committed since may be missing",
-    named
-  )
+  local warning = "the session's start_head (%s) is no commit here, so work committed since may be missing"
+  snapshot.warnings:say(warning, named)
   local log = reflog.read(snapshot)
   local marked = log[reflog.place_of(log, start)]
   start.head = marked and marked.to and internal.history.resolve(snapshot.git, marked.to)

@@ -30,7 +30,7 @@ function choose.key(options)
   return key
 end
 
----A session's file can come along in a copy of a checkout. One that was moved is still the same.
+---Whether its file came along in a copy of another checkout. If that one has gone, this is no copy: it was moved.
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
 ---@return boolean
@@ -73,21 +73,13 @@ function choose.session(snapshot, options, or_recorded)
   if not session then
     local advice = open[1] and "the open ones are " .. choose.keys_of(open)
       or "start one with 'mjchanged session start'"
-    return failure.raise(
-      "missing",
-      "no session is open%s; %s",
-      key and (" with the key '%s'"):format(key) or "",
-      advice
-    )
+    local which = key and (" with the key '%s'"):format(key) or ""
+    return failure.raise("missing", "no session is open%s; %s", which, advice)
   elseif session.fault then
     failure.raise("invalid", "%s", session.fault)
   elseif choose.is_elsewhere(snapshot, session) then
-    failure.raise(
-      "refused",
-      "session %s belongs to the checkout %s; close it there",
-      session.session_id,
-      session.worktree
-    )
+    local message = "session %s belongs to the checkout %s; close it there"
+    failure.raise("refused", message, session.session_id, session.worktree)
   end
   return session
 end

@@ -70,7 +70,7 @@ return function(snapshot, options, closing)
   local is_discarded = if_empty == "discard"
     and not changed.files[1]
     and closing.body == ""
-    and not find.records(snapshot, closing.stores, { session_id = session.session_id, limit = 1 })()
+    and not find.records(snapshot, closing.stores, { session_id = session.session_id, limit = 1 })() -- a checkpoint, say
   if not (existing or is_discarded) then
     warn_of_others(snapshot, session)
     path = write(snapshot, closing.store, {

@@ -66,7 +66,7 @@ local function is_merge(texts)
   end
   local above, below = {}, {} ---@type string[], string[]
   for i, content in ipairs(texts) do
-    local first, last = ("\n" .. content):find("\n" .. line, 1, true)
+    local first, last = assert(("\n" .. content):find("\n" .. line, 1, true))
     above[i], below[i] = content:sub(1, first - 1), content:sub(last)
   end
   return is_merge(above) and is_merge(below)
