@@ -92,7 +92,7 @@ static void borrow_wanted(lua_State *L, mj_wanted *wanted, int index) {
   lua_getfield(L, index, "words");
   mj_strs words = mj_lua_borrow_strs(L, -1);
   for (size_t i = 0; i < words.count; i++)
-    mj_lua_must(L, mj_map_put(&wanted->words, mj_word_start(words.items[i]), wanted));
+    mj_lua_must(L, mj_map_put(&wanted->words, words.items[i], wanted));
 }
 
 /* Asks the function at `index` for the time of a file. False where it has none. */

@@ -47,17 +47,29 @@ static bool may_list(const mj_front_matter *matter, const mj_strs *paths) {
   return false;
 }
 
-static bool is_among(const mj_map *words, mj_str word) {
-  return word.len && mj_map_get(words, mj_word_start(word));
+/* Ids are compared by their first bytes, as many as the shortest abbreviation has. */
+static bool is_among(const mj_map *words, mj_str id) {
+  return id.len && mj_map_get(words, mj_str_first(id, id.len < 7 ? id.len : 7));
+}
+
+/* Whether the path at that place of the list may be one of `words`. */
+static bool may_list_at(const mj_front_matter *matter, size_t place, const mj_map *words) {
+  const mj_entry *list = mj_front_matter_find(matter, MJ_STR("changed_files"), false);
+  return !list || list->kind != MJ_ENTRY_LIST || place >= list->item_count ||
+         mj_map_get(words, matter->items.items[list->first_item + place]);
 }
 
 static bool may_name(const mj_front_matter *matter, const mj_map *words) {
   if (!mj_front_matter_find(matter, MJ_STR("followed"), true))
     return false;
   const mj_entry *left = mj_front_matter_find(matter, MJ_STR("left"), true);
-  for (mj_str word, rest = left ? left->value : MJ_STR(""); mj_str_next(&word, &rest, ' ');)
-    if (is_among(words, word))
+  size_t place = 0;
+  for (mj_str word, rest = left ? left->value : MJ_STR(""); mj_str_next(&word, &rest, ' ');) {
+    bool is_deletion = mj_str_equal(word, MJ_STR("-"));
+    if (is_deletion ? may_list_at(matter, place, words) : is_among(words, word))
       return true;
+    place += word.len > 0;
+  }
   const mj_entry *commits = mj_front_matter_find(matter, MJ_STR("commits"), false);
   for (size_t i = 0; commits && i < commits->item_count; i++)
     if (is_among(words, matter->items.items[commits->first_item + i]))

@@ -6,16 +6,11 @@
 #include "base/buf.h"
 #include "base/map.h"
 
-/* Words are compared by their first bytes, as many as the shortest abbreviation of an id has. */
-static inline mj_str mj_word_start(mj_str word) {
-  return mj_str_first(word, word.len < 7 ? word.len : 7);
-}
-
 typedef struct {
   mj_str branch;  /* or empty, for any */
   mj_strs values; /* each must be the value of some line */
   mj_strs paths;  /* one must be listed, unless there are none */
-  mj_map words;   /* one must be in its `left` or its `commits`, unless there are none */
+  mj_map words;   /* empty, or one is the start of an id in it, or a path that it deleted */
   size_t limit;   /* the size of the largest record */
   bool is_brief;  /* keep the text of each, less its list */
 } mj_wanted;

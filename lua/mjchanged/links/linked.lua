@@ -33,7 +33,7 @@ local function index_of(range)
     for _, change in ipairs(commit.changes) do
       local made = { commit = commit.id, side = change.after }
       index.changes[change.path] = lists.append(index.changes[change.path] or {}, { made })
-      table.insert(index.words, left.word(change.after))
+      table.insert(index.words, change.after and left.word(change.after):sub(1, SHORTEST_ID) or change.path)
     end
   end
   return index

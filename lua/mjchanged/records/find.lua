@@ -39,9 +39,9 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param chosen mjchanged.Store[]
 ---@param given mjchanged.Query One in which `query.fault` finds nothing.
----@param ids string[]? It may pass over a record that has none of these in its `left` or its `commits`.
+---@param words string[]? It may pass over a record that has none of these: see `mjchanged.Wanted`.
 ---@return fun(): mjchanged.Record?
-function find.in_stores(snapshot, chosen, given, ids)
+function find.in_stores(snapshot, chosen, given, words)
   local paths, homes = files_in(snapshot, chosen)
   local warn, matches = given.on_warning, query.matcher(given)
 
@@ -69,7 +69,7 @@ function find.in_stores(snapshot, chosen, given, ids)
     branch = given.branch,
     values = lists.append({ given.worker }, { given.session_id }),
     paths = query.paths(given),
-    words = ids or {},
+    words = words or {},
     brief = given.brief and not given.limit, -- with a limit, few of the kept texts would be used
     limit = stores.LARGEST_RECORD,
   }
