@@ -141,6 +141,38 @@ for _, backend in ipairs { "native", "command" } do
       assert.same({ 0, {}, true }, { carried(), repo:git_status(), is_linked("HEAD") })
     end)
 
+    for _, commit in ipairs { "git commit -qm a a", "git commit -qnam a" } do
+      it("takes a record later, whose work went in by " .. commit, function()
+        ended_after("a")
+        repo:sh(commit .. "; echo 1 >>b; git commit -qam b")
+        assert.same({ 0, 1, {} }, { carried("HEAD~"), carried(), repo:git_status() })
+      end)
+    end
+
+    it("takes a record later whose work went into a branch's first commit", function()
+      repo:sh("git switch -q --orphan new")
+      agent = Agent.start(repo, "two", backend)
+      ended_after("first")
+      repo:sh("git add first; git commit -qnm first; git commit -qm next --allow-empty")
+      assert.equal(1, carried())
+    end)
+
+    it("does not take it where HEAD has other content, or does not descend from its start", function()
+      ended_after("a")
+      repo:sh("cp a .git/a; echo other >a; git commit -qnam other")
+      assert.equal("", repo:sh(ATTACH))
+      repo:sh("cp .git/a a; git checkout -q --orphan apart; git commit -qnam apart")
+      assert.equal("", repo:sh(ATTACH))
+    end)
+
+    it("carries a handover from after the last commit, once the session has ended", function()
+      agent:run("echo 1 >>a; git commit -qam a; mjchanged handover --key one -m late")
+      assert.equal("", repo:sh(ATTACH))
+      agent:send("end")
+      repo:sh(ATTACH .. "; git commit -qm note")
+      expect.contains(repo:sh("git show"), "\n+late\n")
+    end)
+
     it("puts records in an ignored store without staging them", function()
       repo:write { [".git/info/exclude"] = ".ai/\n" }
       ended_after("a")

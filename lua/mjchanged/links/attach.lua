@@ -50,6 +50,21 @@ local function close_staged_work(journal, staged)
   end
 end
 
+---Whether HEAD has some of the record's work already, as after a commit that ran no hook.
+---@param snapshot mjchanged.Snapshot
+---@param record mjchanged.Record
+---@return boolean
+local function is_committed(snapshot, record)
+  local start = tostring(record.fields.start_head):match("^[0-9a-f]+$") ---@type string?
+  local descends = record.fields.start_head == "NONE" or start and internal.history.commits(snapshot.git, start)
+  for _, change in ipairs(descends and internal.history.diff(snapshot.git, start, snapshot:facts().head) or {}) do
+    if left.matches(record, change.path, change.after) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param snapshot mjchanged.Snapshot
 ---@param record mjchanged.Record
 ---@param staged mjchanged.Staged
@@ -66,7 +81,10 @@ local function belongs(snapshot, record, staged)
       return true
     end
   end
-  return not record.changed_files[1] and record.fields.branch == (snapshot:facts().branch or "DETACHED")
+  if record.changed_files[1] then
+    return is_committed(snapshot, record)
+  end
+  return record.fields.branch == (snapshot:facts().branch or "DETACHED")
 end
 
 ---@param snapshot mjchanged.Snapshot
