@@ -146,6 +146,7 @@ describe("the hook with --agent", function()
       local session = session_of(repo, name)
       local greeting = session:send("start")
       expect.contains(greeting, "mjchanged handover --key key -m TEXT")
+      expect.contains(greeting, "Write it before you commit")
       assert.equal(1, select(2, greeting:gsub("Discounts are next", "")))
       assert.equal("", session:send("prompt") .. session:edits("a.c") .. session:runs("b.c"))
       assert.matches(

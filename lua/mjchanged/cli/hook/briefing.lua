@@ -10,6 +10,7 @@ local MOST_SESSIONS = 100
 local SESSION = [[
 mjchanged records this session as %s, under the key %s.
 To leave a note for whoever works here next, run: mjchanged handover --key %s -m TEXT
+Write it before you commit, so that the commit carries it.
 ]]
 local NOTE = "\nThe latest %s on this branch was written at %s%s%s. It says:\n\n"
 local CUT = "\n[Cut here. For all of it, run: mjchanged show --kind %s]\n"
