@@ -113,6 +113,12 @@ describe("the command line", function()
     ["lst"] = "did you mean 'list'?",
     ["--untracked some"] = "must be one of",
     ["list extra"] = "too many arguments",
+    ["main...HEAD"] = "as in 'mjchanged list main...HEAD'",
+    ["--since main...HEAD"] = "give --since A --to B",
+    ["report --since main...HEAD"] = "give --since A --to B",
+    ["report main"] = "give a branch as --since main",
+    ["report main...HEAD"] = "a range as --since main --to HEAD",
+    ["session list"] = "'mjchanged session status' lists",
     ["session"] = "give start or close",
     ["session close --outcome done"] = "session close --help",
     ["checkpoint hello"] = "give the body with -m",
@@ -128,6 +134,15 @@ describe("the command line", function()
       assert.matches("^mjchanged: error: [^\n]*\n$", result.out .. result.err)
     end)
   end
+
+  it("suggests the remote's branch for one that the clone lacks", function()
+    local clone = Repo.new { "a" }
+    clone:sh("git update-ref refs/remotes/origin/trunk HEAD")
+    for _, words in ipairs { "--since trunk", "diff trunk...HEAD", "report --since trunk", "log --since trunk" } do
+      expect.exit(2, "did you mean 'origin/trunk'?", clone:mj(words))
+    end
+    assert.not_matches("origin", clone:mj("--since other").err)
+  end)
 
   it("has help with an example, a version and completions, outside a repository too", function()
     local outside = Repo.at(shell.directory())

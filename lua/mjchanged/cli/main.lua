@@ -18,6 +18,19 @@ local EXIT_CODES = {
 }
 local INTERRUPTED = 130
 
+---Names the remedy for a range in a revision's place, and for a branch that only the remote has.
+---@param ws mjchanged.Workspace
+---@param failed mjchanged.Failure
+local function add_remedy(ws, failed)
+  local revision = failed.message:match("^bad revision '(.-)': ") ---@type string?
+  local remote = revision and "origin/" .. revision
+  if revision and revision:find("..", 1, true) then
+    failed.message = failed.message .. " (for a range, give --since A --to B)"
+  elseif remote and ws:changed { since = remote, to = remote } then
+    failed.message = ("%s; did you mean '%s'?"):format(failed.message, remote)
+  end
+end
+
 ---@param argv string[]
 ---@return integer?
 local function dispatch(argv)
@@ -33,7 +46,13 @@ local function dispatch(argv)
   local options = { backend = args.backend, extensions = not args.no_extensions }
   local ws = failure.check(require("mjchanged.workspace").open(args.directory, options))
   -- The workspace is left for the exit to close: shutting libgit2 down would only take time.
-  return command.run(ws, args)
+  local ok, result = pcall(command.run, ws, args)
+  if ok then
+    return result
+  elseif failure.is(result) then
+    add_remedy(ws, result --[[@as mjchanged.Failure]])
+  end
+  error(result, 0)
 end
 
 ---@param argv string[]

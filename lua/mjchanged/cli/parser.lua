@@ -130,6 +130,9 @@ end
 local function usage_message(complaint, name, action)
   local command = grammar.find(name, action)
   local hint = command and command.hints and command.hints[complaint]
+  if name and name:find("[./]") and complaint:find("^unknown command") then
+    hint = ("a range or a path goes after a command, as in 'mjchanged list %s'"):format(name)
+  end
   local topic = command and name .. " " .. (command.name and action .. " " or "") or ""
   return ("%s%s (see 'mjchanged %s--help')"):format(
     complaint:gsub("\nDid", "; did"),

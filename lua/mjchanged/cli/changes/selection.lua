@@ -68,9 +68,6 @@ local function changed(ws, args, files_only)
     relative = args.relative,
     files_only = files_only and not wanted and not has_bare_paths,
   }
-  if code == "bad-revision" and (args.since or ""):find("..", 1, true) then
-    message = message .. " (for a range, give A...B alone, or --since A --to B)"
-  end
   result = failure.check(result, message, code == "invalid" and "usage" or code)
   if has_bare_paths then
     require("mjchanged.cli.changes.bare_paths")(ws, args, result)

@@ -25,6 +25,7 @@ end
 return {
   summary = "Sum up the uncommitted work, or a branch's, for its reviewer.",
   example = "mjchanged report --since main --format html >../report.html",
+  hints = { ["too many arguments"] = "give a branch as --since main, or a range as --since main --to HEAD" },
   add_options = function(parser)
     options.since(parser)
     parser:option("--to", "With --since, compare with REV instead of the work tree."):argname("REV")

@@ -92,6 +92,9 @@ local status = {
 return {
   summary = "Start or close a session, or list the open ones.",
   example = "mjchanged session start --baseline",
-  hints = { ["a command is required"] = "give start or close, or status" },
+  hints = {
+    ["a command is required"] = "give start or close, or status",
+    ["unknown command 'list'"] = "'mjchanged session status' lists the open sessions",
+  },
   actions = { start, close, status },
 }
