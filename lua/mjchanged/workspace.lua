@@ -228,14 +228,16 @@ function Workspace:records(query)
   return with_stores(self, query, require("mjchanged.links.linked").records)
 end
 
----The newest record on this branch, or of the session `session_id`, and where HEAD is now.
+---The newest record on this branch, or of a `session_id` or a `commit`, and where HEAD is now.
 ---@param query mjchanged.Query?
 ---@return mjchanged.Located? record
 ---@return string? message
 ---@return mjchanged.Code? code
 function Workspace:latest(query)
   return with_stores(self, query, function(snapshot, stores, given)
-    local record = require("mjchanged.records.find").latest(snapshot, stores, given)
+    local find = require("mjchanged.records.find")
+    local search = given.commit and require("mjchanged.links.linked").records or find.records
+    local record = find.latest(snapshot, stores, given, search)
     return require("mjchanged.records.relation")(snapshot, record)
   end)
 end

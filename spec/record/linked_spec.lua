@@ -164,3 +164,16 @@ describe("log", function()
     end
   end)
 end)
+
+describe("show --commit", function()
+  it("gives the newest linked record of any branch, or the newest that lists a path", function()
+    local repo = new_repo():write { "a", "b" }
+    record(repo, "first", { "a" }, { branch = "topic" })
+    record(repo, "second", { "b" }, { branch = "topic" }):commit()
+    record(repo:write { "c" }, "later", { "c" }):commit()
+    assert.equal("second", repo:json("show --commit HEAD~").worker)
+    assert.equal("first", repo:json("show --commit HEAD~ a").worker)
+    expect.exit(12, "no record linked to HEAD~ that lists c", repo:mj("show --commit HEAD~ c"))
+    expect.exit(2, "bad revision", repo:mj("show --commit nothing"))
+  end)
+end)

@@ -101,21 +101,26 @@ function find.records(snapshot, all, given)
   return find.in_stores(snapshot, stores.of_kind(snapshot, all, given.kind), given)
 end
 
----The newest record on HEAD's branch, or of one session on any branch.
+---The newest record on HEAD's branch, or of one session or commit on any branch.
 ---@param snapshot mjchanged.Snapshot
 ---@param all mjchanged.Store[]
 ---@param given mjchanged.Query
+---@param search function `find.records`, or its like for a query that names a commit.
 ---@return mjchanged.Record
-function find.latest(snapshot, all, given)
-  local branch = given.branch or not given.session_id and (snapshot:facts().branch or "DETACHED") or nil
+function find.latest(snapshot, all, given, search)
+  local branch = given.branch
+    or not (given.session_id or given.commit) and (snapshot:facts().branch or "DETACHED")
+    or nil
   local newest = setmetatable({ newest_first = true, limit = 1, branch = branch }, { __index = given })
-  return find.records(snapshot, all, newest)()
+  return search(snapshot, all, newest)()
     or failure.raise(
       "missing",
-      "there is no %s%s%s",
+      "there is no %s%s%s%s%s",
       given.kind and given.kind .. " record" or "record",
       given.session_id and " of the session " .. given.session_id or "",
-      branch and " on the branch " .. branch or ""
+      given.commit and " linked to " .. given.commit or "",
+      branch and " on the branch " .. branch or "",
+      given.paths and given.paths[1] and " that lists " .. table.concat(given.paths, " or ") or ""
     )
 end
 

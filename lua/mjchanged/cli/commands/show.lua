@@ -87,9 +87,14 @@ end
 ---@param args mjchanged.Arguments
 local function run(ws, args)
   local which = args.which ---@type string?
-  local is_path = which and (which:find("/") or which:find("%.md$"))
-  local record = is_path and record_at(ws, args)
-    or reading.check(ws:latest { kind = args.kind, session_id = which, on_warning = reading.warn })
+  local query = { kind = args.kind, commit = args.commit, on_warning = reading.warn } ---@type mjchanged.Query
+  if args.commit then
+    query.paths = { which and typed_path.from_root(ws, args, which) }
+  else
+    query.session_id = which
+  end
+  local is_path = which and not args.commit and (which:find("/") or which:find("%.md$"))
+  local record = is_path and record_at(ws, args) or reading.check(ws:latest(query))
   if args.json then
     output.json(record)
   else
@@ -107,6 +112,7 @@ return {
       :argname("SESSION-ID|RECORD-PATH")
       :args("?")
     reading.add_kind(parser)
+    parser:option("--commit", "The newest linked to REV. The argument is then a path that it lists."):argname("REV")
   end,
   run = run,
 }
