@@ -44,6 +44,13 @@ describe("both formats", function()
     end
   end)
 
+  it("say whose the lines are, whose the unnamed work may be, and how many records are left out", function()
+    local report = report_of(review.shop())
+    for _, printed in ipairs { markdown(report), html(report) } do
+      expect_in_order(printed, { "50 left out, including 3 mjchanged records", "whoever made them", "still open" })
+    end
+  end)
+
   it("say that nothing has changed", function()
     local repo = review.branch { "a" }
     assert.matches("^## Nothing has changed\n\n[^\n]*`%-%-since REV`.\n$", repo:mj("report").out)

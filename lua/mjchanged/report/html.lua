@@ -231,13 +231,14 @@ local function put_summary(page, report)
   if report.work.count > 0 then
     put_picture(page, report)
   end
-  put(page, report.sessions[1] and "<h2>Sessions</h2>\n" or "")
+  put(page, report.sessions[1] and "<h2>Sessions</h2><p><small>%s</small></p>\n" or "", wording.WHOLE_FILES)
   for number, session in ipairs(report.sessions) do
     put_session(page, session, number)
   end
   if report.sessions[1] and report.unnamed.count > 0 then
     local state = report.unnamed.count <= OPEN_FILES and " open" or ""
-    put(page, "<h2>Work that no session names</h2><details%s><summary>", state)
+    put(page, "<h2>Work that no session names</h2><p><small>%s</small></p>", wording.NO_RECORD)
+    put(page, "<details%s><summary>", state)
     put_files(page, report.unnamed)
   end
   put(page, report.left_out.count > 0 and "<h2>Left out</h2>\n" or "")

@@ -168,7 +168,7 @@ local function print_work(page, report)
   end
   local sessions, unnamed = report.sessions, report.unnamed
   if sessions[1] then
-    block(page, "### Sessions")
+    block(page, "### Sessions", "", wording.WHOLE_FILES)
     fold(page, #sessions > OPEN_SESSIONS and wording.count(#sessions, "session") or nil, function()
       each(page, sessions, 10 * page.most, "session", function(session, number)
         print_session(page, session, number)
@@ -176,7 +176,7 @@ local function print_work(page, report)
     end)
   end
   if unnamed.count > 0 then
-    block(page, sessions[1] and "### Work that no session names" or "### Work")
+    block(page, sessions[1] and "### Work that no session names\n\n" .. wording.NO_RECORD or "### Work")
     fold(page, unnamed.count > OPEN_FILES and summary_of(unnamed) or nil, function()
       print_files(page, unnamed.files, 10 * page.most)
     end)

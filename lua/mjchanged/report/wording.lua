@@ -39,7 +39,12 @@ function wording.title(report)
     return "Nothing has changed"
   end
   local title = (work == 0 and "No file" or wording.count(work, "file")) .. " to review"
-  return left_out == 0 and title or ("%s, %s left out"):format(title, wording.number(left_out))
+  local records = 0
+  for _, group in ipairs(report.left_out.rules) do
+    records = records + (group.rule.source == "record-store" and group.count or 0)
+  end
+  local own = records > 0 and ", including " .. wording.count(records, "mjchanged record") or ""
+  return left_out == 0 and title or ("%s, %s left out%s"):format(title, wording.number(left_out), own)
 end
 
 ---@param report mjchanged.Review
@@ -121,5 +126,7 @@ function wording.status(file)
 end
 
 wording.UNCERTAIN = "may be someone else's"
+wording.WHOLE_FILES = "The lines count all the changes to a session's files, whoever made them."
+wording.NO_RECORD = "This may be the work of a person, or of a session that is still open."
 
 return wording
