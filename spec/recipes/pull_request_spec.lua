@@ -36,7 +36,7 @@ describe("the workflow for a pull request", function()
   it("puts the report of its work alone in the job's summary", function()
     local result, summary = run("Report", checkout(WHOLE):write { "left-by-a-build" })
     assert.same({ code = 0, out = "", err = "" }, result)
-    assert.matches("^## 2 files to review, 2 left out\n\n1 commit since `origin/main`", summary)
+    assert.matches("^## 2 files to review, 2 left out, including 1 record\n\n1 commit since `origin/main`", summary)
     expect.contains(summary, "Tried backoff.")
   end)
 

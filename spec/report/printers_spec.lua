@@ -47,7 +47,7 @@ describe("both formats", function()
   it("say whose the lines are, whose the unnamed work may be, and how many records are left out", function()
     local report = report_of(review.shop())
     for _, printed in ipairs { markdown(report), html(report) } do
-      expect_in_order(printed, { "50 left out, including 3 mjchanged records", "whoever made them", "still open" })
+      expect_in_order(printed, { "50 left out, including 3 records", "whoever made them", "still open" })
     end
   end)
 

@@ -43,7 +43,7 @@ function wording.title(report)
   for _, group in ipairs(report.left_out.rules) do
     records = records + (group.rule.source == "record-store" and group.count or 0)
   end
-  local own = records > 0 and ", including " .. wording.count(records, "mjchanged record") or ""
+  local own = records > 0 and ", including " .. wording.count(records, "record") or ""
   return left_out == 0 and title or ("%s, %s left out%s"):format(title, wording.number(left_out), own)
 end
 
