@@ -16,7 +16,7 @@ static bool is_alphanumeric(char byte) {
 
 /* The first byte, or a line end for a line that is empty. */
 static char first_of(mj_str line) {
-  return line.len ? line.ptr[0] : (char)'\n';
+  return *(line.len ? line.ptr : "\n");
 }
 
 static mj_str unindented(mj_str line) {

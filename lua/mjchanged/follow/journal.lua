@@ -194,7 +194,8 @@ end
 function Journal:read_log(session, offset)
   local name = log_name(session)
   local entries, is_damaged = journal_file.read(self.directory .. "/" .. name, offset)
-  is_damaged = is_damaged or self:log_size(session) < session.log_size
+  local size = self:log_size(session) -- an event that dies as it starts a log leaves that empty
+  is_damaged = (is_damaged and size > 0) or size < session.log_size
   return lists.append(entries, self.entries[name] or {}), is_damaged
 end
 

@@ -20,7 +20,7 @@
   X(odb_object_type) X(odb_open) X(odb_read) X(odb_read_header) X(repository_free) \
   X(repository_open_ext) X(revparse_single)
 /* clang-format on */
-#define DECLARE(name) __typeof__(git_##name) *name;
+#define DECLARE(name) __typeof__(git_##name) *(name);
 #define FIND(name) &&(*(void **)&git.name = dlsym(library, "git_" #name))
 
 /* Only closing a handle empties its caches, short of an option that the host would share. */
