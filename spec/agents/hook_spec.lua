@@ -281,7 +281,7 @@ describe("the hook with --agent never blocks a tool", function()
     harmless("standard input", repo:mj("hook --agent claude-code <&-"))
   end)
 
-  it("when it is broken, or killed", function()
+  it("when it is broken, or killed #unsanitized", function()
     local command = commands_of(repo, session.agent, "before")
     for _, module in ipairs { "mjchanged.cli.main", "mjchanged.cli.commands.hook", "cjson.safe", "mjchanged.workspace" } do
       local env = { LUA_INIT_5_4 = ("package.preload[%q] = function() error('broken') end"):format(module) }

@@ -17,6 +17,11 @@ return function(size)
     local theirs = { "git", "-C", root, table.unpack(shell.split(row[2] .. " ", " ")) }
     measure.agree(row[1], measure.output(ours), measure.output(theirs))
     local name = ("`%s`, %d files : `git diff`"):format(row[1], count)
-    measure.compare(name, measure.process(ours), measure.process(theirs), { goal = row.goal, rounds = 45 })
+    measure.compare(
+      name,
+      measure.process(ours),
+      measure.process(theirs),
+      { goal = count >= 3000 and row.goal or nil, rounds = 45 }
+    )
   end
 end

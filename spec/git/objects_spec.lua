@@ -11,7 +11,7 @@ local READ_ALL = [[
       io.write(assert(history.read(snapshot, commit, path, 1 << 24)))
     end
   end
-  io.stderr:write(tostring(io.open("/proc/self/maps"):read("a"):find("libgit2") ~= nil))]]
+  io.stderr:write(tostring(io.open("/proc/self/maps"):read("a"):find("libgit2%.so") ~= nil))]]
 
 local BY_GIT = "for c in $(git rev-list --reverse HEAD); do printf '%s\\n' $c:{empty,small,long}; done | xargs git show"
 
@@ -30,13 +30,13 @@ local function edited_repository(commits, long_lines)
       stream[n] = stream[n] .. ("M 644 inline %s\ndata %d\n%s\n"):format(path, #content, content)
     end
   end
-  local repo = Repo.new()
+  local repo = Repo.new():write { [".git/read_all.lua"] = READ_ALL }
   repo:sh("git -c fastimport.unpackLimit=0 fast-import --quiet --depth=200", { stdin = table.concat(stream) })
   return repo
 end
 
 local function read_all(repo)
-  local result = shell.run("lua5.4 -e " .. shell.quote(READ_ALL), { cwd = repo.root })
+  local result = shell.run("lua5.4 .git/read_all.lua", { cwd = repo.root })
   return { is_right = result.out == repo:sh(BY_GIT), libgit2 = result.err }
 end
 
@@ -77,10 +77,10 @@ describe("the native back end reads objects as git does", function()
       repo:write {
         [path] = sound:sub(1, at - 1) .. string.char(sound:byte(at) ~ 1 << math.random(0, 7)) .. sound:sub(at + 1),
       }
-      local result = shell.run("lua5.4 -e " .. shell.quote(READ_ALL), { cwd = repo.root })
+      local result = shell.run("lua5.4 .git/read_all.lua", { cwd = repo.root })
       assert.is_true(result.code == 1 or result.out == expected, at)
       failures = failures + result.code
     end
-    assert.is_true(failures > 15)
+    assert.is_true(failures > 15 and read_all(repo:write { [path] = sound }).is_right)
   end)
 end)

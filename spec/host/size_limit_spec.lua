@@ -28,6 +28,6 @@ describe("past a limit on the size of files", function()
 
   it("a host gets a failure, and lives", function()
     local script = [[print(require("mjchanged.workspace").open():write("checkpoint", { body = "b" }))]]
-    expect.exit(0, "File too large\tio", limited(Repo.new { "a" }, 0, "lua5.4 -e " .. shell.quote(script)))
+    expect.exit(0, "File too large\tio", limited(Repo.new { ["host.lua"] = script }, 0, "lua5.4 host.lua"))
   end)
 end)
