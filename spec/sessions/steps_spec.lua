@@ -3,6 +3,7 @@ local Snapshot = require("mjchanged.snapshot")
 local day = require("spec.support.day")
 local mjchanged = require("mjchanged")
 local state = require("mjchanged.sessions.state")
+local text = require("mjchanged.util.text")
 local work = require("mjchanged.sessions.work")
 
 local function look(repo, before)
@@ -19,12 +20,7 @@ local function step_of(earlier, script)
 end
 
 local function names(map)
-  local list = {}
-  for name in pairs(map) do
-    list[#list + 1] = name
-  end
-  table.sort(list)
-  return table.concat(list, " ")
+  return table.concat(text.sorted_keys(map), " ")
 end
 
 describe("the step between two states", function()

@@ -120,15 +120,15 @@ end
 ---@return mjchanged.SetupEdit[]
 local function plan(snapshot, names, options)
   local edits = { not options.remove and ignoring(snapshot) or nil } ---@type mjchanged.SetupEdit[]
-  local is_last = true
   for _, name in ipairs(names) do
     local agent = agents[name] or failure.raise("invalid", "unknown agent '%s'", name)
     edits[#edits + 1] = settings.edit(agent, snapshot:absolute(agent.settings.file), options.remove)
   end
-  for _, name in ipairs(set_up.hooked(snapshot)) do
-    is_last = is_last and lists.set(names)[name] == true
-  end
-  if options.git_hook ~= false and (is_last or not options.remove) then
+  local is_named = lists.set(names)
+  local staying = lists.find(options.remove and set_up.hooked(snapshot) or {}, function(name)
+    return not is_named[name]
+  end)
+  if options.git_hook ~= false and not staying then -- an agent that stays still needs git's hook
     edits[#edits + 1] = git_hook.edit(snapshot, options.remove)
   end
   return edits

@@ -42,15 +42,6 @@ local function part_as_last_seen(journal, id, changes)
   return parted
 end
 
----@generic T
----@param map table<string, T>
----@return T[] values In the order of their keys.
-local function in_order(map)
-  return lists.map(text.sorted_keys(map), function(key)
-    return map[key]
-  end)
-end
-
 ---@class mjchanged.Gathered
 ---@field work table<string, mjchanged.Change>
 ---@field excluded table<string, mjchanged.Exclusion>
@@ -107,8 +98,8 @@ return function(journal, session, done, options)
   for path in pairs(all.work) do
     all.excluded[path], all.by_hand[path] = nil, nil
   end
-  result.files, result.excluded, result.counts = text.sorted_keys(all.work), in_order(all.excluded), {}
-  result.changes = not options.files_only and in_order(all.work) or nil
+  result.files, result.excluded, result.counts = text.sorted_keys(all.work), text.sorted_values(all.excluded), {}
+  result.changes = not options.files_only and text.sorted_values(all.work) or nil
   for _, exclusion in ipairs(result.excluded) do
     result.counts[exclusion.source] = (result.counts[exclusion.source] or 0) + 1
   end

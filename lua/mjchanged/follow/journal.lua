@@ -6,11 +6,13 @@
 ---   TREE.look     the last look at a work tree
 ---   TREE.paths    which sessions have changed which paths there
 local failure = require("mjchanged.util.failure")
+local identity = require("mjchanged.records.identity")
 local internal = require("mjchanged")._internal
 local journal_file = require("mjchanged.follow.journal_file")
 local lists = require("mjchanged.util.lists")
 local lock = require("mjchanged.util.lock")
 local text = require("mjchanged.util.text")
+local time = require("mjchanged.util.time")
 local waiting = require("mjchanged.records.waiting")
 
 ---@class mjchanged.Followed
@@ -59,18 +61,16 @@ end
 
 ---@return string
 local function new_id()
-  return ("s-%s-%04x"):format(os.date("!%Y%m%d%H%M%S"), failure.check(internal.system.random()) & 0xffff)
+  return identity.new_session_id(time.format(os.time()))
 end
 
 ---@param key string
----@param worker string?
 ---@return mjchanged.Followed
-function Journal:add(key, worker)
+function Journal:add(key)
   self.unsaved[key] = true
   self.sessions[key] = {
     key = key,
     id = new_id(),
-    worker = worker,
     started = os.time(),
     last_event = os.time(),
     events = 0,
@@ -98,7 +98,7 @@ end
 ---@param session mjchanged.Followed
 ---@param record string? The name of its record.
 function Journal:finish(session, record)
-  self.unsaved[session.key] = true
+  self:touch(session)
   if session.closing == "end" then
     self.sessions[session.key] = nil
     return
@@ -167,11 +167,7 @@ end
 ---In the order of their keys.
 ---@return mjchanged.Followed[]
 function Journal:all()
-  local all = {} ---@type mjchanged.Followed[]
-  for i, key in ipairs(text.sorted_keys(self.sessions)) do
-    all[i] = self.sessions[key]
-  end
-  return all
+  return text.sorted_values(self.sessions)
 end
 
 ---Has `save` write the session, whose fields have changed.

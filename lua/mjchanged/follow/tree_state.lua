@@ -2,6 +2,7 @@
 local failure = require("mjchanged.util.failure")
 local holdings = require("mjchanged.sessions.holdings")
 local internal = require("mjchanged")._internal
+local reflog = require("mjchanged.sessions.reflog")
 local state = require("mjchanged.sessions.state")
 local trees = require("mjchanged.follow.trees")
 
@@ -77,7 +78,7 @@ end
 ---@return mjchanged.TreeState
 function tree_state.clean_at(snapshot, now, time)
   local earlier = tree_state.clean(now)
-  for _, move in ipairs(failure.check(internal.history.moves(snapshot.git))) do
+  for _, move in ipairs(reflog.read(snapshot)) do
     if move.time >= time then
       earlier.head, earlier.time, earlier.reflog = move.from or move.to, time, nil
       break

@@ -88,7 +88,7 @@ local function added_by(snapshot, chosen, changes, commit)
       if record then
         records[#records + 1] = record
       elseif cause then
-        snapshot.warnings:add { file = change.path, message = cause .. "; the record is skipped" }
+        snapshot.warnings:add(stores.skipped(change.path, cause))
       end
     end
   end

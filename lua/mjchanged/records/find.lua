@@ -60,7 +60,7 @@ function find.in_stores(snapshot, chosen, given, words)
     if record and brief then
       record.changed_count, record.changed_files, record.fields.changed_files = count, nil, nil
     elseif cause and warn then
-      warn { file = path, message = cause .. "; the record is skipped" }
+      warn(stores.skipped(path, cause))
     end
     return record
   end

@@ -1,7 +1,14 @@
---- How a published record names its repository, with no local path and no credential.
+--- How a published record names its session and its repository, with no local path and no credential.
+local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 
 local identity = {}
+
+---@param started_at string
+---@return string
+function identity.new_session_id(started_at)
+  return ("s-%s-%04x"):format(started_at:gsub("[^0-9]", ""), failure.check(internal.system.random()) & 0xffff)
+end
 
 ---@param root string
 ---@return string

@@ -23,7 +23,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param path string From the root, or absolute.
 ---@return string
-local function absolute(snapshot, path)
+function stores.absolute(snapshot, path)
   return path:sub(1, 1) == "/" and path or snapshot:absolute(path)
 end
 
@@ -39,8 +39,8 @@ end
 ---@return string[]? names
 ---@return string? cause
 function stores.names_in(snapshot, store)
-  local all, cause, code = internal.files.list(absolute(snapshot, store))
-  if code == "missing" and internal.files.kind(absolute(snapshot, store)) then
+  local all, cause, code = internal.files.list(stores.absolute(snapshot, store))
+  if code == "missing" and internal.files.kind(stores.absolute(snapshot, store)) then
     return nil, "is not a directory"
   elseif not all then
     return code == "missing" and {} or nil, cause
@@ -125,7 +125,14 @@ function stores.read(snapshot, store, path, commit)
   if commit then
     return stores.record_from(store, path, internal.history.read(snapshot.git, commit, path, stores.LARGEST_RECORD))
   end
-  return stores.record_from(store, path, internal.files.read(absolute(snapshot, path), stores.LARGEST_RECORD))
+  return stores.record_from(store, path, internal.files.read(stores.absolute(snapshot, path), stores.LARGEST_RECORD))
+end
+
+---@param path string
+---@param cause string Why it cannot be read.
+---@return mjchanged.Warning
+function stores.skipped(path, cause)
+  return { file = path, message = cause .. "; the record is skipped" }
 end
 
 ---The records that wait, oldest first. One that cannot be read gives a warning.
@@ -138,7 +145,7 @@ function stores.waiting(snapshot)
     if record then
       records[#records + 1] = record
     elseif cause then
-      snapshot.warnings:add { file = directory .. "/" .. name, message = cause .. "; the record is skipped" }
+      snapshot.warnings:add(stores.skipped(directory .. "/" .. name, cause))
     end
   end
   return records

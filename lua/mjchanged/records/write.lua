@@ -57,8 +57,7 @@ return function(snapshot, store, content)
     failure.raise("limit", "the record would be larger than the limit of 64 MiB, and could not be read")
   end
   local name = name_of(moment, content.label)
-  local directory = text.starts(store, "/") and store or snapshot:absolute(store)
-  failure.about(quoting.path(store), internal.files.publish(directory, name, record))
+  failure.about(quoting.path(store), internal.files.publish(stores.absolute(snapshot, store), name, record))
   warn_unless_ignored(snapshot, store .. "/" .. name)
   return store .. "/" .. name
 end

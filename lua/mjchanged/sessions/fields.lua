@@ -1,6 +1,7 @@
 --- The fields of a closed session's record. It is committed and published, so it names no local path
 --- and no person.
 local identity = require("mjchanged.records.identity")
+local text = require("mjchanged.util.text")
 local time = require("mjchanged.util.time")
 
 ---@class mjchanged.SessionFacts
@@ -39,7 +40,7 @@ return function(moment, session)
     { "closed_at", moment.time, style = "plain" },
     { "outcome", session.outcome or "closed" },
     { "title", moment.task.title or ("Session %s on %s"):format(session.session_id, moment.branch) },
-    { "worker", session.worker ~= "" and session.worker or nil },
+    { "worker", text.given(session.worker) },
     { "start_head", session.start_head or "NONE" },
     { "start_working_tree", session.start_working_tree or "" },
     { "commits", commits, style = "quoted" },

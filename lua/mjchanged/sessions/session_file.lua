@@ -2,6 +2,7 @@
 local emit = require("mjchanged.records.emit")
 local internal = require("mjchanged")._internal
 local quoting = require("mjchanged.util.quoting")
+local text = require("mjchanged.util.text")
 
 local session_file = {}
 
@@ -67,9 +68,7 @@ function session_file.read(snapshot, path)
   local given, warnings = internal.text.yaml(content or "", path)
   local session = { path = path } ---@type table<string, any>
   for _, field in ipairs(type(given) == "table" and FIELDS or {}) do
-    if type(given[field]) == "string" and given[field] ~= "" then
-      session[field] = given[field]
-    end
+    session[field] = text.given(given[field])
   end
   local lines = "\n" .. (content and internal.text.decode(content) or "")
   session.reflog = lines:match("\n" .. REFLOG .. "([^\n]*)")

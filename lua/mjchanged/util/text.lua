@@ -69,6 +69,17 @@ function text.sorted_keys(map)
   return keys
 end
 
+---@generic T
+---@param map table<string, T>
+---@return T[] values In the order of their keys.
+function text.sorted_values(map)
+  local values = {} ---@type any[]
+  for i, key in ipairs(text.sorted_keys(map)) do
+    values[i] = map[key]
+  end
+  return values
+end
+
 ---@param counts table<string, integer>
 ---@return integer
 function text.total(counts)

@@ -1,10 +1,17 @@
 /* The format is that of gitformat-pack(5), with an index of version 2. */
 #include "git/native/pack.h"
 
-#include <nettle/macros.h>
 #include <zlib.h>
 
-enum { FAN_OUT = 8, IDS = FAN_OUT + 256 * 4, ID_SIZE = 20, OFFSET_DELTA = 6, ID_DELTA = 7 };
+#include "base/hash.h"
+
+enum {
+  FAN_OUT = 8,
+  IDS = FAN_OUT + 256 * 4,
+  ID_SIZE = MJ_SHA1_SIZE,
+  OFFSET_DELTA = 6,
+  ID_DELTA = 7
+};
 
 /* Twice the depth to which git packs by default. */
 enum { DEEPEST = 100 };
@@ -59,25 +66,21 @@ static size_t take_sparse(cursor *from, unsigned present) {
   return number;
 }
 
-static size_t word_at(mj_str index, size_t at) {
-  return READ_UINT32((const uint8_t *)index.ptr + at);
-}
-
 /* Zero where the index does not have the id, or has it past 2 GiB. */
 static size_t offset_of(mj_str index, mj_str id) {
   if (index.len < IDS || id.len != ID_SIZE || !mj_str_starts(index, MJ_STR("\377tOc\0\0\0\2")))
     return 0;
-  size_t count = word_at(index, IDS - 4); /* each has an id, a checksum and an offset */
+  size_t count = mj_load_be32(index.ptr + IDS - 4); /* each has an id, a checksum and an offset */
   if (count > (index.len - IDS) / (ID_SIZE + 8))
     return 0;
   size_t first = (unsigned char)id.ptr[0];
-  size_t low = first ? word_at(index, FAN_OUT + 4 * (first - 1)) : 0;
-  size_t high = word_at(index, FAN_OUT + 4 * first);
+  size_t low = first ? mj_load_be32(index.ptr + FAN_OUT + 4 * (first - 1)) : 0;
+  size_t high = mj_load_be32(index.ptr + FAN_OUT + 4 * first);
   while (low < high && high <= count) {
     size_t middle = low + (high - low) / 2;
     int order = memcmp(id.ptr, index.ptr + IDS + middle * ID_SIZE, ID_SIZE);
     if (order == 0) {
-      size_t offset = word_at(index, IDS + count * (ID_SIZE + 4) + 4 * middle);
+      size_t offset = mj_load_be32(index.ptr + IDS + count * (ID_SIZE + 4) + 4 * middle);
       return offset >> 31 ? 0 : offset;
     }
     if (order < 0)
