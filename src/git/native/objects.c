@@ -98,7 +98,7 @@ mj_status mj_native_read_object(mj_buf *out, mj_object_type *type, mj_repo *repo
   size_t limit = options.limit && options.limit < LARGEST ? options.limit : LARGEST;
   size_t largest = options.head_only ? LARGEST : limit;
   *type = read_packed(out, repo, id, largest);
-  if (!*type)
+  if (!*type && repo->native->pack_limits.deltas) /* or else it is more likely one more delta */
     *type = read_loose(out, repo, id, largest);
   if (!*type)
     return mj_libgit2_read(out, type, repo, id, options);

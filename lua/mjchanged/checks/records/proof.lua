@@ -57,7 +57,7 @@ local places_of = once(function(declarations)
   return places
 end)
 
----The same for today's, with the attribute files.
+---The same for today's, with the attribute files. `Proof:note` adds those that only a record names.
 ---@type fun(ctx: mjchanged.Context): table<string, boolean>
 local places_today = once(function(ctx)
   local places = {} ---@type table<string, boolean>
@@ -70,15 +70,13 @@ local places_today = once(function(ctx)
   return places
 end)
 
----@type fun(ctx: mjchanged.Context): mjchanged.Chooser
-local declarations_among = once(function(ctx)
-  local today = places_today(ctx)
-  return remembering(function(paths)
-    return lists.filter(paths, function(path)
-      return today[path] or evidence.is_attribute_file(path)
-    end)
-  end)
-end)
+---Takes the paths of each record before `add` does. A path need be given only once.
+---@param paths string[]
+function Proof:note(paths)
+  for _, path in ipairs(lists.filter(paths, evidence.is_attribute_file)) do
+    places_today(self.ctx)[path] = true
+  end
+end
 
 ---An edit to a declaration may not have been committed when the record was written.
 ---@param ctx mjchanged.Context
@@ -86,12 +84,13 @@ end)
 ---@param paths string[]
 ---@return boolean
 local function lists_a_declaration(ctx, at_head, paths)
-  for place in pairs(places_of(at_head)) do
-    if not places_today(ctx)[place] and lists.set(paths)[place] then
+  local today, at_the_time = places_today(ctx), places_of(at_head)
+  for i = 1, #paths do
+    if today[paths[i]] or at_the_time[paths[i]] then
       return true
     end
   end
-  return declarations_among(ctx)(paths)[1] ~= nil
+  return false
 end
 
 ---@private

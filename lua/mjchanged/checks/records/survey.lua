@@ -83,6 +83,7 @@ local function read_store(survey, store, total)
   local generated_among = remembering(function(paths)
     local work, generated = evidence.sift(failure.check(ctx.declarations()), paths)
     note_work(survey, work)
+    survey.proof:note(paths)
     return generated
   end)
   local first_stamp, legacy_so_far = math.huge, {} ---@type number, mjchanged.Surveyed[]

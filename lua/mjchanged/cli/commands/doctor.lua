@@ -14,6 +14,7 @@ local function run(ws, args)
   if args.deployed and not time.parse(args.deployed) then
     failure.raise("usage", "--deployed takes a time such as 2026-09-10T10:39:31Z, not '%s'", args.deployed)
   end
+  collectgarbage("generational") -- a record is garbage as soon as it is judged
   local progress = progress_line("checking records")
   local result = failure.check(ws:doctor { since = args.since, deployed = args.deployed, progress = progress })
   local format = args.format or (args.json and "json" or "text")
