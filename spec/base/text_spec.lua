@@ -6,7 +6,7 @@ local text = require("mjchanged")._internal.text
 
 describe("base64", function()
   local function from_base64(encoded)
-    return require("mjchanged")._internal.records.parse("---\nkey: !!binary " .. encoded .. " \n---\n").key
+    return require("mjchanged")._internal.records.parse("---\nkey: !!binary " .. encoded .. " \n---\n", nil, {}).key
   end
 
   it("is that of coreutils, both ways, at every remainder", function()

@@ -13,6 +13,20 @@ local function with_list(lines)
   return "---\ncreated_at: 2026-01-01T00:00:00Z\n" .. lines .. "\n---\n"
 end
 
+describe("records that share their strings", function()
+  it("each keep their own paths, with more of them than there are slots", function()
+    local seen = {}
+    for _, first in ipairs { 1, 1, 35000 } do
+      local paths = {}
+      for n = first, first + 70000 do
+        paths[#paths + 1] = ("d/"):rep(n % 1000 == 0 and 150 or n % 30) .. n
+      end
+      local record = parse(with_list("changed_files:\n  - " .. table.concat(paths, "\n  - ")), seen)
+      assert.is_true(table.concat(paths, "\n") == table.concat(record.changed_files, "\n"))
+    end
+  end)
+end)
+
 describe("paths read back unchanged, through our reader and through a YAML parser,", function()
   it("from a real record", function()
     local names = {

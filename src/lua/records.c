@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/directory.h"
+#include "base/hash.h"
 #include "lua/functions.h"
 #include "records/front_matter.h"
 #include "records/skim.h"
@@ -10,13 +11,33 @@ static void release_matter(void *payload) {
   mj_front_matter_free(payload);
 }
 
+/* Records name the same paths again and again. Lua would hash each anew, and copy a long one, so
+ * the table at `seen` keeps the last string that fell on each of its slots. */
+static void push_item(lua_State *L, mj_str item, int seen) {
+  enum { SLOT_BITS = 16, LONGEST_KEPT = 200 };
+  lua_Integer slot = (lua_Integer)(mj_hash(item) >> (64 - SLOT_BITS));
+  mj_str kept;
+  lua_rawgeti(L, seen, slot);
+  kept.ptr = lua_tolstring(L, -1, &kept.len);
+  if (kept.ptr && mj_str_equal(kept, item))
+    return;
+  lua_pop(L, 1);
+  mj_lua_push_str(L, item);
+  if (item.len <= LONGEST_KEPT) {
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, seen, slot);
+  }
+}
+
 /* For nested YAML, it calls the function at `read_nested`. */
 static void push_value(lua_State *L, const mj_front_matter *matter, const mj_entry *entry,
-                       int read_nested) {
+                       int read_nested, int seen) {
   if (entry->kind == MJ_ENTRY_LIST) {
-    mj_strs items = {.count = entry->item_count};
-    items.items = items.count ? matter->items.items + entry->first_item : NULL;
-    mj_lua_push_strs(L, &items);
+    mj_lua_new_list(L, entry->item_count);
+    for (size_t i = 0; i < entry->item_count; i++) {
+      push_item(L, matter->items.items[entry->first_item + i], seen);
+      lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
   } else if (entry->kind == MJ_ENTRY_NESTED) {
     lua_pushvalue(L, read_nested);
     mj_lua_push_str(L, entry->key);
@@ -29,11 +50,12 @@ static void push_value(lua_State *L, const mj_front_matter *matter, const mj_ent
 }
 
 static int parse(lua_State *L) {
-  enum { TEXT = 1, READ_NESTED, MATTER, FIELDS, COMMENTS };
+  enum { TEXT = 1, READ_NESTED, SEEN, MATTER, FIELDS, COMMENTS };
   static const mj_class class = {"mjchanged.front_matter", sizeof(mj_front_matter), release_matter,
                                  NULL};
   mj_str text = mj_lua_check_str(L, TEXT);
-  lua_settop(L, READ_NESTED);
+  luaL_checktype(L, SEEN, LUA_TTABLE);
+  lua_settop(L, SEEN);
   mj_front_matter *matter = mj_lua_temporary(L, &class);
   MJ_LUA_TRY(L, mj_front_matter_read(matter, text));
   lua_createtable(L, 0, (int)matter->entries.count);
@@ -50,7 +72,7 @@ static int parse(lua_State *L) {
     lua_pushvalue(L, -1);
     if (lua_rawget(L, FIELDS) == LUA_TNIL) {
       lua_pop(L, 1);
-      push_value(L, matter, entry, READ_NESTED);
+      push_value(L, matter, entry, READ_NESTED, SEEN);
       lua_rawset(L, FIELDS);
     }
     lua_settop(L, COMMENTS);

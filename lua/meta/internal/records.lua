@@ -16,11 +16,12 @@ local records = {}
 ---Takes a record apart, or gives nil and the fault. Of two values for a key, the first counts.
 ---@param text string With LF line ends.
 ---@param read_nested fun(key: string, yaml: string, line: string): any `line` is what follows the key.
+---@param seen table<integer, string> Where it keeps the items' strings, to use them again.
 ---@return table<string, any>? fields
 ---@return string[] comments The name and the value of each, in turn.
 ---@return string body
 ---@return integer? seconds Where `created_at` is spelt as we write it.
-function records.parse(text, read_nested) end
+function records.parse(text, read_nested, seen) end
 
 ---Looks into each file, and gives those that may be wanted, oldest first. For a
 ---time that is not spelt as we write it, it asks `time_of`, and leaves the file out if that gives none.

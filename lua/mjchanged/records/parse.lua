@@ -88,16 +88,17 @@ end
 
 ---Gives neither a record nor a cause for a file that says it is no record.
 ---@param bytes string
+---@param seen table? Many records are read more quickly if each is given the same table, at first empty.
 ---@return mjchanged.Record? record It has no path and no kind yet.
 ---@return string? cause
-return function(bytes)
+return function(bytes, seen)
   local content, cause = internal.text.decode(bytes)
   if not content then
     return nil, cause
   elseif content:sub(-1) ~= "\n" then
     content = content .. "\n"
   end
-  local fields, comments, body, canonical_seconds = internal.records.parse(content, read_nested)
+  local fields, comments, body, canonical_seconds = internal.records.parse(content, read_nested, seen or {})
   if not fields then
     return nil, comments --[[@as string]]
   elseif fields.schema == "context/v1" then -- another kind of document, which a store may hold too

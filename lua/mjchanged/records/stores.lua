@@ -2,6 +2,7 @@
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
+local once = require("mjchanged.util.once")
 local waiting = require("mjchanged.records.waiting")
 
 local stores = { LARGEST_RECORD = 64 << 20 }
@@ -94,6 +95,11 @@ function stores.holding(among, path)
   end)
 end
 
+---@type fun(store: table): table
+local paths_seen_in = once(function()
+  return {}
+end)
+
 ---Parses what a read gave, or passes its failure on.
 ---@param store { kind: string, waiting: true? }
 ---@param path string
@@ -105,7 +111,7 @@ function stores.record_from(store, path, bytes, cause, code)
   if not bytes then
     return nil, cause, code
   end
-  local record, fault = require("mjchanged.records.parse")(bytes)
+  local record, fault = require("mjchanged.records.parse")(bytes, paths_seen_in(store))
   if not record then
     return nil, fault, fault and "invalid"
   end
