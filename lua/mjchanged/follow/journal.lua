@@ -6,13 +6,11 @@
 ---   TREE.look     the last look at a work tree
 ---   TREE.paths    which sessions have changed which paths there
 local failure = require("mjchanged.util.failure")
-local identity = require("mjchanged.records.identity")
 local internal = require("mjchanged")._internal
 local journal_file = require("mjchanged.follow.journal_file")
 local lists = require("mjchanged.util.lists")
 local lock = require("mjchanged.util.lock")
 local text = require("mjchanged.util.text")
-local time = require("mjchanged.util.time")
 local waiting = require("mjchanged.records.waiting")
 
 ---@class mjchanged.Followed
@@ -59,9 +57,11 @@ local function log_name(session)
   return ("%s+%s.log"):format(session.key, session.id)
 end
 
+---Few events start a session, so its modules are loaded only here.
 ---@return string
 local function new_id()
-  return identity.new_session_id(time.format(os.time()))
+  local now = require("mjchanged.util.time").format(os.time())
+  return require("mjchanged.records.identity").new_session_id(now)
 end
 
 ---@param key string

@@ -2,7 +2,6 @@
 ---
 --- A commit can still be aborted after its hook has run. So a spare copy of each record stays in the
 --- git directory until a later `attach` has seen the record in a commit.
-local commits = require("mjchanged.sessions.commits")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
@@ -62,7 +61,7 @@ end
 ---@return boolean
 local function is_committed(snapshot, path)
   return is_in_head(snapshot, path)
-    or lists.find(commits.tips(snapshot), function(tip)
+    or lists.find(require("mjchanged.sessions.commits").tips(snapshot), function(tip)
         return internal.history.side(snapshot.git, tip, path)
       end)
       ~= nil

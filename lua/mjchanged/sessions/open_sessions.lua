@@ -1,7 +1,6 @@
 --- The open sessions of a work tree, laid out as Majordomus lays them out. Each has a file that is named
 --- for its key. The *current file* is a link to the one that was opened last, or else is a session's only file.
 local failure = require("mjchanged.util.failure")
-local identity = require("mjchanged.records.identity")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local lock = require("mjchanged.util.lock")
@@ -102,7 +101,7 @@ end
 ---@param started_at string
 ---@return string
 function open_sessions.new_id(snapshot, started_at)
-  local id = identity.new_session_id(started_at)
+  local id = require("mjchanged.records.identity").new_session_id(started_at)
   local is_taken = open_sessions.record_of(snapshot, id) ~= nil
   for _, other in ipairs(open_sessions.stored(snapshot)) do
     is_taken = is_taken or other.session_id == id
