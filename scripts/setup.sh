@@ -134,7 +134,7 @@ use_variant() {
 }
 
 # Gives git an empty home and no inherited settings, and sets `scratch` to a directory that is
-# removed at the exit.
+# removed at the exit. Git packs on one thread, since with more its deltas differ from run to run.
 # A coding agent that runs the specs must not lend them its session, so its variables go too.
 isolate() {
   scratch=$(cd "$(mktemp -d)" && pwd -P)
@@ -145,5 +145,5 @@ isolate() {
   export HOME=$scratch/home TMPDIR=$scratch
   mkdir "$HOME"
   printf '%s\n' '[user]' 'name = Spec' 'email = spec@example.invalid' '[init]' 'defaultBranch = main' \
-    '[gc]' 'auto = 0' '[maintenance]' 'auto = false' >"$HOME/.gitconfig"
+    '[gc]' 'auto = 0' '[maintenance]' 'auto = false' '[pack]' 'threads = 1' >"$HOME/.gitconfig"
 }

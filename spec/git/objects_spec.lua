@@ -2,20 +2,19 @@ local Repo = require("spec.support.repo")
 local random = require("spec.support.random")
 local shell = require("spec.support.shell")
 
--- Prints each file of each commit as the native back end reads it, and then whether libgit2 was loaded.
+-- Prints each file of each commit in `arg` as the native back end reads it, and then whether libgit2 was loaded.
 local READ_ALL = [[
   local mj = require("mjchanged")
   local history, snapshot = mj._internal.history, mj._internal.snapshot.open(mj.open(".", { backend = "native" }))
-  for _, commit in ipairs(assert(history.commits(snapshot))) do
+  for _, commit in ipairs(arg) do
     for _, path in ipairs { "empty", "small", "long" } do
       io.write(assert(history.read(snapshot, commit, path, 1 << 24)))
     end
   end
   io.stderr:write(tostring(io.open("/proc/self/maps"):read("a"):find("libgit2%.so") ~= nil))]]
 
-local BY_GIT = "for c in $(git rev-list --reverse HEAD); do printf '%s\\n' $c:{empty,small,long}; done | xargs git show"
-
 -- `long` has copies of 64 KiB in its deltas, which the format writes in a way of their own.
+-- Until it is repacked, the tree of each commit is a delta on that of the one before.
 local function edited_repository(commits, long_lines)
   random.seed(3)
   local function line()
@@ -35,9 +34,22 @@ local function edited_repository(commits, long_lines)
   return repo
 end
 
-local function read_all(repo)
-  local result = shell.run("lua5.4 .git/read_all.lua", { cwd = repo.root })
-  return { is_right = result.out == repo:sh(BY_GIT), libgit2 = result.err }
+local function commits_of(repo, range)
+  return (repo:sh("git rev-list --reverse " .. range):gsub("\n", " "))
+end
+
+local function read_natively(repo, commits)
+  return shell.run("lua5.4 .git/read_all.lua " .. commits, { cwd = repo.root })
+end
+
+local function read_by_git(repo, commits)
+  return repo:sh("for c in " .. commits .. "; do printf '%s\\n' $c:{empty,small,long}; done | xargs git show")
+end
+
+local function compare(repo, range)
+  local commits = commits_of(repo, range)
+  local result = read_natively(repo, commits)
+  return { is_right = result.out == read_by_git(repo, commits), libgit2 = result.err }
 end
 
 describe("the native back end reads objects as git does", function()
@@ -51,36 +63,43 @@ describe("the native back end reads objects as git does", function()
     it("without libgit2, " .. form, function()
       local repo = edited_repository(20, 12000)
       repo:sh(script)
-      assert.same({ is_right = true, libgit2 = "false" }, read_all(repo))
+      assert.same({ is_right = true, libgit2 = "false" }, compare(repo, "HEAD"))
     end)
   end
 
   for form, case in pairs {
     ["a large file"] = { 2, 80000, ":" },
-    ["a deep chain of deltas"] = { 150, 100, "git repack -adfq --depth=200 --window=2" },
+    ["more than 3,000 deltas in all"] = { 95, 100, ":" },
     ["an index of version 1"] = { 3, 100, "git -c pack.indexVersion=1 repack -adfq" },
     ["offsets of 64 bits"] = { 3, 100, "cd .git/objects/pack; rm *.idx; git index-pack --index-version=2,64 *.pack" },
   } do
     it("through libgit2, for " .. form, function()
       local repo = edited_repository(case[1], case[2])
       repo:sh(case[3])
-      assert.same({ is_right = true, libgit2 = "true" }, read_all(repo))
+      assert.same({ is_right = true, libgit2 = "true" }, compare(repo, "HEAD"))
     end)
   end
+
+  it("without libgit2 at the end of a chain of 100 deltas, and through it at one more", function()
+    local repo = edited_repository(102, 100)
+    assert.same({ is_right = true, libgit2 = "false" }, compare(repo, "-1 HEAD~"))
+    assert.same({ is_right = true, libgit2 = "true" }, compare(repo, "-1 HEAD"))
+  end)
 
   it("and gives a damaged pack's content rightly or not at all", function()
     local repo = edited_repository(6, 100)
     local path = repo:sh("git repack -adfq; chmod +w .git/objects/pack/*; printf %s .git/objects/pack/*.pack")
-    local sound, expected, failures = repo:read(path), repo:sh(BY_GIT), 0
+    local commits = commits_of(repo, "HEAD")
+    local sound, expected, failures = repo:read(path), read_by_git(repo, commits), 0
     for _ = 1, 30 do
       local at = math.random(13, #sound - 20)
       repo:write {
         [path] = sound:sub(1, at - 1) .. string.char(sound:byte(at) ~ 1 << math.random(0, 7)) .. sound:sub(at + 1),
       }
-      local result = shell.run("lua5.4 .git/read_all.lua", { cwd = repo.root })
+      local result = read_natively(repo, commits)
       assert.is_true(result.code == 1 or result.out == expected, at)
       failures = failures + result.code
     end
-    assert.is_true(failures > 15 and read_all(repo:write { [path] = sound }).is_right)
+    assert.is_true(failures > 15 and compare(repo:write { [path] = sound }, "HEAD").is_right)
   end)
 end)
