@@ -165,6 +165,17 @@ for _, backend in ipairs { "native", "command" } do
       assert.equal("", repo:sh(ATTACH))
     end)
 
+    it("nor where HEAD has only what it had at the session's start", function()
+      repo:sh("echo person >>a")
+      local finish = agent:begin { "a" }
+      repo:sh("git checkout -q a")
+      finish()
+      agent:send("end")
+      assert.same({ "a" }, agent:records()[1].changed_files)
+      assert.equal("", repo:sh(ATTACH))
+      assert.equal(1, #shell.split(repo:sh(ATTACH .. " --all"), "\n"))
+    end)
+
     it("carries a handover from after the last commit, once the session has ended", function()
       agent:run("echo 1 >>a; git commit -qam a; mjchanged handover --key one -m late")
       assert.equal("", repo:sh(ATTACH))

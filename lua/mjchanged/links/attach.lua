@@ -56,10 +56,11 @@ end
 ---@return boolean
 local function is_committed(snapshot, record)
   local start = tostring(record.fields.start_head):match("^[0-9a-f]+$") ---@type string?
-  local descends = record.fields.start_head == "NONE" or start and internal.history.commits(snapshot.git, start)
-  for _, change in ipairs(descends and internal.history.diff(snapshot.git, start, snapshot:facts().head) or {}) do
-    if left.matches(record, change.path, change.after) then
-      return true
+  for _, path in ipairs(record.changed_files) do
+    local side = internal.history.side(snapshot.git, snapshot:facts().head, path)
+    if left.matches(record, path, side) and side ~= internal.history.side(snapshot.git, start, path) then
+      -- History is walked last, as a record of work that was thrown away is judged at every commit.
+      return record.fields.start_head == "NONE" or start ~= nil and internal.history.commits(snapshot.git, start) ~= nil
     end
   end
   return false
