@@ -29,7 +29,10 @@ programs["claude-code"] = {
   },
 }
 
+-- Its sandbox makes and removes mount points in each writable directory. Two runs that shared /tmp
+-- would remove each other's, and a command would then fail to start.
 local CODEX_CONFIG = [[
+sandbox_workspace_write.exclude_slash_tmp = true
 model_provider = "scripted"
 model = "gpt-5.5"
 model_providers.scripted = { name = "scripted", wire_api = "responses", base_url = "%s/v1" }
