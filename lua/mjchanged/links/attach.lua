@@ -56,11 +56,15 @@ end
 ---@return boolean
 local function is_committed(snapshot, record)
   local start = tostring(record.fields.start_head):match("^[0-9a-f]+$") ---@type string?
+  local head = snapshot:facts().head
   for _, path in ipairs(record.changed_files) do
-    local side = internal.history.side(snapshot.git, snapshot:facts().head, path)
+    local side = internal.history.side(snapshot.git, head, path)
     if left.matches(record, path, side) and side ~= internal.history.side(snapshot.git, start, path) then
+      if not start then
+        return record.fields.start_head == "NONE"
+      end
       -- History is walked last, as a record of work that was thrown away is judged at every commit.
-      return record.fields.start_head == "NONE" or start ~= nil and internal.history.commits(snapshot.git, start) ~= nil
+      return internal.history.commits(snapshot.git, start) ~= nil
     end
   end
   return false
