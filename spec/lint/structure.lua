@@ -15,11 +15,13 @@ local function ranked(lists)
 end
 
 -- Each may use itself and those before it.
-local C_LAYERS = ranked { "base", "glob", "git", "declare", "classify", "records", "lua" }
+local C_LAYERS = ranked { "base", "diff", "glob", "git", "declare", "classify", "records", "lua" }
 local LUA_LAYERS = ranked {
   "util",
   "snapshot",
   "records",
+  "notes",
+  "work",
   "sessions",
   "follow",
   "links",

@@ -2,9 +2,9 @@
 local Snapshot = require("mjchanged.snapshot")
 local day = require("spec.support.day")
 local mjchanged = require("mjchanged")
-local state = require("mjchanged.sessions.state")
+local state = require("mjchanged.work.state")
 local text = require("mjchanged.util.text")
-local work = require("mjchanged.sessions.work")
+local work = require("mjchanged.work.rule")
 
 local function look(repo, before)
   local opened <close> = assert(mjchanged.open(repo.root))

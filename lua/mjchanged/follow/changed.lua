@@ -1,5 +1,5 @@
 --- A followed session's list. Each tree's paths are judged by that tree's declarations.
-local change_of = require("mjchanged.sessions.change")
+local change_of = require("mjchanged.work.change")
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local text = require("mjchanged.util.text")

@@ -56,7 +56,7 @@ local function judge(snapshot, known, sides)
   end
   local _, covered = snapshot:classifier():sift(paths)
   for i, path in ipairs(covered) do
-    changes[i] = require("mjchanged.sessions.change")(path, sides[path] or { before = "" })
+    changes[i] = require("mjchanged.work.change")(path, sides[path] or { before = "" })
   end
   for _, exclusion in ipairs(changes[1] and snapshot:part(changes, { files_only = true }).excluded or {}) do
     known[exclusion.path].rule = exclusion

@@ -2,11 +2,11 @@
 local credit = require("mjchanged.follow.credit")
 local failure = require("mjchanged.util.failure")
 local lists = require("mjchanged.util.lists")
-local state = require("mjchanged.sessions.state")
+local state = require("mjchanged.work.state")
 local take_handovers = require("mjchanged.follow.handovers")
 local tree_state = require("mjchanged.follow.tree_state")
 local trees = require("mjchanged.follow.trees")
-local work = require("mjchanged.sessions.work")
+local work = require("mjchanged.work.rule")
 
 local look = {}
 

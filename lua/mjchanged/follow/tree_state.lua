@@ -1,9 +1,9 @@
 --- The states between which a step is found.
 local failure = require("mjchanged.util.failure")
-local holdings = require("mjchanged.sessions.holdings")
+local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
-local reflog = require("mjchanged.sessions.reflog")
-local state = require("mjchanged.sessions.state")
+local reflog = require("mjchanged.work.reflog")
+local state = require("mjchanged.work.state")
 local trees = require("mjchanged.follow.trees")
 
 local tree_state = {}

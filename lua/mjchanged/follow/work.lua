@@ -3,7 +3,7 @@ local failure = require("mjchanged.util.failure")
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local tree_state = require("mjchanged.follow.tree_state")
-local work = require("mjchanged.sessions.work")
+local work = require("mjchanged.work.rule")
 
 ---All the changes to one path that went to the session.
 ---@class mjchanged.Trail: mjchanged.Work

@@ -1,7 +1,7 @@
 --- `ws:attach`: finds the records that belong in the commit that is being made.
 local Journal = require("mjchanged.follow.journal")
 local failure = require("mjchanged.util.failure")
-local holdings = require("mjchanged.sessions.holdings")
+local holdings = require("mjchanged.work.holdings")
 local identity = require("mjchanged.records.identity")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")

@@ -61,7 +61,7 @@ end
 ---@return boolean
 local function is_committed(snapshot, path)
   return is_in_head(snapshot, path)
-    or lists.find(require("mjchanged.sessions.commits").tips(snapshot), function(tip)
+    or lists.find(require("mjchanged.work.commits").tips(snapshot), function(tip)
         return internal.history.side(snapshot.git, tip, path)
       end)
       ~= nil

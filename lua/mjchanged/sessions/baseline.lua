@@ -7,7 +7,7 @@ local failure = require("mjchanged.util.failure")
 local open_sessions = require("mjchanged.sessions.open_sessions")
 local internal = require("mjchanged")._internal
 local quoting = require("mjchanged.util.quoting")
-local state = require("mjchanged.sessions.state")
+local state = require("mjchanged.work.state")
 
 local baseline = {}
 

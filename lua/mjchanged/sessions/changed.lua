@@ -1,14 +1,14 @@
 --- A session's list: its own work, and a count of all else that has changed since its start.
 local baseline = require("mjchanged.sessions.baseline")
-local change_of = require("mjchanged.sessions.change")
-local commits = require("mjchanged.sessions.commits")
+local change_of = require("mjchanged.work.change")
+local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
-local holdings = require("mjchanged.sessions.holdings")
+local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
-local reflog = require("mjchanged.sessions.reflog")
-local state = require("mjchanged.sessions.state")
+local reflog = require("mjchanged.work.reflog")
+local state = require("mjchanged.work.state")
 local time = require("mjchanged.util.time")
-local work = require("mjchanged.sessions.work")
+local work = require("mjchanged.work.rule")
 
 ---The work tree as the session found it.
 ---@param snapshot mjchanged.Snapshot

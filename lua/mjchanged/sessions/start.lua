@@ -5,7 +5,7 @@ local failure = require("mjchanged.util.failure")
 local open_sessions = require("mjchanged.sessions.open_sessions")
 local moment_of = require("mjchanged.records.moment")
 local quoting = require("mjchanged.util.quoting")
-local reflog = require("mjchanged.sessions.reflog")
+local reflog = require("mjchanged.work.reflog")
 
 ---@class mjchanged.StartOptions: mjchanged.Locking
 ---@field worker string?

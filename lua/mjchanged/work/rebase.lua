@@ -1,6 +1,6 @@
 --- Finds the whole rebase that an entry of HEAD's reflog is part of.
-local commits = require("mjchanged.sessions.commits")
-local reflog = require("mjchanged.sessions.reflog")
+local commits = require("mjchanged.work.commits")
+local reflog = require("mjchanged.work.reflog")
 local text = require("mjchanged.util.text")
 
 ---@class mjchanged.Rebase

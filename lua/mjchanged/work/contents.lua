@@ -1,6 +1,6 @@
 --- The two questions that need the lines of committed files: what became of a file that has gone,
 --- and whether a file is just what merging two others gives.
-local commits = require("mjchanged.sessions.commits")
+local commits = require("mjchanged.work.commits")
 local history = require("mjchanged")._internal.history
 local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")

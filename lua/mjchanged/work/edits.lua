@@ -1,7 +1,7 @@
 --- What was changed by hand in one move of HEAD: all that merging would not have given.
-local commits = require("mjchanged.sessions.commits")
-local contents = require("mjchanged.sessions.contents")
-local reflog = require("mjchanged.sessions.reflog")
+local commits = require("mjchanged.work.commits")
+local contents = require("mjchanged.work.contents")
+local reflog = require("mjchanged.work.reflog")
 
 ---Four commits: the base, ours, theirs and the result. A rebase is a merge of the old tip with what
 ---it was put onto. A reset is one with the commit that it went to.

@@ -1,5 +1,5 @@
 --- The net change of a path, from what a session found to what it leaves.
-local holdings = require("mjchanged.sessions.holdings")
+local holdings = require("mjchanged.work.holdings")
 
 ---@param path string
 ---@param work mjchanged.Work

@@ -1,6 +1,6 @@
 --- What became of each path that was changed in a commit here, as HEAD went on to move.
-local commits = require("mjchanged.sessions.commits")
-local edits_of = require("mjchanged.sessions.edits")
+local commits = require("mjchanged.work.commits")
+local edits_of = require("mjchanged.work.edits")
 local text = require("mjchanged.util.text")
 
 local trails = {}

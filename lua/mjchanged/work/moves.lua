@@ -1,9 +1,9 @@
 --- How HEAD has moved since an earlier state. The reflog gives each move's two ends. Its message is
 --- believed where it is plain, and otherwise the commits themselves are asked.
-local commits = require("mjchanged.sessions.commits")
-local find_rebase = require("mjchanged.sessions.rebase")
+local commits = require("mjchanged.work.commits")
+local find_rebase = require("mjchanged.work.rebase")
 local lists = require("mjchanged.util.lists")
-local reflog = require("mjchanged.sessions.reflog")
+local reflog = require("mjchanged.work.reflog")
 local text = require("mjchanged.util.text")
 
 ---@alias mjchanged.MoveKind

@@ -1,9 +1,9 @@
 --- What the rule for a session's work needs to know of a work tree at one moment.
-local commits = require("mjchanged.sessions.commits")
+local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
-local holdings = require("mjchanged.sessions.holdings")
+local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
-local reflog = require("mjchanged.sessions.reflog")
+local reflog = require("mjchanged.work.reflog")
 
 local state = {}
 

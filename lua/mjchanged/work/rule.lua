@@ -1,14 +1,14 @@
 --- The rule for what was done in a work tree between two moments. A path is work if something new
 --- was left at it: in the work tree, in the index, in HEAD or on a branch.
-local commits = require("mjchanged.sessions.commits")
-local contents = require("mjchanged.sessions.contents")
+local commits = require("mjchanged.work.commits")
+local contents = require("mjchanged.work.contents")
 local failure = require("mjchanged.util.failure")
-local find_route = require("mjchanged.sessions.moves")
-local holdings = require("mjchanged.sessions.holdings")
+local find_route = require("mjchanged.work.moves")
+local holdings = require("mjchanged.work.holdings")
 local lists = require("mjchanged.util.lists")
-local reflog = require("mjchanged.sessions.reflog")
+local reflog = require("mjchanged.work.reflog")
 local text = require("mjchanged.util.text")
-local trails = require("mjchanged.sessions.trails")
+local trails = require("mjchanged.work.trails")
 
 local work = {}
 
