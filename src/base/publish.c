@@ -137,10 +137,10 @@ static mj_status give_free_name(const draft *d, const char *name) {
   return MJ_FAIL_ERRNO(means_no_links(cause) ? errno : cause, "cannot give the file its name");
 }
 
-mj_status mj_publish(const char *directory, const char *name, mj_str content) {
+mj_status mj_publish(const char *directory, const char *name, mj_str content, bool is_private) {
   draft d;
   MJ_TRY(draft_open(&d, directory));
-  mj_status status = draft_write(&d, content, &(mode_t){0600});
+  mj_status status = draft_write(&d, content, is_private ? &(mode_t){0600} : NULL);
   if (!status)
     status = give_free_name(&d, name);
   unlinkat(d.directory, d.name, 0);

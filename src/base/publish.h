@@ -7,12 +7,13 @@
 /* What the name of a file starts with until it is whole. */
 #define MJ_TEMPORARY_PREFIX ".tmp."
 
-/* Creates `directory`/`name` with mode 0600, and the directory if need be. On success the file is
- * on stable storage; on failure it does not exist. MJ_REFUSED where the name is taken.
+/* Creates `directory`/`name`, and the directory if need be. A private file has mode 0600, and any
+ * other follows the umask. On success the file is on stable storage; on failure it does not exist.
+ * MJ_REFUSED where the name is taken.
  *
  * Without hard links, the test for a taken name and the rename are two steps. So callers use
  * random names, or hold the directory's lock. */
-mj_status mj_publish(const char *directory, const char *name, mj_str content);
+mj_status mj_publish(const char *directory, const char *name, mj_str content, bool is_private);
 
 /* The same, but a regular file of that name is replaced, and its mode is kept. A new file has mode
  * 0666 less the umask. MJ_REFUSED where the name is anything else, such as a symbolic link.

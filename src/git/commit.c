@@ -10,10 +10,10 @@ static bool take_id(mj_id *out, mj_str *text, mj_str label) {
   return true;
 }
 
-/* From "committer NAME <ADDRESS> TIME ZONE". The name may hold a ">" too. */
-static long long committer_time(mj_str text) {
+/* From "ROLE NAME <ADDRESS> TIME ZONE". The name may hold a ">" too. */
+static long long time_of(mj_str role, mj_str text) {
   for (mj_str line; mj_str_next(&line, &text, '\n') && line.len;) {
-    if (!mj_str_starts(line, MJ_STR("committer ")))
+    if (!mj_str_starts(line, role))
       continue;
     size_t start = line.len;
     while (start && line.ptr[start - 1] != '>')
@@ -37,7 +37,8 @@ mj_status mj_commit_parse(mj_commit **out, mj_arena *arena, const mj_id *id, mj_
   mj_commit *commit = mj_arena_alloc(arena, sizeof *commit + count * sizeof parent);
   if (!commit)
     return MJ_NO_MEMORY;
-  *commit = (mj_commit){*id, tree, committer_time(rest), .parent_count = count};
+  *commit = (mj_commit){*id, tree, time_of(MJ_STR("committer "), rest),
+                        time_of(MJ_STR("author "), rest), .parent_count = count};
   for (size_t i = 0; i < count; i++)
     take_id(&commit->parents[i], &text, MJ_STR("parent "));
   *out = commit;

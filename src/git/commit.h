@@ -6,8 +6,8 @@
 
 typedef struct {
   mj_id id, tree;
-  long long time; /* the committer's; 0 where it is malformed, as for git */
-  unsigned marks; /* for a walk to use; 0 at first */
+  long long time, author_time; /* the committer's first; 0 where it is malformed, as for git */
+  unsigned marks;              /* for a walk to use; 0 at first */
   size_t parent_count;
   mj_id parents[];
 } mj_commit;

@@ -55,11 +55,13 @@ mj_status mj_repo_parents(mj_ids *out, mj_repo *repo, const mj_id *commit) {
   return MJ_OK;
 }
 
-mj_status mj_repo_commit_time(long long *out, mj_repo *repo, const mj_id *commit) {
+mj_status mj_repo_commit_times(long long *committed, long long *authored, mj_repo *repo,
+                               const mj_id *commit) {
   const mj_commit *parsed;
   mj_objects_trim(repo);
   MJ_TRY(load_commit(&parsed, repo, commit));
-  *out = parsed->time;
+  *committed = parsed->time;
+  *authored = parsed->author_time;
   return MJ_OK;
 }
 

@@ -86,8 +86,9 @@ mj_status mj_repo_diff(mj_changes *out, mj_repo *repo, const mj_id *from, const 
 /* The parents that a commit names. A shallow clone may lack them. */
 mj_status mj_repo_parents(mj_ids *out, mj_repo *repo, const mj_id *commit);
 
-/* The committer's time; 0 where it cannot be read. */
-mj_status mj_repo_commit_time(long long *out, mj_repo *repo, const mj_id *commit);
+/* Each is 0 where it cannot be read. */
+mj_status mj_repo_commit_times(long long *committed, long long *authored, mj_repo *repo,
+                               const mj_id *commit);
 
 /* What a commit, which may be empty, has at `path`. A directory counts as absent. */
 mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path);

@@ -73,6 +73,21 @@ static int make_executable(lua_State *L) {
   return 1;
 }
 
+static int is_writable(lua_State *L) {
+  lua_pushboolean(L, access(mj_lua_check_cstring(L, 1), W_OK) == 0);
+  return 1;
+}
+
+static int change_mode(lua_State *L) {
+  const char *path = mj_lua_check_cstring(L, 1);
+  mode_t kept = (mode_t)luaL_checkinteger(L, 2), added = (mode_t)luaL_checkinteger(L, 3);
+  struct stat info;
+  if (stat(path, &info) != 0 || chmod(path, (info.st_mode & kept) | added) != 0)
+    return mj_lua_fail(L, MJ_FAIL_ERRNO(errno, "cannot change the mode"));
+  lua_pushboolean(L, true);
+  return 1;
+}
+
 static int resolve(lua_State *L) {
   const char *path = mj_lua_check_cstring(L, 1);
   mj_buf *real = mj_lua_temporary_buf(L);
@@ -83,7 +98,7 @@ static int resolve(lua_State *L) {
 static int publish(lua_State *L) {
   const char *directory = mj_lua_check_cstring(L, 1);
   const char *name = mj_lua_check_cstring(L, 2);
-  MJ_LUA_TRY(L, mj_publish(directory, name, mj_lua_check_str(L, 3)));
+  MJ_LUA_TRY(L, mj_publish(directory, name, mj_lua_check_str(L, 3), !lua_toboolean(L, 4)));
   lua_pushboolean(L, true);
   return 1;
 }
@@ -134,7 +149,9 @@ static int take_lock(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_file_functions[] = {
+    {"change_mode", change_mode},
     {"is_executable", is_executable},
+    {"is_writable", is_writable},
     {"make_executable", make_executable},
     {"kind", kind},
     {"link", make_link},

@@ -128,11 +128,11 @@ static int branches(lua_State *L) {
 
 static int commit_time(lua_State *L) {
   mj_id commit;
-  long long time;
+  long long committed, authored;
   luaL_checktype(L, 2, LUA_TSTRING);
   MJ_LUA_TRY(L, to_commit(&commit, L, 2));
-  MJ_LUA_TRY(L, mj_repo_commit_time(&time, mj_lua_self(L), &commit));
-  lua_pushinteger(L, time);
+  MJ_LUA_TRY(L, mj_repo_commit_times(&committed, &authored, mj_lua_self(L), &commit));
+  lua_pushinteger(L, lua_toboolean(L, 3) ? authored : committed);
   return 1;
 }
 
@@ -203,6 +203,18 @@ static int read_file(lua_State *L) {
   return 1;
 }
 
+static int read_blob(lua_State *L) {
+  mj_id blob = mj_id_of_hex(mj_lua_check_str(L, 2));
+  lua_Integer limit = luaL_checkinteger(L, 3);
+  luaL_argcheck(L, blob.hex[0], 2, "must be a whole id");
+  luaL_argcheck(L, limit > 0, 3, "must be above 0");
+  mj_repo *repo = mj_lua_self(L);
+  mj_buf *content = mj_lua_temporary_buf(L);
+  MJ_LUA_TRY(L, mj_repo_read_blob(content, repo, &blob, (size_t)limit));
+  mj_lua_push_str(L, mj_buf_str(content));
+  return 1;
+}
+
 static int hash(lua_State *L) {
   mj_strs paths = mj_lua_borrow_strs(L, 2);
   mj_side *sides = lua_newuserdatauv(L, paths.count * sizeof *sides, 0);
@@ -221,6 +233,7 @@ static int hash(lua_State *L) {
 
 const luaL_Reg mj_lua_history_functions[] = {
     {"between", between},
+    {"blob", read_blob},
     {"branches", branches},
     {"commit_time", commit_time},
     {"commits", commits},

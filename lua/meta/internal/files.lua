@@ -33,6 +33,16 @@ function files.is_executable(path) end
 ---@return true?, string?, mjchanged.Code?
 function files.make_executable(path) end
 
+---@param path string
+---@return boolean
+function files.is_writable(path) end
+
+---@param path string
+---@param kept integer The bits of its mode that stay as they are.
+---@param added integer
+---@return true?, string?, mjchanged.Code?
+function files.change_mode(path, kept, added) end
+
 ---Makes a path absolute and follows its links, as far as it exists.
 ---@param path string
 ---@return string?, string?, mjchanged.Code?
@@ -42,8 +52,9 @@ function files.resolve(path) end
 ---@param directory string Absolute.
 ---@param name string
 ---@param content string
+---@param is_public boolean? Its mode then follows the umask. Otherwise it is 0600.
 ---@return true?, string?, mjchanged.Code?
-function files.publish(directory, name, content) end
+function files.publish(directory, name, content, is_public) end
 
 ---Replaces a regular file in one step and keeps its mode, or creates it. "refused" for a link.
 ---@param directory string Absolute.

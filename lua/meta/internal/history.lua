@@ -66,8 +66,9 @@ function history.branches(snapshot) end
 ---The committer's time, in seconds.
 ---@param snapshot mjchanged.GitReader
 ---@param commit string
+---@param of_author boolean? The author's instead.
 ---@return integer?, string?, mjchanged.Code?
-function history.commit_time(snapshot, commit) end
+function history.commit_time(snapshot, commit, of_author) end
 
 ---The reflog of this work tree's HEAD, oldest first. It is empty where there is none, and a damaged
 ---entry is left out. It is read now, so it may go past the snapshot's HEAD.
@@ -104,6 +105,13 @@ function history.side(snapshot, commit, path, of_directory) end
 ---@param limit integer
 ---@return string?, string?, mjchanged.Code?
 function history.read(snapshot, commit, path, limit) end
+
+---It fails with "limit" where the blob is longer.
+---@param snapshot mjchanged.GitReader
+---@param id string
+---@param limit integer
+---@return string?, string?, mjchanged.Code?
+function history.blob(snapshot, id, limit) end
 
 ---What `git add` would store for each path of the work tree; for a nested repository, its HEAD.
 ---An absent path is left out, and one that cannot be read is "?".

@@ -4,6 +4,7 @@ local failure = require("mjchanged.util.failure")
 local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
 local reflog = require("mjchanged.work.reflog")
+local stashes = require("mjchanged.work.stashes")
 
 local state = {}
 
@@ -16,6 +17,7 @@ local state = {}
 ---@field held table<string, mjchanged.Holding> What the work tree held at each dirty path.
 ---@field committed table<string, mjchanged.Holding> What HEAD held at those paths.
 ---@field staged table<string, mjchanged.Holding> What the index held, where that was not what HEAD did.
+---@field stashes string[]? The newest stashes, where they are known.
 
 ---@class mjchanged.StateOptions
 ---@field hash (fun(paths: string[]): table<string, mjchanged.Holding>)? Stands in for `holdings.now`.
@@ -76,6 +78,7 @@ function state.take(snapshot, options)
     held = held,
     committed = committed,
     staged = staged,
+    stashes = stashes.list(snapshot),
   }
 end
 
