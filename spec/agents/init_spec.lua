@@ -4,11 +4,10 @@ local agents = require("mjchanged.agents.list")
 local dkjson = require("dkjson")
 local expect = require("spec.support.expect")
 local lists = require("mjchanged.util.lists")
-local names = require("mjchanged.agents.names")
 local shell = require("spec.support.shell")
 
 local CLAUDE, HOOK = ".claude/settings.json", ".git/hooks/pre-commit"
-local ALL = "init --agent " .. table.concat(names, " --agent ")
+local ALL = "init --agent " .. table.concat(lists.pluck(agents, "name"), " --agent ")
 
 local function state_of(repo)
   return repo:sh("find . .git/hooks -name .git -prune -o -type f -exec cksum {} + -o -print | sort")

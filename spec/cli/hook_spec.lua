@@ -1,218 +1,337 @@
--- No agent runs here: these are sample events, in the shapes that the agents' references give.
+-- `hook`, run as the settings of `init` run it. These are sample events: no agent runs here.
 local Repo = require("spec.support.repo")
 local dkjson = require("dkjson")
 local expect = require("spec.support.expect")
 local internal = require("mjchanged")._internal
-local records = require("spec.support.records")
 local shell = require("spec.support.shell")
 
-local PRIVATE = "/home/someone/private"
+local SECRET = "hunter2"
+local CLAUDE_EVENTS = "SessionStart UserPromptSubmit PreToolUse PostToolUse Stop SessionEnd"
 
-local function new_repo()
-  return Repo.new { "a.c", "b.c", "mine.c", "src/c.c", [".gitignore"] = ".ai/local/\n" }
+local function by_field(tool, field)
+  return function(path)
+    return { tool_name = tool, tool_input = { [field] = path, content = SECRET } }
+  end
 end
 
-local function event(name, key, cwd, more)
-  local fields = { hook_event_name = name, session_id = key, cwd = cwd, transcript_path = PRIVATE .. "/chat.jsonl" }
+local function nested(answer)
+  return (answer.hookSpecificOutput or {}).additionalContext
+end
+
+-- Written apart from the product's data, so that a slip in either shows.
+local AGENTS = {
+  ["claude-code"] = {
+    file = ".claude/settings.json",
+    events = CLAUDE_EVENTS,
+    shell = "Bash",
+    edit = by_field("Edit", "file_path"),
+    told = nested,
+  },
+  codex = {
+    file = ".codex/hooks.json",
+    events = CLAUDE_EVENTS,
+    shell = "Bash",
+    edit = function(path)
+      local patch = ("*** Begin Patch\n*** Update File: %s\n@@\n+%s\n*** End Patch"):format(path, SECRET)
+      return { tool_name = "apply_patch", tool_input = { command = patch } }
+    end,
+    told = nested,
+  },
+  ["gemini-cli"] = {
+    file = ".gemini/settings.json",
+    events = "SessionStart BeforeAgent BeforeTool AfterTool AfterAgent SessionEnd",
+    shell = "run_shell_command",
+    edit = by_field("write_file", "file_path"),
+    told = nested,
+  },
+  ["copilot-cli"] = {
+    file = ".github/hooks/mjchanged.json",
+    events = CLAUDE_EVENTS,
+    shell = "Bash",
+    edit = by_field("Write", "path"),
+    env = { COPILOT_CLI = 1 },
+    is_guest = true,
+    told = function(answer)
+      return answer.additionalContext
+    end,
+  },
+  cursor = {
+    file = ".cursor/hooks.json",
+    events = "sessionStart beforeSubmitPrompt preToolUse postToolUse stop sessionEnd",
+    shell = "Shell",
+    edit = by_field("Write", "file_path"),
+    is_guest = true,
+    told = function(answer)
+      return answer.additional_context
+    end,
+  },
+}
+local MOMENTS = { start = 1, prompt = 2, before = 3, after = 4, idle = 5, ["end"] = 6 }
+
+local function new_repo(...)
+  local repo = Repo.new():write { "a.c", "b.c", "mine.c", "made.c", [".gitattributes"] = "made.c merge=derived\n" }
+  repo:sh("mjchanged init --agent " .. table.concat({ ... }, " --agent ") .. "; git add -A; git commit -qnm start")
+  return repo
+end
+
+-- The commands that a settings file has for an event, if there is such a file.
+local function commands_of(repo, agent, moment)
+  local text = internal.files.read(repo.root .. "/" .. agent.file)
+  local entry = text and dkjson.decode(text).hooks[shell.split(agent.events .. " ", " ")[MOMENTS[moment]]][1]
+  entry = entry and (entry.hooks and entry.hooks[1] or entry)
+  return entry and (entry.command or entry.bash)
+end
+
+local Session = {}
+Session.__index = Session
+
+local function session_of(repo, name, key)
+  return setmetatable({ repo = repo, name = name, key = key or "key", agent = AGENTS[name] }, Session)
+end
+
+function Session:event(moment, more)
+  local fields = { session_id = self.key, cwd = self.repo.root, prompt = SECRET, tool_response = SECRET }
+  if self.name == "cursor" then
+    fields = { conversation_id = self.key, cwd = "", workspace_roots = { self.repo.root }, cursor_version = "2" }
+  end
+  fields.hook_event_name = shell.split(self.agent.events .. " ", " ")[MOMENTS[moment]]
   for field, value in pairs(more or {}) do
     fields[field] = value
   end
   return dkjson.encode(fields)
 end
 
--- Gives a function that runs the command which a settings file has for an event, from outside the
--- repository. For a start, that gives what the agent is told.
-local function agent(settings, repo, key)
-  local hooks = dkjson.decode(shell.read("fixtures/settings/" .. settings .. ".json")).hooks
-  return function(name, more)
-    local stdin = event(name, key, repo.root .. "/src", more)
-    local out = shell.must(hooks[name][1].hooks[1].command, { cwd = shell.directory(), stdin = stdin })
-    if name ~= "SessionStart" then
-      return assert.equal("", out)
-    end
-    local answer, after = dkjson.decode(out)
-    local context = answer.hookSpecificOutput.additionalContext
-    assert.same({ hookSpecificOutput = { hookEventName = name, additionalContext = context } }, answer)
-    assert.equal("\n", out:sub(after))
-    return context
+-- Runs every hook that the agent would, and gives all that the model is told.
+function Session:send(moment, more)
+  local told = ""
+  for _, owner in ipairs { self.agent, self.agent.is_guest and AGENTS["claude-code"] or nil } do
+    local command = commands_of(self.repo, owner, moment)
+    local options = { cwd = shell.directory(), stdin = self:event(moment, more), env = self.agent.env }
+    local result = shell.run(command or "echo {}", options)
+    assert.same({ 0, "" }, { result.code, result.err })
+    expect.lacks(result.out, SECRET)
+    told = told .. (result.out == "{}\n" and "" or self.agent.told(require("cjson").decode(result.out)))
   end
+  return told
 end
 
-local function story(repo)
+function Session:call(fields, path)
+  assert.equal("", self:send("before", fields))
+  self.repo:write { path }
+  return self:send("after", fields)
+end
+
+function Session:edits(path)
+  return self:call(self.agent.edit(path), path)
+end
+
+function Session:runs(path)
+  return self:call({ tool_name = self.agent.shell, tool_input = { command = "echo " .. SECRET } }, path)
+end
+
+local function summary(repo)
   local lines = {}
-  for _, record in ipairs((repo:json("log"))) do
-    table.insert(lines, 1, ("%s %s: %s"):format(record.worker, record.kind, table.concat(record.changed_files, " ")))
+  for i, record in ipairs((repo:json("log --kind session"))) do
+    lines[i] = ("%s: %s"):format(record.worker, table.concat(record.changed_files, " "))
   end
+  table.sort(lines)
   return lines
 end
 
-describe("the hook with no --agent", function()
+describe("the hook", function()
+  for name in pairs(AGENTS) do
+    it("follows " .. name .. " from its start to a commit, and says each thing once", function()
+      local repo = new_repo("claude-code", name):write { "mine.c" }
+      repo:sh("mjchanged handover -m 'Discounts are next.'")
+      local session = session_of(repo, name)
+      local greeting = session:send("start")
+      expect.contains(greeting, "mjchanged handover --key key -m TEXT")
+      expect.contains(greeting, "Write it before you commit")
+      assert.equal(1, select(2, greeting:gsub("Discounts are next", "")))
+      assert.equal("", session:send("prompt") .. session:edits("a.c") .. session:runs("b.c"))
+      assert.matches(
+        "^mjchanged: you edited made.c by hand, but .gitattributes:1 [^\n]*instead.$",
+        session:edits("made.c")
+      )
+      assert.equal("", session:edits("made.c") .. session:send("idle"))
+      repo:sh("mjchanged handover --key key -m Done.")
+      assert.equal(1, shell.run("grep -r " .. SECRET, { cwd = repo.root }).code)
+      assert.equal("", session:send("end") .. session:send("end"))
+
+      assert.same({ name .. ": a.c b.c" }, summary(repo))
+      repo:sh("git add a.c b.c; git commit -qm work")
+      local record = repo:json("log --commit HEAD")[1]
+      assert.same({ "Done.\n", { "made.c" }, {} }, { record.body, record.hand_edited, record.uncertain or {} })
+      assert.is_falsy(record.waiting)
+    end)
+  end
+
+  it("follows a guest of Claude Code's settings under its own name, where it has none of its own", function()
+    for _, name in ipairs { "copilot-cli", "cursor" } do
+      local repo = new_repo("claude-code")
+      repo:sh("sed -i 's/--agent claude-code/& --worker claude/' .claude/settings.json")
+      local session = session_of(repo, name)
+      expect.contains(session:send("start"), "under the key key")
+      session:edits("a.c")
+      session:send("end")
+      assert.same({ name .. ": a.c" }, summary(repo))
+    end
+  end)
+
+  it("keeps a session in the project's repository, wherever the agent goes", function()
+    local repo, other = new_repo("claude-code"), Repo.new { "a.c" }
+    local session = session_of(repo, "claude-code")
+    session:edits("a.c")
+    local stdin = session:event("end", { cwd = other.root })
+    other:sh("mjchanged hook --agent claude-code", { stdin = stdin, env = { CLAUDE_PROJECT_DIR = repo.root } })
+    assert.same({ { "claude-code: a.c" }, {} }, { summary(repo), summary(other) })
+  end)
+
+  it("bears every event twice", function()
+    local repo = new_repo("gemini-cli")
+    local session, fields = session_of(repo, "gemini-cli"), AGENTS["gemini-cli"].edit("a.c")
+    for _, moment in ipairs { "start", "prompt", "before", "after", "idle", "end" } do
+      session:send(moment, fields)
+      session:send(moment, fields)
+      repo:write { moment == "before" and "a.c" or "mine.c" }
+    end
+    assert.same({ "gemini-cli: a.c" }, summary(repo))
+  end)
+
+  it("tells an agent of another's change to its file, and of the last session's note", function()
+    local repo = new_repo("claude-code", "codex")
+    local first, second = session_of(repo, "claude-code", "one"), session_of(repo, "codex", "two")
+    first:edits("a.c")
+    expect.contains(second:edits("a.c"), "another open session, of claude-code, has also changed a.c")
+    repo:sh("mjchanged session close --key one -m 'Mind the tax.'")
+    expect.contains(second:send("start"), "It says:\n\nMind the tax.\n")
+  end)
+
   it("closes a session whose directory has been removed", function()
-    local repo = new_repo()
-    repo:sh("mjchanged hook --worker w", { stdin = event("SessionStart", "key", repo.root .. "/src") })
-    repo:sh("rm -r src; mjchanged hook", { stdin = event("SessionEnd", "key", repo.root .. "/src") })
-    assert.same({ "w session: src/c.c" }, story(repo))
-  end)
-
-  it("calls a malformed event invalid", function()
-    assert.equal("invalid", new_repo():json("hook", { stdin = "{" }).code)
-  end)
-
-  it("keeps two agents' days in one tree, through a resume, a compaction and a crash", function()
-    local repo = new_repo():write { "mine.c" }
-    local claude = agent("claude-code", repo, "00893aaf-19fa-41d2-8238-13269b9b3ca0")
-    local greeting = claude("SessionStart", { source = "startup", model = "a-model" })
-    repo:write({ "a.c" }):sh("git commit -qm a a.c")
-    claude("PreCompact", { trigger = "manual", custom_instructions = PRIVATE })
-    assert.equal(greeting, claude("SessionStart", { source = "compact" }))
-    repo:write { "b.c" }
-    repo:sh(greeting:match("run: (mjchanged handover [^\n]*) TEXT") .. " 'Discounts are next.'")
-
-    -- The first agent crashes here, so no SessionEnd comes.
-    local gemini = agent("gemini-cli", repo, "d07240c5-766d-4090-ae4c-55a4b1d261dc")
-    local told = gemini("SessionStart", { source = "startup", timestamp = "2026-12-01T09:00:00.000Z" })
-    expect.contains(told, "by claude-code; HEAD has not moved since. It says:\n\nDiscounts are next.\n")
-    assert.equal(2, #repo:workspace():sessions())
-    repo:write { "src/c.c" }
-    gemini("PreCompress", { trigger = "auto" }) -- sent before each call of the model, so it writes nothing
-    gemini("PreCompress", { trigger = "manual" })
-    gemini("SessionEnd", { reason = "exit" })
-    gemini("SessionEnd", { reason = "exit" })
-    local status = repo:mj("session status").out
-    expect.contains(status, "00893aaf-19fa-41d2-8238-13269b9b3ca0")
-    expect.lacks(status, "d07240c5")
-
-    local id = greeting:match("s%-%d+%-%x+")
-    expect.contains(claude("SessionStart", { source = "resume" }), id)
-    repo:sh("git checkout -q src/c.c")
-    claude("SessionEnd", { reason = "prompt_input_exit" })
-    assert.same({
-      "claude-code checkpoint: a.c",
-      "claude-code handover: a.c b.c",
-      "gemini-cli checkpoint: src/c.c",
-      "gemini-cli session: src/c.c",
-      "claude-code session: a.c b.c",
-    }, story(repo))
-    assert.equal(0, #repo:workspace():sessions())
-    assert.equal(2, #repo:json("log -- src"))
-
-    repo:commit()
-    local shown = repo:json("show")
-    assert.same({ id, "session", "advanced" }, { shown.session_id, shown.kind, shown.relation })
-    assert.equal("Discounts are next.\n", repo:json("show --kind handover " .. id).body)
-    assert.equal(
-      1,
-      shell.run("grep -rE 'someone|00893aaf|d07240c5|a-model' .ai/repo .ai/local/state/checkpoints", {
-        cwd = repo.root,
-      }).code
-    )
-  end)
-
-  it("leaves no record of a session with no work", function()
-    local repo = new_repo():write { "mine.c" }
-    local claude = agent("claude-code", repo, "idle")
-    claude("SessionStart")
-    claude("SessionEnd")
-    assert.same({}, repo:files_in(".ai"))
+    local repo = new_repo("codex"):write({ "src/c.c" }):commit()
+    local session, inside = session_of(repo, "codex"), { cwd = repo.root .. "/src" }
+    session:send("before", inside)
+    repo:sh("rm -r src")
+    session:send("end", inside)
+    assert.same({ "codex: src/c.c" }, summary(repo))
   end)
 
   it("cuts a long handover to 4 KiB of whole characters", function()
     for _, start in ipairs { "\27[2J\xff\n", "\27[2J\xff\n.", "\27[2J\xff\n.." } do
-      local repo = new_repo()
+      local repo = new_repo("codex")
       assert(repo:workspace():write("handover", { body = start .. ("語"):rep(3000) }))
-      local told = agent("claude-code", repo, "key")("SessionStart")
+      local told = session_of(repo, "codex"):send("start")
       assert.is_true(#told > 4090 and #told <= 4096 and utf8.len(told) ~= nil, #told)
       expect.contains(told, "\\033[2J\\377\n")
       expect.contains(told, "語\n[Cut here.")
     end
   end)
 
-  it("does nothing for another event, another session, or outside a repository", function()
-    local repo, outside = new_repo(), shell.directory()
-    repo:write({ "a.c" }):mj("session start")
-    local before = repo:files_in(".ai")
-    for _, stdin in ipairs {
-      event("Stop", "key", repo.root),
-      event("PostToolUse", nil, 7, { tool_response = ("}\n"):rep(100000) }),
-      event("PreCompact", "key", repo.root),
-      event("SessionEnd", "key", repo.root),
-      event("SessionStart", "key", outside),
-      event("SessionStart", "key", outside .. "/gone"),
-    } do
-      assert.same({ code = 0, out = "", err = "" }, repo:mj("hook", { stdin = stdin }), stdin:sub(1, 200))
-    end
-    assert.same(before, repo:files_in(".ai"))
-    assert.equal("", shell.must("ls -A " .. outside))
+  it("says to run init where it has no --agent, with exit 1, which blocks no agent", function()
+    local repo = new_repo("codex")
+    local stdin = session_of(repo, "codex"):event("start")
+    expect.exit(1, "run `mjchanged init`", repo:mj("hook --worker w", { stdin = stdin }))
+    expect.exit(1, "unknown option", repo:mj("hook --bogus", { stdin = stdin }))
+    assert.same({}, (repo:json("session status")))
   end)
 
-  it("fails with exit 1 and writes nothing, whatever is wrong with an event", function()
-    local repo = new_repo()
-    local whole = event("SessionStart", "key", repo.root)
+  it("takes an event of 10 MiB, with half a character in it", function()
+    local repo = new_repo("claude-code")
+    local session = session_of(repo, "claude-code")
+    local stdin = session:event("after", { tool_name = "Write", tool_input = { file_path = "😀" } })
+    stdin = stdin:gsub("😀", "\\ud83d\\ude00"):gsub(SECRET, ("x"):rep(5 << 20) .. "\\ud83d")
+    session:send("start")
+    repo:write { "😀" }
+    assert.same({ code = 0, out = "{}\n", err = "" }, repo:mj("hook --agent claude-code", { stdin = stdin }))
+    session:send("end")
+    assert.same({ "claude-code: 😀" }, summary(repo))
+  end)
+end)
+
+describe("the hook never blocks a tool", function()
+  local repo, session, before
+  before_each(function()
+    repo = new_repo("claude-code")
+    session = session_of(repo, "claude-code")
+    before = session:event("before", { tool_name = "Bash", tool_input = { command = SECRET } })
+  end)
+
+  local function harmless(words, result)
+    assert.same({ 0, "{}\n" }, { result.code, result.out }, result.err)
+    expect.contains(result.err, words)
+    expect.lacks(result.err, SECRET)
+  end
+
+  it("whatever is wrong with the event", function()
     for stdin, words in pairs {
       [""] = "it is empty",
       ["[]"] = "does not start with '{'",
       ["\0\1\2"] = "binary data",
-      [whole:sub(1, -2)] = "not one JSON object",
-      [whole .. whole] = "more follows",
-      ['{"a":' .. ("["):rep(500000)] = "not one JSON object",
-      ['{"a":"' .. ("x"):rep(64 << 20)] = "limit of 64 MiB",
       ["{}"] = "no 'hook_event_name'",
-      [event("SessionStart", "key", {})] = "'cwd' is not a path",
-      [event("SessionStart", "key", repo.root .. "\0")] = "'cwd' is not a path",
-      [event("SessionStart", nil, repo.root)] = "no 'session_id'",
-      [event("SessionEnd", 7, repo.root)] = "no 'session_id'",
-      [event("SessionStart", "", repo.root)] = "no 'session_id'",
-      [event("SessionStart", "../key", repo.root)] = "no 'session_id'",
-      [event("SessionStart", ("k"):rep(129), repo.root)] = "no 'session_id'",
-      [event("PreCompact", "a b\0", repo.root)] = "no 'session_id'",
+      [before .. before] = "more follows",
+      ['{"a":' .. ("["):rep(500000)] = "not one JSON object",
+      [before:sub(1, -2)] = "not one JSON object",
+      ['{"a": ' .. SECRET .. "}"] = "not one JSON object",
+      ['{"a":"' .. ("x"):rep(64 << 20)] = "limit of 64 MiB",
+      [session:event("before", { session_id = 7 })] = "no 'session_id'",
+      [session:event("before", { session_id = "../a" })] = "key",
+      [session:event("before", { cwd = {} })] = "'cwd' is not a path",
+      [session:event("before", { cwd = repo.root .. "\0" })] = "'cwd' is not a path",
+      [session:event("before", { cwd = shell.directory() })] = "not in a git work tree",
     } do
-      local result = repo:mj("hook", { stdin = stdin })
-      expect.exit(1, words, result)
-      assert.equal("", result.out)
+      harmless(words, repo:mj("hook --agent claude-code", { stdin = stdin }))
     end
-    assert.same({}, repo:files_in(".ai"))
+    assert.same({}, (repo:json("session status")))
   end)
 
-  it("fails with exit 1 for wrong usage too", function()
-    local repo = new_repo()
-    for _, arguments in ipairs { "hook --bogus", "--workr x hook", "hook word", "hook --worker", "hook --timeout 0" } do
-      local result = repo:mj(arguments, { stdin = event("SessionStart", "key", repo.root) })
-      assert.same({ 1, "" }, { result.code, result.out }, arguments)
+  it("whatever is wrong with its flags", function()
+    for flags, words in pairs {
+      ["--agent"] = "requires an argument",
+      ["--agent=nobody"] = "must be one of",
+      ["--agent codex --bogus"] = "unknown option",
+      ["--agent codex --timeout 0"] = "whole number",
+    } do
+      harmless(words, repo:mj("hook " .. flags, { stdin = before }))
     end
-    expect.exit(1, "standard input", repo:mj("hook <&-"))
   end)
 
-  it("waits for no terminal, no input that stays open, and no lock", function()
-    local repo = new_repo()
-    local start = event("SessionStart", "key", repo.root)
-    local typed = shell.run("script -qec 'mjchanged hook' /dev/null", { cwd = repo.root })
-    assert.equal(1, typed.code)
+  it("at a terminal, or when its input stays open", function()
+    local typed = shell.run("script -qec 'mjchanged hook --agent codex' /dev/null", { cwd = repo.root })
     expect.contains(typed.out, "not from a terminal")
-
     local function with_input_open(stdin)
-      local script = "mkfifo in; exec 3<>in; cat >&3; timeout 20 mjchanged hook --timeout 1 <in"
+      local script = "mkfifo in; exec 3<>in; cat >&3; timeout 20 mjchanged hook --agent codex --timeout 1 <in"
       return shell.run(script, { cwd = shell.directory(), stdin = stdin })
     end
-    expect.exit(1, "no whole event", with_input_open(start:sub(1, -2)))
-    expect.contains(with_input_open(start).out, "additionalContext")
-
-    local _ <close> = assert(internal.files.lock(repo.root .. "/.ai/local/state"))
-    local stdin = event("SessionEnd", "key", repo.root)
-    assert.equal(1, shell.run("timeout 20 mjchanged hook --timeout 1", { stdin = stdin }).code)
-    assert.equal(1, #repo:workspace():sessions())
+    harmless("no whole event", with_input_open(before:sub(1, -2)))
+    expect.contains(with_input_open(session:event("start")).out, "additionalContext")
   end)
 
-  it("leaves no torn record on a full disk, and can be run again #unsanitized", function()
-    local repo = new_repo()
-    local full = "strace -f -o /dev/null -e inject=fsync,fdatasync:error=ENOSPC mjchanged hook"
-    for _, name in ipairs { "SessionStart", "PreCompact", "SessionEnd" } do
-      local options, before = { stdin = event(name, "key", repo.root) }, repo:files_in(".ai")
-      local result = shell.run(full, options)
-      expect.exit(1, "No space left", result)
-      assert.same({ "", before }, { result.out, repo:files_in(".ai") })
-      shell.must("mjchanged hook", options)
-      repo:write { "a.c" }
+  it("when the journal is locked, or cannot be made", function()
+    repo:write { [".git/mjchanged"] = "" }
+    harmless("mjchanged", repo:mj("hook --agent claude-code", { stdin = before }))
+    repo:sh("rm .git/mjchanged")
+    session:send("start")
+    local _ <close> = assert(internal.files.lock(repo.root .. "/.git/mjchanged/journal"))
+    harmless("the journal", repo:mj("hook --agent claude-code --timeout 1", { stdin = before }))
+  end)
+
+  it("when one of its streams is closed, full or unread, and it still takes the event in", function()
+    repo:sh("mkfifo .git/pipe")
+    for i, redirection in ipairs { ">&-", "2>&-", ">&- 2>&-", ">/dev/full", "3<>.git/pipe >.git/pipe 3<&-" } do
+      local start = session_of(repo, "claude-code", "key" .. i):event("start")
+      assert.equal(0, repo:mj("hook --agent claude-code " .. redirection, { stdin = start }).code, redirection)
+      local sessions, result = repo:json("session status")
+      assert.same({ i, "" }, { #sessions, result.err })
     end
-    assert.equal(2, #records.all(repo:workspace()))
+    harmless("standard input", repo:mj("hook --agent claude-code <&-"))
+  end)
+
+  it("when it is broken, or killed #unsanitized", function()
+    local command = commands_of(repo, session.agent, "before")
+    for _, module in ipairs { "mjchanged.cli.main", "mjchanged.cli.commands.hook", "cjson.safe", "mjchanged.workspace" } do
+      local env = { LUA_INIT_5_4 = ("package.preload[%q] = function() error('broken') end"):format(module) }
+      harmless("broken", shell.run(command, { stdin = before, env = env }))
+    end
+    harmless("Killed", shell.run(command, { stdin = before, env = { LUA_INIT_5_4 = "os.execute('kill -9 $PPID')" } }))
   end)
 end)

@@ -1,5 +1,4 @@
 --- `init`: has a repository's agents and its git run mjchanged, or stop doing so. The doctor reads a dry run of it.
-local all_names = require("mjchanged.agents.names")
 local failure = require("mjchanged.util.failure")
 local git_hook = require("mjchanged.agents.git_hook")
 local internal = require("mjchanged")._internal
@@ -9,9 +8,9 @@ local text = require("mjchanged.util.text")
 
 local files = internal.files
 
-local agents = {} ---@type table<string, mjchanged.Agent>
+local agents, all_names = {}, {} ---@type table<string, mjchanged.Agent>, string[]
 for _, agent in ipairs(require("mjchanged.agents.list")) do
-  agents[agent.name] = agent
+  agents[agent.name], all_names[#all_names + 1] = agent, agent.name
 end
 
 local set_up = {}

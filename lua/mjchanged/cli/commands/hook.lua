@@ -1,8 +1,9 @@
 --- mjchanged hook
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 
-local DEFAULT_TIMEOUT = 3
+local EVENT_TIMEOUT = 3
 
 -- Many agents share the journal. With the wait for the event, this is within the 30 seconds that `init` allows.
 local JOURNAL_TIMEOUT = 20
@@ -10,16 +11,14 @@ local JOURNAL_TIMEOUT = 20
 ---@param args mjchanged.Arguments
 local function run(args)
   require("mjchanged")._internal.system.block_signal("pipe") -- an agent may take that exit code for a refusal
-  if args.timeout and not args.timeout:find("^[1-9]%d?%d?%d?$") then
+  if not args.agent then
+    failure.raise("usage", "hook needs --agent: run `mjchanged init`, which brings the agent's settings up to date")
+  elseif args.timeout and not args.timeout:find("^[1-9]%d?%d?%d?$") then
     failure.raise("usage", "--timeout takes a whole number of seconds, from 1 to 9999, not '%s'", args.timeout)
   end
   local timeout = args.timeout and tonumber(args.timeout, 10)
-  local event = require("mjchanged.cli.hook.input")(timeout or DEFAULT_TIMEOUT)
-  if args.agent then
-    require("mjchanged.cli.hook.follow")(event, args, timeout or JOURNAL_TIMEOUT)
-  else
-    require("mjchanged.cli.hook.baseline")(event, args, timeout or DEFAULT_TIMEOUT)
-  end
+  local event = require("mjchanged.cli.hook.input")(timeout or EVENT_TIMEOUT)
+  require("mjchanged.cli.hook.follow")(event, args, timeout or JOURNAL_TIMEOUT)
 end
 
 ---Exit 2 blocks any agent. Around a tool's call, Copilot CLI takes every failure for a refusal, and Cursor no answer.
@@ -40,11 +39,11 @@ return {
   example = "mjchanged hook --agent claude-code < event.json",
   add_options = function(parser)
     parser
-      :option("--agent", "Follow each tool call of this agent. `mjchanged init` sets that up.")
-      :choices(require("mjchanged.agents.names"))
+      :option("--agent", "The agent that sends the event. `mjchanged init` puts this in its settings.")
+      :choices(lists.pluck(require("mjchanged.agents.list"), "name"))
     parser:option("--worker", "The worker that the records name. The default is the agent."):argname("ID")
-    local waits = "Wait so long for the event, and for the lock. The default is %d, or %d for the lock with --agent."
-    parser:option("--timeout", waits:format(DEFAULT_TIMEOUT, JOURNAL_TIMEOUT)):argname("SECONDS")
+    local waits = "Wait so long for the event, and for the lock. The defaults are %d and %d."
+    parser:option("--timeout", waits:format(EVENT_TIMEOUT, JOURNAL_TIMEOUT)):argname("SECONDS")
   end,
   run_anywhere = run,
   after_failure = after_failure,

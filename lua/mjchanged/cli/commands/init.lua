@@ -1,5 +1,6 @@
 --- mjchanged init
 local failure = require("mjchanged.util.failure")
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 local quoting = require("mjchanged.util.quoting")
 
@@ -13,7 +14,7 @@ local function add_rules(ws, args, result)
   local progress = require("mjchanged.cli.progress")("reading files")
   local suggested = failure.check(ws:suggest { write = not args.dry_run, progress = progress })
   local path = suggested.scope or "the scope"
-  require("mjchanged.util.lists").append(result.warnings, suggested.warnings)
+  lists.append(result.warnings, suggested.warnings)
   if suggested.rules[1] and (suggested.written or args.dry_run) then
     table.insert(result.changes, { path = path, action = "write" })
     table.insert(result.todo, ("check the rules in %s, and commit it"):format(path))
@@ -70,7 +71,7 @@ return {
   add_options = function(parser)
     parser
       :option("--agent", "Set up this agent. The default is each that has a folder here or a command on the PATH.")
-      :choices(require("mjchanged.agents.names"))
+      :choices(lists.pluck(require("mjchanged.agents.list"), "name"))
       :count("*")
     parser:flag("--no-git-hook", "Leave git's pre-commit hook alone.")
     parser:flag("--dry-run", "Print what would change, and change nothing.")

@@ -1,8 +1,31 @@
---- `hook --agent`: one event becomes one `ws:follow`. It runs twice for each tool call, so it loads little.
+--- One event becomes one `ws:follow`. It runs twice for each tool call, so it loads little.
 local event = require("mjchanged.agents.event")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local output = require("mjchanged.cli.output")
+
+---The agent may have removed the directory that it was in, and its session must still close.
+---@param directory string
+---@return string
+local function nearest_existing(directory)
+  local found = directory:match("^/*") ---@type string
+  for name in directory:gmatch("[^/]+/?") do
+    if not internal.files.kind(found .. name) then
+      break
+    end
+    found = found .. name
+  end
+  return found ~= "" and found or directory
+end
+
+---@param directory string? The default is the command's own.
+---@param args mjchanged.Arguments
+---@return mjchanged.Workspace
+local function open(directory, args)
+  local options = { backend = args.backend, extensions = not args.no_extensions }
+  directory = directory and nearest_existing(directory) or args.directory
+  return failure.check(require("mjchanged.workspace").open(directory, options))
+end
 
 ---Whether a guest's own settings run the hook for this event too.
 ---@param root string
@@ -29,7 +52,7 @@ local function follow(fields, args, timeout)
     return nil
   end
   local cwd, project = event.directory(fields), os.getenv("CLAUDE_PROJECT_DIR")
-  local ws = failure.check(require("mjchanged.cli.hook.open")(project ~= "" and project or cwd, args))
+  local ws = open(project ~= "" and project or cwd, args)
   if agent ~= named and has_own_hook(ws:root(), agent, name) then
     return nil
   end
@@ -39,9 +62,9 @@ local function follow(fields, args, timeout)
   local followed = failure.check(ws:follow(options))
   output.warnings(followed.warnings)
   if moment == "start" then
-    return require("mjchanged.cli.hook.briefing")(ws, options.key, followed.session_id, true), agent
+    return require("mjchanged.cli.hook.words").briefing(ws, options.key, followed.session_id), agent
   elseif followed.hand_edited[1] or followed.shared[1] then
-    return require("mjchanged.cli.hook.notices")(followed), agent
+    return require("mjchanged.cli.hook.words").notices(followed), agent
   end
   return nil
 end

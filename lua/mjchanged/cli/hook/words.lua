@@ -1,8 +1,11 @@
---- What a coding agent is told at the start of a session: its key, and the last note that was left for it.
+--- What a coding agent is told.
 local quoting = require("mjchanged.util.quoting")
 local reading = require("mjchanged.cli.records.reading")
 
+local words = {}
+
 local LARGEST = 4096
+local MOST_LINES = 20
 
 -- A note from before so many sessions is stale, and each record that is tried must be parsed.
 local MOST_SESSIONS = 100
@@ -14,6 +17,9 @@ Write it before you commit, so that the commit carries it.
 ]]
 local NOTE = "\nThe latest %s on this branch was written at %s%s%s. It says:\n\n"
 local CUT = "\n[Cut here. For all of it, run: mjchanged show --kind %s]\n"
+local HAND_EDITED = "mjchanged: you edited %s by hand, but %s declares it generated."
+  .. " The next run of its generator will undo the edit: change its source instead."
+local SHARED = "mjchanged: another open session, of %s, has also changed %s. Read it again before you rely on it."
 
 ---A record that cannot be found must not cost the agent its key.
 ---@param ws mjchanged.Workspace
@@ -47,13 +53,12 @@ end
 ---@param ws mjchanged.Workspace
 ---@param key string
 ---@param session_id string
----@param with_sessions boolean? A session's note counts as well as a handover.
 ---@return string text Valid UTF-8, of at most 4 KiB.
-return function(ws, key, session_id, with_sessions)
-  local words = SESSION:format(session_id, key, key)
+function words.briefing(ws, key, session_id)
+  local told = SESSION:format(session_id, key, key)
   local note = latest(ws, "handover") ---@type mjchanged.Located|mjchanged.Record|nil
   local noun, selection = "handover", "handover"
-  local session = with_sessions and latest_session_note(ws)
+  local session = latest_session_note(ws)
   if session and (not note or session.seconds > note.seconds) then
     note, noun = session, "session note"
     selection = ("session %.64s"):format((session.session_id or ""):match("^[%w-]*"))
@@ -61,11 +66,27 @@ return function(ws, key, session_id, with_sessions)
   if note then
     local author = note.worker and " by " .. quoting.printable(note.worker) or ""
     local relation = note.relation and "; " .. reading.relation(note --[[@as mjchanged.Located]]) or ""
-    words = words .. NOTE:format(noun, note.created_at, author, relation) .. reading.body(note.body)
+    told = told .. NOTE:format(noun, note.created_at, author, relation) .. reading.body(note.body)
   end
-  if #words <= LARGEST then
-    return words
+  if #told <= LARGEST then
+    return told
   end
   local cut = CUT:format(selection)
-  return words:sub(1, utf8.offset(words, 0, LARGEST - #cut + 1) - 1) .. cut
+  return told:sub(1, utf8.offset(told, 0, LARGEST - #cut + 1) - 1) .. cut
 end
+
+---@param followed { hand_edited: { path: string, rule: mjchanged.Rule }[], shared: { path: string, key: string, worker: string? }[] }
+---@return string
+function words.notices(followed)
+  local lines = {} ---@type string[]
+  for _, edit in ipairs(followed.hand_edited) do
+    lines[#lines + 1] = HAND_EDITED:format(quoting.path(edit.path), quoting.place(edit.rule) or edit.rule.source)
+  end
+  for _, other in ipairs(followed.shared) do
+    lines[#lines + 1] = SHARED:format(quoting.printable(other.worker or other.key), quoting.path(other.path))
+  end
+  local rest = #lines > MOST_LINES and ("\nmjchanged: and %d more like these."):format(#lines - MOST_LINES) or ""
+  return table.concat(lines, "\n", 1, math.min(#lines, MOST_LINES)) .. rest
+end
+
+return words

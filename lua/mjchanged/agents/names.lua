@@ -1,2 +1,0 @@
---- The agents' names, in the order of their list.
-return require("mjchanged.util.lists").pluck(require("mjchanged.agents.list"), "name")
