@@ -11,13 +11,7 @@
 ---@field count fun(self: argparse.Element, count: string): argparse.Element
 ---@field target fun(self: argparse.Element, field: string): argparse.Element
 
----@class argparse.Option
----@field _aliases string[]
----@field _maxargs number
-
 ---@class argparse.Parser
----@field _commands argparse.Parser[]
----@field _options argparse.Option[]
 ---@field add_help fun(self: argparse.Parser, settings: table): argparse.Parser
 ---@field argument fun(self: argparse.Parser, name: string, description: string?): argparse.Element
 ---@field command fun(self: argparse.Parser, name: string): argparse.Parser
@@ -26,6 +20,7 @@
 ---@field epilog fun(self: argparse.Parser, text: string): argparse.Parser
 ---@field flag fun(self: argparse.Parser, names: string, description: string): argparse.Element
 ---@field get_help fun(self: argparse.Parser): string
+---@field group fun(self: argparse.Parser, title: string, ...: argparse.Parser): argparse.Parser
 ---@field mutex fun(self: argparse.Parser, ...: argparse.Element): argparse.Parser
 ---@field option fun(self: argparse.Parser, names: string, description: string): argparse.Element
 ---@field pparse fun(self: argparse.Parser, words: string[]): boolean, any

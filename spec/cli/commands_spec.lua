@@ -168,6 +168,17 @@ describe("the command line", function()
     expect.contains(outside:sh("mjchanged completion fish"), "complete -c mjchanged")
   end)
 
+  it("groups the commands in its help, with the everyday ones first", function()
+    local help = repo:sh("mjchanged --help")
+    assert.matches("\n\nEveryday commands:\n   list .-\n   init .-\n\nRules .-\n   hook ", help)
+    expect.lacks(help, "Other commands")
+    assert.equal(help, repo:sh("mjchanged help"))
+  end)
+
+  it("takes a command's name for a value after an option of another command", function()
+    assert.matches("\ndiff\n$", repo:read(repo:mj("-qm diff checkpoint").out:sub(1, -2)))
+  end)
+
   it("uses colour only on a terminal, and not under NO_COLOR", function()
     local function on_terminal(no_color)
       return repo:sh("script -qec 'mjchanged doctor' /dev/null", { env = { TERM = "xterm", NO_COLOR = no_color } })

@@ -1,5 +1,6 @@
 --- Builds the command line's grammar and help from the files under commands/.
 local argparse = require("argparse") ---@type argparse
+local lists = require("mjchanged.util.lists")
 
 ---A command returns its exit code, or nothing for 0. It has one of `run`, `run_anywhere` and `actions`.
 ---@class mjchanged.Command
@@ -20,26 +21,18 @@ local argparse = require("argparse") ---@type argparse
 local grammar = {}
 
 -- In the order of the help.
-local COMMANDS = {
-  "list",
-  "diff",
-  "filter",
-  "explain",
-  "rules",
-  "session",
-  "checkpoint",
-  "handover",
-  "write",
-  "attach",
-  "log",
-  "show",
-  "report",
-  "init",
-  "hook",
-  "suggest",
-  "doctor",
-  "completion",
+local GROUPS = {
+  { title = "Everyday commands", "list", "diff", "blame", "report", "log", "show", "init" },
+  { title = "Rules for generated files", "suggest", "explain", "rules", "filter", "doctor" },
+  { title = "Writing records by hand", "session", "checkpoint", "handover", "write" },
+  { title = "For hooks and shells", "hook", "attach", "completion" },
 }
+if
+  not package.searchpath("mjchanged.cli.commands.blame", package.path)
+  and not package.preload["mjchanged.cli.commands.blame"]
+then
+  table.remove(GROUPS[1], 3)
+end
 
 local DESCRIPTION = [[
 Lists the changed paths of a git work tree that are work, and leaves out those
@@ -68,56 +61,80 @@ local function show_help(command)
   }
 end
 
+---Stands in for a parser while its options are declared, as argparse does not tell which of them take a value.
+---@param parser argparse.Parser
+---@param takes_value table<string, boolean>
+---@return argparse.Parser
+local function noting_options(parser, takes_value)
+  local stand_in = setmetatable({}, { __index = parser }) ---@type table<string, function>
+  for method, declare in pairs { option = parser.option, flag = parser.flag } do
+    ---@param names string
+    stand_in[method] = function(_, names, ...)
+      for spelling in names:gmatch("%S+") do
+        takes_value[spelling] = method == "option"
+      end
+      return declare(parser, names, ...)
+    end
+  end
+  return stand_in
+end
+
 ---@param parent argparse.Parser
 ---@param name string
 ---@param command mjchanged.Command
-local function add_command(parent, name, command)
+---@param takes_value table<string, boolean>
+---@return argparse.Parser
+local function add_command(parent, name, command, takes_value)
   local parser = parent:command(name):summary(command.summary):description(command.summary)
   show_help(parser)
   parser:epilog(("Example:\n   %s\n\nThe common options are under `mjchanged --help`."):format(command.example))
   if command.add_options then
-    command.add_options(parser)
+    command.add_options(noting_options(parser, takes_value))
   end
   for _, action in ipairs(command.actions or {}) do
-    add_command(parser:command_target("action"), action.name, action)
+    add_command(parser:command_target("action"), action.name, action, takes_value)
   end
+  return parser
 end
 
 ---@param name string?
 ---@param action string?
 ---@return mjchanged.Command? command The action, where the command has one of that name.
 function grammar.find(name, action)
-  for _, known in ipairs(COMMANDS) do
-    if known == name then
+  for _, group in ipairs(GROUPS) do
+    if lists.set(group)[name] then
       local command = require("mjchanged.cli.commands." .. name) ---@type mjchanged.Command
-      for _, own in ipairs(command.actions or {}) do
-        if own.name == action then
-          return own
-        end
-      end
-      return command
+      return lists.find(command.actions or {}, function(own)
+        return own.name == action
+      end) or command
     end
   end
   return nil
 end
 
----@param command string? Only this one is loaded, if there is such a command.
+---@param only string? Only this command is loaded, if there is one of that name.
 ---@return argparse.Parser
-function grammar.build(command)
+---@return table<string, boolean> takes_value By each spelling of each option, the commands' too.
+function grammar.build(only)
   local top = argparse("mjchanged", DESCRIPTION, EXAMPLES):command_target("command")
   show_help(top)
-  top:flag("--version", "Show the version and exit."):action(function()
+  local takes_value = { ["-h"] = false, ["--help"] = false }
+  local common = noting_options(top, takes_value)
+  common:flag("--version", "Show the version and exit."):action(function()
     answer("mjchanged " .. require("mjchanged").version)
   end)
-  top:option("-C", "Run as if started in DIR."):target("directory"):argname("DIR")
-  top:flag("--json", "Print the result as JSON.")
-  top:flag("-q --quiet", "Print no count of what was left out.")
-  top:option("--backend", "How to read the repository."):choices { "auto", "native", "command" }
-  top:flag("--no-extensions", "Do not load .mjchanged/*.lua.")
-  for _, name in ipairs(grammar.find(command) and { command } or COMMANDS) do
-    add_command(top, name, grammar.find(name) --[[@as mjchanged.Command]])
+  common:option("-C", "Run as if started in DIR."):target("directory"):argname("DIR")
+  common:flag("--json", "Print the result as JSON.")
+  common:flag("-q --quiet", "Print no count of what was left out.")
+  common:option("--backend", "How to read the repository."):choices { "auto", "native", "command" }
+  common:flag("--no-extensions", "Do not load .mjchanged/*.lua.")
+  for _, group in ipairs(grammar.find(only) and { { title = "Commands", only } } or GROUPS) do
+    local commands = lists.map(group, function(name)
+      return add_command(top, name, grammar.find(name) --[[@as mjchanged.Command]], takes_value)
+    end)
+    top:group(group.title, table.unpack(commands))
   end
-  return top
+  return top, takes_value
 end
 
 return grammar

@@ -1,6 +1,7 @@
 --- Reads the command line's words by the grammar, and says what is wrong with them.
 local failure = require("mjchanged.util.failure")
 local grammar = require("mjchanged.cli.grammar")
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 
 ---The common options. Each command adds its own.
@@ -17,110 +18,78 @@ local output = require("mjchanged.cli.output")
 ---@field passed_on string[] The words that the command's `passes_on` took.
 ---@field [string] any
 
----@param parser argparse.Parser
----@param takes_value table<string, boolean>
----@return table<string, boolean> takes_value By each spelling of each option, its commands' too.
-local function options_of(parser, takes_value)
-  for _, option in ipairs(parser._options) do
-    for _, spelling in ipairs(option._aliases) do
-      takes_value[spelling] = option._maxargs > 0
-    end
-  end
-  for _, command in ipairs(parser._commands) do
-    options_of(command, takes_value)
-  end
-  return takes_value
-end
+---The words of a command line, in the form that argparse takes.
+---@class mjchanged.Words
+---@field command string? The first word that is neither an option nor an option's value.
+---@field is_sure boolean False where an unknown option stands before `command`, which may then be its value.
+---@field others string[] The rest of those before `--`.
+---@field dashed string[] The first `--`, and all that follows it.
 
 ---@param word string It starts with a dash.
 ---@param takes_value table<string, boolean>
----@return boolean? takes_next Whether the next word is its value; nil for an unknown option.
-local function takes_next(word, takes_value)
+---@return boolean is_known
+---@return boolean takes_next Whether the next word is its value.
+local function read_option(word, takes_value)
   if word:find("^%-%-") then
-    return not word:find("=") and takes_value[word]
+    return takes_value[word:match("^[^=]*")] ~= nil, takes_value[word] == true
   end
   for at = 2, #word do
-    local answer = takes_value["-" .. word:sub(at, at)]
-    if answer ~= false then
-      return answer and at == #word
+    local has_value = takes_value["-" .. word:sub(at, at)]
+    if has_value == nil then
+      return false, false
+    elseif has_value then
+      return true, at == #word
     end
   end
-  return false
+  return true, false
 end
 
 ---Takes the command out from among the options, so that any of them may stand before it. Joins each
 ---option to a value that starts with a dash, which argparse would take for another: `-m "- item"`.
 ---@param argv string[]
----@param top argparse.Parser
----@return string[] words
----@return string? command
----@return boolean is_sure False after an unknown option, as `command` may then be its value.
-local function normalize(argv, top)
-  local takes_value = options_of(top, {})
-  local words, command, is_sure = {}, nil, true ---@type string[], string?, boolean
-  local at = 1
+---@param takes_value table<string, boolean>
+---@return mjchanged.Words
+local function sort_words(argv, takes_value)
+  local others, command, is_sure, at = {}, nil, true, 1 ---@type string[], string?, boolean, integer
   while argv[at] and argv[at] ~= "--" do
-    local word = argv[at] ---@type string
-    local has_value = word:find("^%-") ~= nil and takes_next(word, takes_value)
-    local value = has_value and argv[at + 1]
-    is_sure = is_sure and (command ~= nil or has_value ~= nil)
+    local word, value = argv[at], nil ---@type string, string?
+    if word:find("^%-") then
+      local is_known, takes_next = read_option(word, takes_value)
+      is_sure = is_sure and (is_known or command ~= nil)
+      value = takes_next and argv[at + 1] or nil
+    end
     if value and value:find("^%-") then
-      words[#words + 1] = word .. (word:find("^%-%-") and "=" or "") .. value
-    elseif value then
-      table.move(argv, at, at + 1, #words + 1, words)
-    elseif not command and not word:find("^%-") then
-      command = word
+      others[#others + 1] = word .. (word:find("^%-%-") and "=" or "") .. value
+    elseif command or word:find("^%-") then
+      lists.append(others, { word, value })
     else
-      words[#words + 1] = word
+      command = word
     end
     at = at + (value and 2 or 1)
   end
-  return table.move(argv, at, #argv, #words + 1, words), command, is_sure
+  return { command = command, is_sure = is_sure, others = others, dashed = table.move(argv, at, #argv, 1, {}) }
 end
 
----@param words string[]
----@param long string
----@param short string?
+---@param words mjchanged.Words
 ---@return boolean
-local function has_flag(words, long, short)
-  for _, word in ipairs(words) do
-    if word == "--" then
-      break
-    elseif word == long or word == short then
-      return true
-    end
-  end
-  return false
+local function asks_for_help(words)
+  local given = lists.set(words.others)
+  return given["--help"] or given["-h"] or false
 end
 
----Most runs are a list, so the other commands are loaded only when they may be meant.
+---Loads one command where the words leave no doubt which is meant, and otherwise all of them.
 ---@param argv string[]
----@return argparse.Parser top
----@return string[] words
----@return string? command
-local function choose_grammar(argv)
-  local top = grammar.build("list")
-  local words, command, is_sure = normalize(argv, top)
-  if not is_sure or (command or "list") ~= "list" or has_flag(words, "--help", "-h") then
-    top = grammar.build(is_sure and command or nil)
-    words, command = normalize(argv, top)
+---@return argparse.Parser
+---@return mjchanged.Words
+local function read_words(argv)
+  local guess = grammar.find(argv[1]) and argv[1] or "list"
+  local top, takes_value = grammar.build(guess)
+  local words = sort_words(argv, takes_value)
+  if words.is_sure and (words.command == guess or not (words.command or asks_for_help(words))) then
+    return top, words
   end
-  return top, words, command
-end
-
----@param words string[] Those that are taken are removed.
----@param command mjchanged.Command?
----@return string[] taken
-local function take_passed_on(words, command)
-  local taken, at = {}, 1 ---@type string[], integer
-  while command and command.passes_on and words[at] and words[at] ~= "--" do
-    if command.passes_on(words[at]) then
-      taken[#taken + 1] = table.remove(words, at)
-    else
-      at = at + 1
-    end
-  end
-  return taken
+  top, takes_value = grammar.build(words.is_sure and words.command or nil)
+  return top, sort_words(argv, takes_value)
 end
 
 ---@param complaint string argparse's.
@@ -144,30 +113,27 @@ end
 ---@param argv string[]
 ---@return mjchanged.Arguments
 return function(argv)
-  local top, words, command = choose_grammar(argv)
-  output.is_json = has_flag(words, "--json") -- now, as a fault in the other words is to be JSON too
-  grammar.chosen = grammar.find(command)
-  for _, word in ipairs(command and words or {}) do
-    grammar.chosen = grammar.chosen or grammar.find(word) -- `command` may be a mistyped option's value
-  end
-  if command == "help" then
-    words[#words + 1] = "--help"
-  elseif command or not has_flag(words, "--help", "-h") then
-    table.insert(words, 1, command or "list")
-  end
+  local top, words = read_words(argv)
+  local name, command = words.command, grammar.find(words.command)
+  output.is_json = lists.set(words.others)["--json"] or false -- now, as a fault in the other words is to be JSON too
+  -- `name` may be a mistyped option's value.
+  grammar.chosen = command or name and grammar.find(lists.find(words.others, grammar.find))
 
-  local passed_on = take_passed_on(words, grammar.find(command))
-  local finished, parsed, result = pcall(top.pparse, top, words)
+  local to_parse, passed_on = {}, {} ---@type string[], string[]
+  if name ~= "help" and (name or not asks_for_help(words)) then
+    to_parse[1] = name or "list"
+  end
+  for _, word in ipairs(words.others) do
+    table.insert(command and command.passes_on and command.passes_on(word) and passed_on or to_parse, word)
+  end
+  lists.append(to_parse, name == "help" and { "--help" } or words.dashed)
+
+  local finished, parsed, result = pcall(top.pparse, top, to_parse)
   if not finished then
     return grammar.answered and { text = grammar.answered } or error(parsed, 0)
   elseif not parsed then
-    failure.raise("usage", "%s", usage_message(result, words[1], words[2]))
+    failure.raise("usage", "%s", usage_message(result, to_parse[1], to_parse[2]))
   end
-  local dashes = 1
-  while words[dashes] and words[dashes] ~= "--" do
-    dashes = dashes + 1
-  end
-  result.after_dashes = table.move(words, dashes + 1, #words, 1, {})
-  result.passed_on = passed_on
+  result.after_dashes, result.passed_on = table.move(words.dashed, 2, #words.dashed, 1, {}), passed_on
   return result
 end
