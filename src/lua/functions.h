@@ -16,6 +16,7 @@ extern const luaL_Reg mj_lua_declaration_functions[];
 extern const luaL_Reg mj_lua_file_functions[];
 extern const luaL_Reg mj_lua_git_functions[];
 extern const luaL_Reg mj_lua_history_functions[];
+extern const luaL_Reg mj_lua_line_functions[];
 extern const luaL_Reg mj_lua_process_functions[];
 extern const luaL_Reg mj_lua_record_functions[];
 extern const luaL_Reg mj_lua_sandbox_functions[];

@@ -23,6 +23,7 @@ static const struct {
     {"files", mj_lua_file_functions, NULL},
     {"git", mj_lua_git_functions, &mj_lua_snapshot_class},
     {"history", mj_lua_history_functions, &mj_lua_snapshot_class},
+    {"lines", mj_lua_line_functions, NULL},
     {"process", mj_lua_process_functions, NULL},
     {"records", mj_lua_record_functions, NULL},
     {"snapshot", mj_lua_snapshot_functions, &mj_lua_repo_class},

@@ -16,6 +16,7 @@
 ---@field files mjchanged.internal.Files
 ---@field git mjchanged.internal.Git
 ---@field history mjchanged.internal.History
+---@field lines mjchanged.internal.Lines
 ---@field process mjchanged.internal.Process
 ---@field records mjchanged.internal.Records
 ---@field snapshot mjchanged.internal.Snapshot

@@ -1,0 +1,127 @@
+/* Fingerprints of lines, their diff, and matching. Here lines count from 1. */
+#include "diff/lines.h"
+
+#include "lua/functions.h"
+
+/* `prints` is a Lua string, so a NUL follows it. */
+static bool are_prints(mj_str prints) {
+  return prints.len % MJ_PRINT_SIZE == 0 && prints.len / MJ_PRINT_SIZE <= MJ_MOST_LINES &&
+         strspn(prints.ptr, MJ_PRINT_ALPHABET) == prints.len;
+}
+
+static mj_str check_prints(lua_State *L, int index) {
+  mj_str prints = mj_lua_check_str(L, index);
+  luaL_argcheck(L, are_prints(prints), index, "fingerprints expected");
+  return prints;
+}
+
+/* Pushes a field of item `n` of the list at `list`, and returns its type. No metamethod runs, so
+ * the list keeps a string alive. */
+static int push_field(lua_State *L, int list, size_t n, const char *name) {
+  luaL_argcheck(L, lua_rawgeti(L, list, (lua_Integer)n + 1) == LUA_TTABLE, list, "tables expected");
+  lua_pushstring(L, name);
+  return lua_rawget(L, -2);
+}
+
+static mj_str prints_field(lua_State *L, int list, size_t n, const char *name, bool may_be_edge) {
+  mj_str prints = {0};
+  if (push_field(L, list, n, name) == LUA_TSTRING)
+    prints.ptr = lua_tolstring(L, -1, &prints.len);
+  if (!prints.ptr || !(are_prints(prints) || (may_be_edge && mj_str_equal(prints, MJ_PRINT_EDGE))))
+    luaL_argerror(L, list, lua_pushfstring(L, "'%s' must be fingerprints", name));
+  lua_pop(L, 2);
+  return prints;
+}
+
+static int32_t number_field(lua_State *L, int list, size_t n, const char *name) {
+  push_field(L, list, n, name);
+  lua_Integer number = lua_isinteger(L, -1) ? lua_tointeger(L, -1) : -1;
+  if (number < 0 || number > MJ_MOST_LINES)
+    luaL_argerror(L, list, lua_pushfstring(L, "'%s' must be a number of lines", name));
+  lua_pop(L, 2);
+  return (int32_t)number;
+}
+
+static void set_number(lua_State *L, const char *name, int32_t number) {
+  lua_pushinteger(L, number);
+  lua_setfield(L, -2, name);
+}
+
+static int fingerprints(lua_State *L) {
+  mj_str content = mj_lua_check_str(L, 1);
+  if (!mj_has_lines(content)) {
+    luaL_pushfail(L);
+    return 1;
+  }
+  mj_buf *prints = mj_lua_temporary_buf(L);
+  mj_lua_must(L, mj_fingerprints(prints, content));
+  mj_lua_push_str(L, mj_buf_str(prints));
+  return 1;
+}
+
+typedef struct {
+  mj_hunks hunks;
+  mj_matches matches;
+} results;
+
+static void release_results(void *payload) {
+  results *found = payload;
+  free(found->hunks.items);
+  free(found->matches.items);
+}
+
+static const mj_class results_class = {"mjchanged.lines", sizeof(results), release_results, NULL};
+
+static int diff(lua_State *L) {
+  mj_str old = check_prints(L, 1), new = check_prints(L, 2);
+  results *found = mj_lua_temporary(L, &results_class);
+  mj_lua_must(L, mj_diff(&found->hunks, old, new));
+  mj_lua_new_list(L, found->hunks.count);
+  for (size_t i = 0; i < found->hunks.count; i++) {
+    mj_hunk hunk = found->hunks.items[i];
+    lua_createtable(L, 0, 4);
+    set_number(L, "old_first", hunk.old.first + 1);
+    set_number(L, "old_count", hunk.old.count);
+    set_number(L, "first", hunk.new.first + 1);
+    set_number(L, "count", hunk.new.count);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int match(lua_State *L) {
+  enum { PRINTS = 1, CHANGES, PREFERRED };
+  mj_str prints = check_prints(L, PRINTS);
+  size_t change_count = (size_t)mj_lua_check_list(L, CHANGES), total = 0;
+  size_t range_count = lua_isnoneornil(L, PREFERRED) ? 0 : (size_t)mj_lua_check_list(L, PREFERRED);
+  mj_written *changes = lua_newuserdatauv(L, change_count * sizeof *changes, 0);
+  mj_range *ranges = lua_newuserdatauv(L, range_count * sizeof *ranges, 0);
+  for (size_t i = 0; i < change_count; i++) {
+    changes[i] = (mj_written){
+        prints_field(L, CHANGES, i, "before", true), prints_field(L, CHANGES, i, "lines", false),
+        prints_field(L, CHANGES, i, "after", true), number_field(L, CHANGES, i, "at") - 1};
+    total += (changes[i].before.len + changes[i].lines.len + changes[i].after.len) / MJ_PRINT_SIZE;
+    luaL_argcheck(L, total <= MJ_MOST_LINES, CHANGES, "more than 2^26 lines");
+  }
+  for (size_t i = 0; i < range_count; i++) {
+    ranges[i].first = number_field(L, PREFERRED, i, "first") - 1;
+    ranges[i].count = number_field(L, PREFERRED, i, "count");
+    luaL_argcheck(L, !i || ranges[i - 1].first <= ranges[i].first, PREFERRED, "not sorted");
+  }
+
+  results *found = mj_lua_temporary(L, &results_class);
+  mj_lua_must(
+      L, mj_match_changes(&found->matches, prints, changes, change_count, ranges, range_count));
+  mj_lua_new_list(L, found->matches.count);
+  for (size_t i = 0; i < found->matches.count; i++) {
+    lua_createtable(L, 0, 3);
+    set_number(L, "change", found->matches.items[i].change + 1);
+    set_number(L, "first", found->matches.items[i].lines.first + 1);
+    set_number(L, "count", found->matches.items[i].lines.count);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+const luaL_Reg mj_lua_line_functions[] = {
+    {"fingerprints", fingerprints}, {"diff", diff}, {"match", match}, {NULL, NULL}};
