@@ -166,4 +166,15 @@ function set_up.run(snapshot, options)
   return { agents = names, changes = changes, refused = refused, todo = todo, warnings = snapshot.warnings.list }
 end
 
+---What a dry run finds for the agents that run the hook.
+---@param snapshot mjchanged.Snapshot
+---@return mjchanged.Initialized
+function set_up.survey(snapshot)
+  local hooked = set_up.hooked(snapshot)
+  if not hooked[1] then
+    return { agents = {}, changes = {}, refused = {}, todo = {}, warnings = {} }
+  end
+  return set_up.run(snapshot, { agents = hooked, dry_run = true })
+end
+
 return set_up
