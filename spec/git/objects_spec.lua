@@ -1,4 +1,5 @@
 local Repo = require("spec.support.repo")
+local expect = require("spec.support.expect")
 local random = require("spec.support.random")
 local shell = require("spec.support.shell")
 
@@ -86,20 +87,94 @@ describe("the native back end reads objects as git does", function()
     assert.same({ is_right = true, libgit2 = "true" }, compare(repo, "-1 HEAD"))
   end)
 
-  it("and gives a damaged pack's content rightly or not at all", function()
-    local repo = edited_repository(6, 100)
-    local path = repo:sh("git repack -adfq; chmod +w .git/objects/pack/*; printf %s .git/objects/pack/*.pack")
-    local commits = commits_of(repo, "HEAD")
-    local sound, expected, failures = repo:read(path), read_by_git(repo, commits), 0
-    for _ = 1, 30 do
-      local at = math.random(13, #sound - 20)
-      repo:write {
-        [path] = sound:sub(1, at - 1) .. string.char(sound:byte(at) ~ 1 << math.random(0, 7)) .. sound:sub(at + 1),
-      }
-      local result = read_natively(repo, commits)
-      assert.is_true(result.code == 1 or result.out == expected, at)
-      failures = failures + result.code
+  for size, lines in pairs { small = 100, large = 80000 } do
+    it("and gives the content of a damaged pack of " .. size .. " files rightly or not at all", function()
+      local repo = edited_repository(3, lines)
+      local path = repo:sh("git repack -adfq; chmod +w .git/objects/pack/*; printf %s .git/objects/pack/*.pack")
+      local commits = commits_of(repo, "HEAD")
+      local sound, expected, failures = repo:read(path), read_by_git(repo, commits), 0
+      for round = 1, 30 do
+        local at = math.random(13, #sound - 20)
+        local rest = round % 3 > 0 and string.char(sound:byte(at) ~ 1 << math.random(0, 7)) .. sound:sub(at + 1) or ""
+        repo:write { [path] = sound:sub(1, at - 1) .. rest }
+        local result = shell.run("timeout 20 lua5.4 .git/read_all.lua " .. commits, { cwd = repo.root })
+        assert.is_true(result.code == 1 or result.out == expected, at)
+        failures = failures + result.code
+      end
+      assert.is_true(failures > 15 and compare(repo:write { [path] = sound }, "HEAD").is_right)
+    end)
+  end
+end)
+
+describe("a damaged loose object", function()
+  -- Gives the repository, and the directory that has its objects, all loose.
+  local function loose_repository(is_shared)
+    local repo = edited_repository(2, 80000)
+    repo:sh("mv .git/objects/pack .git/p; git unpack-objects -q <.git/p/*.pack")
+    if not is_shared then
+      return repo, repo
     end
-    assert.is_true(failures > 15 and compare(repo:write { [path] = sound }, "HEAD").is_right)
+    local clone = Repo.at(shell.directory())
+    clone:sh("git clone -q --shared --no-checkout " .. repo.root .. " .")
+    return clone:write { [".git/read_all.lua"] = READ_ALL }, repo
+  end
+
+  local function file_of(repo, name)
+    local path = ".git/objects/" .. repo:sh("git rev-parse " .. name):gsub("^(..)(%x+)\n", "%1/%2")
+    repo:sh("chmod u+w " .. path)
+    return path
+  end
+
+  local function cut(bytes)
+    return bytes:sub(1, random.pick { 0, 1, math.random(2, 40), math.random(#bytes - 1), #bytes - 1 })
+  end
+
+  local function flip(bytes)
+    local at = math.random(random.pick { 30, #bytes })
+    return bytes:sub(1, at - 1) .. string.char(bytes:byte(at) ~ 1 << math.random(0, 7)) .. bytes:sub(at + 1)
+  end
+
+  for place, is_shared in pairs { ["of the repository"] = false, ["of an alternate"] = true } do
+    it(place .. " is named, whatever its kind and size", function()
+      local repo, owner = loose_repository(is_shared)
+      local head = repo:head()
+      local expected = read_by_git(repo, head)
+      assert.same({ is_right = true, libgit2 = "false" }, compare(repo, "-1 HEAD"))
+      for _, name in ipairs { "HEAD", "HEAD:", "HEAD:small", "HEAD:long" } do
+        local path = file_of(owner, name)
+        local sound = owner:read(path)
+        for _, damage in ipairs { cut, cut, cut, cut, flip, flip, flip, flip } do
+          owner:write { [path] = damage(sound) }
+          local result = shell.run("timeout 20 lua5.4 .git/read_all.lua " .. head, { cwd = repo.root })
+          if damage == cut or result.out ~= expected then -- zlib's padding can be flipped at no cost
+            expect.exit(1, path .. ": it is corrupt", result)
+          end
+        end
+        owner:write { [path] = sound }
+      end
+    end)
+  end
+
+  it("stops each command, by each way of naming a commit, on both back ends", function()
+    local repo = Repo.new { "a" }
+    repo:sh("git tag -am v v; git commit -qm b --allow-empty; git checkout -qb other; git commit -qm c --allow-empty")
+    local described, short = repo:sh("git describe main; git rev-parse --short main"):match("(.-)\n(.-)\n")
+    for name, commands in pairs {
+      HEAD = { "list", "report", "checkpoint -m x", "--since main" },
+      main = { "--since @{-1}", "--since main@{now}", "--since " .. described, "--since " .. short },
+    } do
+      local path = file_of(repo, name)
+      local sound = repo:read(path)
+      for _, length in ipairs { 0, 40, #sound - 9 } do
+        repo:write { [path] = sound:sub(1, length) }
+        for _, command in ipairs(commands) do
+          for _, backend in ipairs { "native", "command" } do
+            local line = ("timeout 20 mjchanged --backend %s %s"):format(backend, command)
+            expect.exit(13, path:match("%x+$"), shell.run(line, { cwd = repo.root }))
+          end
+        end
+      end
+      repo:write { [path] = sound }
+    end
   end)
 end)

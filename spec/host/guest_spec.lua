@@ -36,6 +36,7 @@ describe("the module, as a guest,", function()
   it("loads libgit2 only to read an unusual object, and asks git where it cannot #unsanitized", function()
     local repo, decoys = Repo.at(shell.directory()), shell.directory()
     repo:sh("git clone -q --shared " .. Repo.new({ "a" }).root .. " .; echo >>a")
+    repo:sh('git -C "$(git remote get-url origin)" repack -adq')
     local script = [[local repo = require("mjchanged").open()
       local function loaded() return io.open("/proc/self/maps"):read("a"):match("libgit2%.so%.%d+%.%d+") end
       repo:classifier()

@@ -46,6 +46,17 @@ static mj_str unread(const conversation *talk) {
   return mj_str_skip(mj_buf_str(&talk->git->out), talk->taken);
 }
 
+/* git answers "missing" for a damaged object too, but it complains first. */
+static bool tells_of_damage(mj_str complaint) {
+  static const char *const signs[] = {
+      "corrupt",  "unable to unpack", "unable to parse",     "is empty",
+      "too long", "failed to read",   "does not match index"};
+  for (size_t i = 0; i < MJ_COUNT(signs); i++)
+    if (mj_str_contains(complaint, mj_str_of(signs[i])))
+      return true;
+  return false;
+}
+
 static mj_status wait_for_more(conversation *talk) {
   if (!unread(talk).len) {
     mj_buf_cut(&talk->git->out, 0);
@@ -91,7 +102,8 @@ static mj_status take_answer(header *out, mj_buf *content, conversation *talk, m
   talk->taken += line.len + 1;
   *out = header_of(line, type);
   if (!out->id.hex[0])
-    return MJ_OK;
+    return tells_of_damage(mj_buf_str(&talk->git->err)) ? mj_git_failure(talk->git, "cat-file")
+                                                        : MJ_OK;
   size_t wanted = out->size < limit ? out->size : limit;
   MJ_TRY(take_bytes(content, talk, wanted));
   return take_bytes(NULL, talk, out->size - wanted + 1);
@@ -127,7 +139,8 @@ mj_status mj_command_resolve(mj_id *out, mj_repo *repo, const char *revision) {
   }
   *out = found.id;
   /* git dies, rather than answering, on such revisions as an absent @{upstream}. */
-  bool died_on_revision = status == MJ_IO && strstr(revision, "@{");
+  bool died_on_revision =
+      status == MJ_IO && strstr(revision, "@{") && !tells_of_damage(mj_str_of(mj_error_message()));
   return died_on_revision || (!status && !found.has_type) ? MJ_FAIL_BAD_REVISION(revision) : status;
 }
 

@@ -20,6 +20,7 @@ mj_status mj_git_failure(const mj_process *process, const char *subcommand) {
   mj_str cause = MJ_STR("it gave no reason");
   for (mj_str line; mj_str_next(&line, &rest, '\n');) {
     bool fatal = mj_str_take(&line, MJ_STR("fatal: "));
+    mj_str_take(&line, MJ_STR("error: "));
     if (line.len)
       cause = line;
     if (fatal)

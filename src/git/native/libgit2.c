@@ -2,10 +2,12 @@
 
 #include <dlfcn.h>
 #include <git2.h>
+#include <git2/sys/odb_backend.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
 #include "git/native/fallback.h"
+#include "git/native/loose.h"
 
 #if defined(__APPLE__)
 #define LIBRARY MJ_LIBGIT2_DIRECTORY "libgit2." LIBGIT2_SOVERSION ".dylib"
@@ -16,9 +18,9 @@
 /* clang-format off */
 #define EACH_FUNCTION(X) \
   X(error_last) X(libgit2_init) X(libgit2_shutdown) X(object_free) X(object_id) \
-  X(odb_exists_prefix) X(odb_free) X(odb_object_data) X(odb_object_free) X(odb_object_size) \
-  X(odb_object_type) X(odb_open) X(odb_read) X(odb_read_header) X(repository_free) \
-  X(repository_open_ext) X(revparse_single)
+  X(odb_add_backend) X(odb_exists_prefix) X(odb_free) X(odb_object_data) X(odb_object_free) \
+  X(odb_object_size) X(odb_object_type) X(odb_open) X(odb_read) X(odb_read_header) \
+  X(repository_free) X(repository_odb) X(repository_open_ext) X(revparse_single)
 /* clang-format on */
 #define DECLARE(name) __typeof__(git_##name) *(name);
 #define FIND(name) &&(*(void **)&git.name = dlsym(library, "git_" #name))
@@ -151,15 +153,45 @@ mj_status mj_libgit2_expand(mj_id *out, mj_repo *repo, mj_str digits) {
   return status_of(error, repo);
 }
 
-mj_status mj_libgit2_resolve(mj_id *out, const mj_repo *repo, const char *revision) {
+/* libgit2 asks this for each object before it reads one itself. */
+typedef struct {
+  git_odb_backend backend;
+  mj_repo *repo;
+  mj_status status;
+} guard;
+
+static int stop_at_damage(void **data, size_t *size, git_object_t *kind, git_odb_backend *backend,
+                          const git_oid *oid) {
+  (void)data, (void)size, (void)kind;
+  guard *self = (guard *)backend;
+  mj_id id = id_of(oid);
+  mj_buf content = {0};
+  mj_object_type type;
+  if (!self->status)
+    self->status = mj_loose_read(&content, &type, self->repo, &id, (mj_read_options){0});
+  mj_buf_free(&content);
+  return self->status ? GIT_ERROR : GIT_PASSTHROUGH;
+}
+
+static void free_nothing(git_odb_backend *backend) {
+  (void)backend;
+}
+
+mj_status mj_libgit2_resolve(mj_id *out, mj_repo *repo, const char *revision) {
   MJ_TRY(start());
+  guard first = {
+      {GIT_ODB_BACKEND_VERSION, .read = stop_at_damage, .free = free_nothing}, repo, MJ_OK};
   git_repository *opened = NULL;
+  git_odb *objects = NULL;
   git_object *object = NULL;
   unsigned flags = GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_BARE;
   bool is_found = !git.repository_open_ext(&opened, repo->git_dir.items, flags, NULL) &&
+                  !git.repository_odb(&objects, opened) &&
+                  !git.odb_add_backend(objects, &first.backend, INT16_MAX) &&
                   !git.revparse_single(&object, opened, revision);
   *out = is_found ? id_of(git.object_id(object)) : (mj_id){{0}};
   git.object_free(object);
+  git.odb_free(objects);
   git.repository_free(opened);
-  return MJ_OK;
+  return first.status;
 }

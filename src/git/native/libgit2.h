@@ -12,7 +12,7 @@ void mj_libgit2_let_go(mj_repo *repo);
 
 void mj_libgit2_close_objects(mj_native *native);
 
-/* `*type` is MJ_OBJECT_NONE where there is no such object. */
+/* Only for an object that is not loose. `*type` is MJ_OBJECT_NONE where there is no such object. */
 mj_status mj_libgit2_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
                           mj_read_options options);
 
@@ -20,6 +20,6 @@ mj_status mj_libgit2_read(mj_buf *out, mj_object_type *type, mj_repo *repo, cons
 mj_status mj_libgit2_expand(mj_id *out, mj_repo *repo, mj_str digits);
 
 /* The object that libgit2 takes a revision to name. Empty where it knows none. */
-mj_status mj_libgit2_resolve(mj_id *out, const mj_repo *repo, const char *revision);
+mj_status mj_libgit2_resolve(mj_id *out, mj_repo *repo, const char *revision);
 
 #endif

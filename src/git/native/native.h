@@ -13,6 +13,7 @@ typedef struct mj_native {
   mj_config config;
   mj_index index;
   bool has_index;
+  mj_paths object_directories;
   MJ_VEC(mj_pack) packs;
   bool has_packs;
   mj_pack_limits pack_limits;
@@ -22,6 +23,9 @@ typedef struct mj_native {
 
 /* Read once, and valid until mj_repo_forget. */
 mj_status mj_native_index(const mj_index **out, mj_repo *repo);
+
+/* The repository's own, and then its alternates. Valid until mj_repo_forget. */
+mj_status mj_native_object_directories(const mj_strs **out, mj_repo *repo);
 
 static inline bool mj_native_read_id(mj_id *out, mj_str hex) {
   return hex.len == MJ_SHA1_HEX_SIZE && mj_id_read(out, hex);

@@ -5,6 +5,7 @@
 #include "base/directory.h"
 #include "base/mapping.h"
 #include "git/native/libgit2.h"
+#include "git/native/loose.h"
 
 #define LARGEST MJ_MIB
 
@@ -55,56 +56,18 @@ static mj_object_type read_packed(mj_buf *out, mj_repo *repo, const mj_id *id, s
   return type;
 }
 
-/* Once inflated, a loose object is its type, a space, its size, a NUL and its content. */
-static mj_object_type unpack_loose(mj_buf *out, mj_str file, size_t largest) {
-  static const char *const names[] = {[MJ_OBJECT_COMMIT] = "commit ",
-                                      [MJ_OBJECT_TREE] = "tree ",
-                                      [MJ_OBJECT_BLOB] = "blob ",
-                                      [MJ_OBJECT_TAG] = "tag "};
-  mj_inflate(out, file, sizeof "commit 1048576");
-  mj_str header = mj_buf_str(out);
-  header.len = mj_str_find(header, '\0');
-  size_t skipped = header.len + 1;
-  mj_object_type type = MJ_OBJECT_TAG;
-  while (type && !mj_str_take(&header, mj_str_of(names[type])))
-    type--;
-  unsigned long size = strtoul(header.ptr, NULL, 10);
-  if (!type || size > largest || !mj_inflate(out, file, skipped + size))
-    return MJ_OBJECT_NONE;
-  memmove(out->items, out->items + skipped, size);
-  mj_buf_cut(out, size);
-  return type;
-}
-
-static mj_object_type read_loose(mj_buf *out, const mj_repo *repo, const mj_id *id,
-                                 size_t largest) {
-  mj_buf path = {0};
-  mj_buf file = {0};
-  mj_object_type type = MJ_OBJECT_NONE;
-  if (!MJ_BUF_SET(&path, mj_buf_str(&repo->common_dir), MJ_STR("/objects/"), {id->hex, 2},
-                  MJ_STR("/"), mj_str_of(id->hex + 2)) &&
-      !mj_file_read(&file, AT_FDCWD, path.items, (mj_read_options){.limit = LARGEST}))
-    type = unpack_loose(out, mj_buf_str(&file), largest);
-  mj_buf_free(&path);
-  mj_buf_free(&file);
-  return type;
-}
-
 mj_status mj_native_read_object(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
                                 mj_read_options options) {
   *type = MJ_OBJECT_NONE;
   if (strlen(id->hex) != MJ_SHA1_HEX_SIZE)
     return MJ_OK;
-  size_t limit = options.limit && options.limit < LARGEST ? options.limit : LARGEST;
-  size_t largest = options.head_only ? LARGEST : limit;
-  *type = read_packed(out, repo, id, largest);
-  if (!*type && repo->native->pack_limits.deltas) /* or else it is more likely one more delta */
-    *type = read_loose(out, repo, id, largest);
+  bool is_bounded = options.limit && options.limit < LARGEST && !options.head_only;
+  *type = read_packed(out, repo, id, is_bounded ? options.limit : LARGEST);
+  if (*type && options.limit && out->count > options.limit)
+    mj_buf_cut(out, options.limit);
   if (!*type)
-    return mj_libgit2_read(out, type, repo, id, options);
-  if (out->count > limit)
-    mj_buf_cut(out, limit);
-  return MJ_OK;
+    MJ_TRY(mj_loose_read(out, type, repo, id, options));
+  return *type ? MJ_OK : mj_libgit2_read(out, type, repo, id, options);
 }
 
 void mj_native_close_objects(mj_native *native) {
@@ -113,5 +76,6 @@ void mj_native_close_objects(mj_native *native) {
     mj_mapping_close(&native->packs.items[i].data);
   }
   free(native->packs.items);
+  mj_paths_free(&native->object_directories);
   mj_libgit2_close_objects(native);
 }

@@ -1,5 +1,5 @@
 /* Reading objects. To start libgit2 takes longer than all the rest of a short call, so the usual
- * objects are read without it: small ones, in the repository's own packs or loose. */
+ * objects are read without it: the loose ones, and small ones in the repository's own packs. */
 #ifndef MJ_GIT_NATIVE_OBJECTS_H
 #define MJ_GIT_NATIVE_OBJECTS_H
 

@@ -91,7 +91,8 @@ static size_t offset_of(mj_str index, mj_str id) {
   return 0;
 }
 
-bool mj_inflate(mj_buf *out, mj_str bytes, size_t size) {
+/* Replaces `out` with the zlib stream at the start of `bytes`, which must have `size` bytes. */
+static bool inflate_exactly(mj_buf *out, mj_str bytes, size_t size) {
   out->count = 0;
   if (MJ_RESERVE(out, size + 1))
     return false;
@@ -138,7 +139,7 @@ static mj_object_type read_at(mj_buf *out, const mj_pack *pack, size_t offset,
   if (!offset || from.is_overrun || size > limits->largest)
     return MJ_OBJECT_NONE;
   if (kind != OFFSET_DELTA && kind != ID_DELTA)
-    return mj_inflate(out, from.rest, (size_t)size) ? types[kind] : MJ_OBJECT_NONE;
+    return inflate_exactly(out, from.rest, (size_t)size) ? types[kind] : MJ_OBJECT_NONE;
 
   if (!limits->deltas || depth == DEEPEST)
     return MJ_OBJECT_NONE;
@@ -150,7 +151,7 @@ static mj_object_type read_at(mj_buf *out, const mj_pack *pack, size_t offset,
   mj_buf base = {0};
   mj_buf delta = {0};
   mj_object_type type = read_at(&base, pack, (size_t)base_at, limits, depth + 1);
-  bool is_made = type && mj_inflate(&delta, from.rest, (size_t)size) &&
+  bool is_made = type && inflate_exactly(&delta, from.rest, (size_t)size) &&
                  apply_delta(out, mj_buf_str(&base), mj_buf_str(&delta), limits->largest);
   mj_buf_free(&base);
   mj_buf_free(&delta);

@@ -18,8 +18,4 @@ typedef struct {
 /* Replaces `out` with the object's content. MJ_OBJECT_NONE where it was not read. */
 mj_object_type mj_pack_read(mj_buf *out, const mj_pack *pack, mj_str id, mj_pack_limits *limits);
 
-/* Replaces `out` with the zlib stream at the start of `bytes`. False unless that has `size` bytes;
- * `out` then holds as many of them as could be read. */
-bool mj_inflate(mj_buf *out, mj_str bytes, size_t size);
-
 #endif

@@ -40,7 +40,7 @@ static bool is_abbreviation(mj_str name) {
          mj_str_span(name, MJ_HEX_DIGITS) == name.len;
 }
 
-/* For @{-N}, a date, and the output of `git describe`. libgit2 knows fewer spellings of them than
+/* For @{-N} and a date. libgit2 knows fewer spellings of them than
  * git, so it is asked only where git cannot be. */
 static mj_status find_rare(mj_id *out, resolver *r, mj_str start) {
   if (mj_fallback_is_possible(r->repo))
@@ -50,11 +50,18 @@ static mj_status find_rare(mj_id *out, resolver *r, mj_str start) {
   return out->hex[0] ? MJ_OK : for_git(r);
 }
 
-/* `git describe` prints TAG-COUNT-gID. */
-static bool may_be_described(mj_str name) {
-  while (name.len && mj_is_one_of(name.ptr[name.len - 1], MJ_HEX_DIGITS))
-    name.len--;
-  return mj_str_ends(name, MJ_STR("-g"));
+/* `git describe` prints TAG-COUNT-gID. Which of those git takes depends on its version. */
+static mj_status find_described(mj_id *out, resolver *r, mj_str name) {
+  size_t at = name.len;
+  while (at && mj_is_one_of(name.ptr[at - 1], MJ_HEX_DIGITS))
+    at--;
+  mj_str digits = mj_str_skip(name, at);
+  if (!mj_str_ends(mj_str_first(name, at), MJ_STR("-g")))
+    return not_understood(r);
+  if (!mj_fallback_is_possible(r->repo) && !mj_native_read_id(out, digits) &&
+      is_abbreviation(digits))
+    MJ_TRY(mj_libgit2_expand(out, r->repo, digits));
+  return out->hex[0] ? MJ_OK : for_git(r);
 }
 
 static mj_status find_named(mj_id *out, resolver *r, mj_str name) {
@@ -67,7 +74,7 @@ static mj_status find_named(mj_id *out, resolver *r, mj_str name) {
     return MJ_OK;
   if (mj_str_equal(name, MJ_STR("HEAD")))
     return MJ_FAIL_BAD_REVISION(r->revision);
-  return may_be_described(name) ? find_rare(out, r, name) : not_understood(r);
+  return find_described(out, r, name);
 }
 
 /* `start` is a name, perhaps followed by "@{SELECTOR}". */
