@@ -106,20 +106,43 @@ for _, backend in ipairs { "native", "command" } do
 end
 
 describe("a tracked directory that is a git directory", function()
-  it("runs no program where git refuses it", function()
-    local home = shell.directory()
-    local config =
-      '[core]\nrepositoryFormatVersion=0\nbare=false\nworktree=.\nignoreCase\nfsmonitor="touch ~/ran; false"\n'
-    local repo = Repo.new { "in/objects/k", "in/refs/k", "in/deep/k", ["in/HEAD"] = "ref: refs/heads/a\n" }
-    repo:write({ ["in/config"] = config }):commit()
-    shell.write(home .. "/.gitconfig", "[safe]\nbareRepository = explicit\n")
-    for _, arguments in ipairs { "-C in", "-C in/deep", "-C in --backend native", "-C in checkpoint -m x" } do
-      local result = repo:mj(arguments, { env = { HOME = home } })
-      assert.same({ true, "" }, { result.code ~= 0, result.out }, arguments)
-      assert.is_nil(io.open(home .. "/ran"), arguments)
+  local CONFIG = '[core]\nrepositoryFormatVersion=0\nbare=false\nignoreCase\nfsmonitor="touch ~/ran; false"\nworktree='
+  local HEAD = "ref: refs/heads/a\n"
+
+  local function embedded(work_tree, head)
+    local files = { "in/objects/k", "in/refs/k", "in/deep/k", ["in/HEAD"] = head, ["in/config"] = CONFIG .. work_tree }
+    return Repo.new(files), shell.directory()
+  end
+
+  for _, work_tree in ipairs { ".", "..", "deep" } do
+    it("is used only if GIT_DIR names it, with its work tree at " .. work_tree, function()
+      local repo, home = embedded(work_tree, HEAD)
+      for _, backend in ipairs { "auto", "native", "command" } do
+        for _, arguments in ipairs { "-C in", "-C in/deep", "-C in report", "-C in diff", "-C in checkpoint -m x" } do
+          local result = repo:mj(("--backend %s %s"):format(backend, arguments), { env = { HOME = home } })
+          assert.same({ 2, "" }, { result.code, result.out }, arguments)
+          assert.matches("only if GIT_DIR names it", result.err)
+        end
+      end
+      assert.is_nil(io.open(home .. "/ran"))
+      assert.equal(0, repo:mj("", { cwd = repo.root .. "/in", env = { HOME = home, GIT_DIR = "." } }).code)
+      assert(io.open(home .. "/ran")):close()
+    end)
+  end
+
+  it("is not used where only git takes it for one, or where git finds the repository", function()
+    local repo, home = embedded(".", HEAD .. ("\n"):rep(2 << 20))
+    repo:mj("-C in report", { env = { HOME = home } })
+    assert.equal(2, repo:mj("-C in report", { env = { HOME = home, GIT_CONFIG_PARAMETERS = "'a.b=c'" } }).code)
+    assert.is_nil(io.open(home .. "/ran"))
+  end)
+
+  it("is not taken for a work tree that lies in its own git directory", function()
+    local repo = Repo.new { "a" }
+    repo:write { [".git/tree/.git"] = "gitdir: ..\n", [".git/tree/a"] = "edited" }
+    for _, backend in ipairs { "native", "command" } do
+      assert.equal("a\n", repo:mj("-C .git/tree --backend " .. backend).out)
     end
-    assert.equal(0, repo:mj("", { cwd = repo.root .. "/in", env = { HOME = home, GIT_DIR = "." } }).code)
-    assert(io.open(home .. "/ran")):close()
   end)
 end)
 

@@ -60,6 +60,12 @@ void mj_native_forget_index(mj_repo *repo);
 /* The failures that both back ends must word alike. */
 #define MJ_FAIL_NO_REPOSITORY(directory) \
   MJ_FAIL(MJ_NOT_A_REPOSITORY, "not in a git work tree: %s", (directory))
+/* A clone can hold such a directory, with a config that makes git run programs. */
+#define MJ_FAIL_GIT_DIRECTORY(directory)                                                          \
+  MJ_FAIL(                                                                                        \
+      MJ_NOT_A_REPOSITORY,                                                                        \
+      "not in a git work tree: %s is in a git directory, which is used only if GIT_DIR names it", \
+      (directory))
 #define MJ_FAIL_BAD_REVISION(revision) \
   MJ_FAIL(MJ_BAD_REVISION, "bad revision '%s': it names no commit here", (revision))
 #define MJ_FAIL_NO_OBJECT(id, type)      \

@@ -1,9 +1,12 @@
 /* The command back end: it asks git, so it is exact by definition. */
 #include "git/backend.h"
 
+#include <unistd.h>
+
 #include "base/path.h"
 #include "git/command/questions.h"
 #include "git/command/run.h"
+#include "git/environment.h"
 
 /* git prints back an option that it does not know. This one parts the answers, because a path may
  * hold a newline but a real path has no two slashes in a row. */
@@ -36,6 +39,21 @@ static mj_status failure_to_discover(mj_str complaint, const char *directory) {
   return is_refused ? MJ_NOT_A_REPOSITORY : MJ_IO;
 }
 
+/* Above the start, git may have come upon the git directory itself. It has not if it met a ".git"
+ * first, as in a work tree that lies in its own git directory. */
+static mj_status refuse_git_directory(const mj_repo *repo, const char *directory) {
+  mj_str start = mj_str_of(directory), root = mj_buf_str(&repo->root);
+  if (mj_git_variable(repo, "GIT_DIR") || !mj_path_within(start, mj_buf_str(&repo->git_dir)))
+    return MJ_OK;
+  mj_buf entry = {0};
+  MJ_TRY(MJ_BUF_SET(&entry, root, MJ_STR("/.git")));
+  bool has_met = mj_path_within(start, root) && mj_path_within(root, mj_buf_str(&repo->git_dir)) &&
+                 access(entry.items, F_OK) == 0;
+  mj_buf_free(&entry);
+  return has_met ? MJ_OK : MJ_FAIL_GIT_DIRECTORY(directory);
+}
+
+/* rev-parse runs no program that a config names. */
 static mj_status discover(mj_repo *repo, const char *directory) {
   mj_process git = {0};
   mj_status status = mj_git_run_in(&git, repo, directory, 0,
@@ -47,7 +65,7 @@ static mj_status discover(mj_repo *repo, const char *directory) {
   mj_buf *places[] = {&repo->root, &repo->git_dir, &repo->common_dir};
   for (size_t i = 0; !status && i < MJ_COUNT(places); i++)
     status = take_place(places[i], &text, directory);
-  return mj_git_done(&git, status);
+  return mj_git_done(&git, status ? status : refuse_git_directory(repo, directory));
 }
 
 static mj_status prepare(mj_repo *repo) {

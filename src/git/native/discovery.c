@@ -19,13 +19,6 @@ typedef struct {
   mj_config format;
 } search;
 
-/* For a place that is no ordinary repository, but of which git may make something. */
-static mj_status leave_to_git(const search *s, const mj_buf *place, const char *what) {
-  if (!mj_fallback_is_possible(s->repo))
-    return MJ_FAIL_NO_REPOSITORY(s->start);
-  return MJ_FAIL(MJ_UNSUPPORTED, "%s is %s", place->items, what);
-}
-
 /* The length of the deepest of GIT_CEILING_DIRECTORIES above the start, with its final slash. */
 static mj_status find_ceiling(size_t *out, search *s) {
   const char *variable = getenv("GIT_CEILING_DIRECTORIES");
@@ -62,12 +55,15 @@ static mj_status look_in_top(bool *found, search *s) {
   MJ_TRY(MJ_BUF_SET(&s->probe.git_dir, mj_buf_str(&s->path)));
   MJ_TRY(mj_probe_run(&result, &s->probe));
   *found = result == MJ_PROBE_GIT_DIR;
+  if (*found)
+    return MJ_OK;
+  if (result != MJ_PROBE_NOTHING && mj_fallback_is_possible(s->repo))
+    return MJ_FAIL(MJ_UNSUPPORTED, "%s is a file that leads to no repository", s->path.items);
   if (result != MJ_PROBE_NOTHING)
-    return *found ? MJ_OK : leave_to_git(s, &s->path, "a file that leads to no repository");
-  /* A clone can hold such a directory, with a config that makes git run programs. */
+    return MJ_FAIL_NO_REPOSITORY(s->start);
   MJ_TRY(MJ_BUF_SET(&s->probe.git_dir, mj_buf_str(&s->top)));
   MJ_TRY(mj_probe_run(&result, &s->probe));
-  return result == MJ_PROBE_NOTHING ? MJ_OK : leave_to_git(s, &s->top, "itself a git directory");
+  return result == MJ_PROBE_NOTHING ? MJ_OK : MJ_FAIL_GIT_DIRECTORY(s->start);
 }
 
 static mj_status search_upward(search *s) {
