@@ -84,6 +84,42 @@ describe("a sandboxed check's ctx", function()
     end
   end)
 
+  for _, backend in ipairs { "auto", "command" } do
+    it("reads no file that git ignores, by any function or link, through " .. backend, function()
+      local TEXT = "# @generated\npin: 4711\n"
+      local repo = Repo.new { ["forced.env"] = TEXT, ["deep/.gitignore"] = "own\n", ["tracked"] = TEXT }
+      repo:write({ [".gitignore"] = "*.env\n!open.env\nprivate/\n" }):commit()
+      repo:sh("git init -q nested; echo own >nested/.git/info/exclude; git config core.ignoreCase true")
+      repo:sh("ln -s a.env link; ln -s private linked; ln -s tracked harmless.env")
+      local closed = { "a.env", "B.ENV", "private/a", "deep/own", "nested/own", ".ai/local/a" }
+      local open = { "forced.env", "open.env", "new", "nested/new" }
+      for _, path in ipairs(closed) do
+        repo:write { [path] = TEXT }
+      end
+      for _, path in ipairs(open) do
+        repo:write { [path] = TEXT }
+      end
+      local body = [[local p = %q
+        return { select(3, ctx.read(p)), select(3, ctx.yaml(p)), (select(3, ctx.peek(p))) }, ctx.signs { p }]]
+      for _, path in ipairs { "link", "linked/a", "deep/../a.env", "./a.env", table.unpack(closed) } do
+        assert.same({ { "refused", "refused", "refused" }, {} }, ask(repo, body:format(path), backend), path)
+      end
+      for _, path in ipairs(open) do
+        assert.same({ {}, { [path] = "notice" } }, ask(repo, body:format(path), backend), path)
+      end
+      assert.same({ TEXT }, ask(repo, "return ctx.read('harmless.env')", backend))
+    end)
+  end
+
+  it("quotes no ignored file, as a record or as an extension", function()
+    local path = ".ai/local/state/checkpoints/a.md"
+    local repo = Repo.new { [".gitignore"] = ".env\n" }
+    repo:write { [path] = "---\npin4711: a\npin4711: b\n---\n", [".env"] = "a pin4711" }
+    repo:sh("mkdir .mjchanged; ln -s ../.env .mjchanged/link.lua")
+    expect.warning(repo:workspace():changed().warnings, ".mjchanged/link.lua", 1, "a link to a file that git ignores")
+    assert.same({ [2] = "not a readable record" }, ask(repo, ("local a, b = ctx.record(%q) return a, b"):format(path)))
+  end)
+
   for _, backend in ipairs { "native", "command" } do
     it("gives the declarations of the work tree and of commits, through " .. backend, function()
       local repo = Repo.new { [Repo.SCOPE] = "out: {paths: [a]}" }

@@ -87,13 +87,13 @@ describe("an extension", function()
     expect.warning(result.warnings, FILE, 1, "a number among its 'names'")
   end)
 
-  for _, name in ipairs { "merged-in", "baseline" } do
-    it("keeps the name " .. name .. ", though a session counts under it too", function()
+  for _, name in ipairs { "merged-in", "baseline", "others", "setup" } do
+    it("cannot have the name " .. name, function()
       local repo =
         Repo.new { [FILE] = ("return { sources = { [%q] = function() return { files = 'gen' } end } }"):format(name) }
-      repo:mj("session start")
-      local changed = repo:write({ "gen", "work" }):json("session close").changed
-      assert.same({ { "work" }, 1 }, { changed.files, changed.counts[name] })
+      local result = repo:write({ "gen" }):workspace():changed()
+      assert.same({ "gen" }, result.files)
+      expect.warning(result.warnings, FILE, 1, "a name that is taken")
     end)
   end
 

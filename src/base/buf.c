@@ -29,6 +29,11 @@ void mj_buf_cut(mj_buf *buf, size_t count) {
     buf->items[count] = '\0';
 }
 
+void mj_buf_lower(mj_buf *buf) {
+  for (size_t i = 0; i < buf->count; i++)
+    buf->items[i] = mj_lower(buf->items[i]);
+}
+
 void mj_buf_free(mj_buf *buf) {
   free(buf->items);
   *buf = (mj_buf){0};

@@ -18,6 +18,9 @@ mj_status mj_buf_set(mj_buf *buf, const mj_str *parts, size_t count);
 /* Cuts the content to its first `count` bytes. */
 void mj_buf_cut(mj_buf *buf, size_t count);
 
+/* Puts its ASCII letters in lower case. */
+void mj_buf_lower(mj_buf *buf);
+
 void mj_buf_free(mj_buf *buf);
 
 static inline mj_str mj_buf_str(const mj_buf *buf) {

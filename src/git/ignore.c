@@ -23,6 +23,8 @@ static mj_status add_line(mj_ignore *ignore, mj_buf *glob, mj_str text) {
   line.directories_only = mj_path_is_directory(text);
   text.len -= line.directories_only;
   MJ_TRY(mj_git_pattern(glob, MJ_STR(""), text));
+  if (ignore->folds)
+    mj_buf_lower(glob);
   MJ_TRY(MJ_PUSH(&ignore->lines, line));
   return mj_globset_add(&ignore->set, mj_buf_str(glob));
 }

@@ -40,14 +40,14 @@ mj_status mj_ignore_read_excludes(mj_ignore *ignore, mj_repo *repo, mj_warnings 
 typedef struct {
   mj_repo *repo;
   mj_str path;
-  mj_buf file;
+  mj_buf file, tested;
   mj_glob_cursor cursor;
   mj_warnings unheard; /* not passed on: the status gives the same warnings */
 } search;
 
 /* Judges the next name on the path after its first `directory` bytes, and then those beneath it. */
 static mj_status descend(bool *out, search *s, const mj_ignore *outer, size_t directory) {
-  mj_ignore own = {.outer = outer, .directory_length = directory};
+  mj_ignore own = {.outer = outer, .directory_length = directory, .folds = outer->folds};
   size_t end = directory + mj_str_find(mj_str_skip(s->path, directory), '/');
   bool is_directory = end < s->path.len;
   mj_status status = MJ_BUF_SET(&s->file, mj_buf_str(&s->repo->root), MJ_STR("/"),
@@ -55,7 +55,8 @@ static mj_status descend(bool *out, search *s, const mj_ignore *outer, size_t di
   if (!status)
     status = mj_ignore_read_file(&own, AT_FDCWD, mj_buf_str(&s->file), true, &s->unheard);
   if (!status)
-    status = mj_ignore_test(out, &s->cursor, &own, mj_str_first(s->path, end), is_directory);
+    status = mj_ignore_test(out, &s->cursor, &own, mj_str_first(mj_buf_str(&s->tested), end),
+                            is_directory);
   if (!status && !*out && is_directory)
     status = descend(out, s, &own, end + 1);
   mj_ignore_free(&own);
@@ -63,14 +64,20 @@ static mj_status descend(bool *out, search *s, const mj_ignore *outer, size_t di
 }
 
 mj_status mj_is_ignored(bool *out, mj_repo *repo, mj_str path) {
+  const mj_config *config;
+  MJ_TRY(mj_repo_config(&config, repo));
   search s = {.repo = repo, .path = path};
-  mj_ignore excludes = {0};
+  mj_ignore excludes = {.folds = mj_config_bool(config, "core.ignorecase", false)};
+  MJ_TRY(MJ_BUF_SET(&s.tested, path));
+  if (excludes.folds)
+    mj_buf_lower(&s.tested);
   mj_status status = mj_ignore_read_excludes(&excludes, repo, &s.unheard);
   if (!status)
     status = descend(out, &s, &excludes, 0);
   mj_ignore_free(&excludes);
   mj_glob_cursor_free(&s.cursor);
   mj_buf_free(&s.file);
+  mj_buf_free(&s.tested);
   mj_warnings_free(&s.unheard);
   return status;
 }

@@ -131,6 +131,14 @@ static int is_ignored(lua_State *L) {
   return 1;
 }
 
+static int is_tracked(lua_State *L) {
+  const mj_files *tracked;
+  mj_str path = mj_lua_check_str(L, 2);
+  MJ_LUA_TRY(L, mj_repo_tracked(&tracked, mj_lua_self(L)));
+  lua_pushboolean(L, mj_files_find(tracked, path) != NULL);
+  return 1;
+}
+
 /* An empty core.hooksPath only turns the hooks off for a while, as Gemini CLI's shell does. */
 static int hooks_directory(lua_State *L) {
   mj_repo *repo = mj_lua_self(L);
@@ -153,6 +161,7 @@ const luaL_Reg mj_lua_declaration_functions[] = {
     {"confine", confine},
     {"fingerprint", fingerprint},
     {"is_ignored", is_ignored},
+    {"is_tracked", is_tracked},
     {"layout", layout},
     {NULL, NULL},
 };

@@ -71,6 +71,12 @@ function declarations.confine(snapshot, path, is_store) end
 ---@return boolean?, string?, mjchanged.Code?
 function declarations.is_ignored(snapshot, path) end
 
+---Whether git's index has this root-relative path.
+---@param snapshot mjchanged.GitReader
+---@param path string
+---@return boolean?, string?, mjchanged.Code?
+function declarations.is_tracked(snapshot, path) end
+
 ---Where git looks for its hooks, as an absolute path.
 ---@param snapshot mjchanged.GitReader
 ---@return string?, string?, mjchanged.Code?

@@ -57,13 +57,16 @@ function context.basic(call, entry)
   ---@param path string
   ---@return string?, string?, mjchanged.Code?
   local function read(path)
-    local content, detail, code = snapshot:read_inside(guards.path("ctx.read", path))
-    if not content then
-      reads.failure = path .. ": " .. detail
+    local real, cause, code = guards.readable(snapshot, entry, guards.path("ctx.read", path))
+    local content ---@type string?
+    if real then
+      content, cause, code = mjchanged._internal.files.read(snapshot:absolute(real))
+    end
+    if not (real and content) then
+      reads.failure = path .. ": " .. cause
       return nil, reads.failure, code
     end
-    ---@cast detail string
-    reads.files[detail] = true
+    reads.files[real] = true
     if not ("/" .. path):find("/%.*/") then -- the path may be a link, which git names only in this plain spelling
       reads.files[path] = true
     end

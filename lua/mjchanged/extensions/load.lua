@@ -1,5 +1,6 @@
 --- Loads a repository's extensions. They are not trusted: each call into one runs its code anew, in
 --- a restricted Lua state of its own.
+local guards = require("mjchanged.extensions.context.guards")
 local internal = require("mjchanged")._internal
 local limits = require("mjchanged.extensions.limits")
 local quoting = require("mjchanged.util.quoting")
@@ -72,7 +73,15 @@ end
 ---@param file string
 local function load_file(snapshot, registry, file)
   local code, cause = snapshot:read_inside(file)
-  if code then
+  local real = code and cause
+  if
+    real
+    and real ~= file
+    and guards.is_ignored(snapshot, real)
+    and not internal.declarations.is_ignored(snapshot.git, file)
+  then
+    code, cause = nil, "a link to a file that git ignores" -- a syntax error would quote it
+  elseif code then
     code, cause = internal.text.decode(code)
   end
   if not code then

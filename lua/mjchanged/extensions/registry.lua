@@ -1,7 +1,7 @@
 --- Sources, record kinds and checks by name. Built-ins, a host's extensions and a repository's all
 --- come in through `add`, in that order, and the first to take a name keeps it.
-local Budget = require("mjchanged.extensions.budget")
 local failure = require("mjchanged.util.failure")
+local limits = require("mjchanged.extensions.limits")
 local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
@@ -168,13 +168,11 @@ end
 ---@param host_extensions mjchanged.Extension[]
 ---@return mjchanged.Registry
 function Registry.new(builtin, host_extensions)
-  -- The stamp uses "excluded". A session's "merged-in", "baseline" and "others" are left free: an
-  -- extension that has such a source keeps it, and shares the count.
-  local taken = lists.set { "excluded", table.unpack(Registry.DECLARATIONS) }
+  -- The stamp uses the first name, and a session counts paths under the next three.
+  local taken = lists.set { "excluded", "merged-in", "baseline", "others", table.unpack(Registry.DECLARATIONS) }
   local registry =
-    setmetatable({ sources = {}, writers = {}, checks = {}, budget = Budget.new(), taken = taken }, Registry)
+    setmetatable({ sources = {}, writers = {}, checks = {}, budget = limits.budget(), taken = taken }, Registry)
   registry:add(builtin, { is_builtin = true })
-  taken.setup = nil -- an extension written before the check "setup" came may have that name
   for _, extension in ipairs(host_extensions) do
     registry:add(extension)
   end

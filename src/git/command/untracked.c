@@ -14,8 +14,7 @@ static mj_status fold(mj_str *path, index_view *view) {
   if (!view->fold)
     return MJ_OK;
   MJ_TRY(MJ_BUF_SET(&view->folded, *path));
-  for (size_t i = 0; i < path->len; i++)
-    view->folded.items[i] = mj_lower(path->ptr[i]);
+  mj_buf_lower(&view->folded);
   *path = mj_buf_str(&view->folded);
   return MJ_OK;
 }

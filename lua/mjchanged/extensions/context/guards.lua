@@ -4,6 +4,8 @@ local limits = require("mjchanged.extensions.limits")
 local lists = require("mjchanged.util.lists")
 local mjchanged = require("mjchanged")
 
+local internal = mjchanged._internal
+
 local guards = {}
 
 local BYTES_FOR_A_SET = 256
@@ -69,6 +71,39 @@ function guards.path(name, path)
     error(("%s takes a path, a string of at most %d bytes, as its first argument"):format(name, limits.path_bytes), 0)
   end
   return path
+end
+
+---Whether this repository or one nested in it ignores a file. Where that cannot be learnt, it does.
+---@param snapshot mjchanged.Snapshot
+---@param path string With no link in it.
+---@return boolean
+function guards.is_ignored(snapshot, path)
+  if internal.declarations.is_tracked(snapshot.git, path) then
+    return false
+  elseif internal.declarations.is_ignored(snapshot.git, path) ~= false then
+    return true
+  end
+  for slash in path:gmatch("()/") do
+    local root = snapshot:absolute(path:sub(1, slash - 1))
+    if internal.files.kind(root .. "/.git") then
+      local nested = failure.catch(snapshot.beside, root)
+      return not nested or nested.root ~= root or guards.is_ignored(nested, path:sub(slash + 1))
+    end
+  end
+  return false
+end
+
+---Where a file really is, if this extension may read it. An ignored one may hold secrets.
+---@param snapshot mjchanged.Snapshot
+---@param entry mjchanged.Entry
+---@param path string
+---@return string?, string?, mjchanged.Code?
+function guards.readable(snapshot, entry, path)
+  local real, cause, code = snapshot:confine(path)
+  if real and entry.file and guards.is_ignored(snapshot, real) then
+    return nil, "ignored by git, so an extension may not read it", "refused"
+  end
+  return real, cause, code
 end
 
 ---The host's time counts toward an extension's deadline, but cannot be cut short from outside. So

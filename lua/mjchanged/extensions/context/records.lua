@@ -104,6 +104,8 @@ function records.record(access, path)
   local record, cause, code = stores.read(access.snapshot, store, path)
   if not (record or cause) then
     return false
+  elseif cause and access.entry.file and guards.is_ignored(access.snapshot, path) then
+    return nil, "not a readable record", code -- the cause may quote the file
   end
   return record, cause, code
 end

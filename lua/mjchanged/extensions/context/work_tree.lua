@@ -41,7 +41,7 @@ end
 ---@return string
 function work_tree.peek(access, path)
   local snapshot = access.snapshot
-  local real = failure.about(guards.path("ctx.peek", path), snapshot:confine(path))
+  local real = failure.about(guards.path("ctx.peek", path), guards.readable(snapshot, access.entry, path))
   local start, cause, code = internal.files.read(snapshot:absolute(real), signs.bytes, true)
   local head = code == "missing" and snapshot:facts().head
   if head then
@@ -88,7 +88,7 @@ function work_tree.signs(access, paths)
   local found = {} ---@type table<string, mjchanged.SignName>
   guards.in_batches(access.entry, "ctx.signs", paths, FILES_IN_A_BATCH, function(batch)
     local inside = lists.filter(batch, function(path)
-      return snapshot:confine(path) == path
+      return guards.readable(snapshot, access.entry, path) == path
     end)
     for path, sign in pairs(survey.by_reading(snapshot, inside, nil, has_changed)) do
       found[path] = sign
