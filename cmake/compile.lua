@@ -1,4 +1,25 @@
--- compile.lua SOURCE OUTPUT: as luac, which not every system installs beside its Lua.
-local output <close> = assert(io.open(arg[2], "wb"))
-assert(output:write(string.dump(assert(loadfile(arg[1])))))
-assert(output:flush())
+-- compile.lua OUTPUT VERSION NAME...: writes the C that defines src/lua/command/chunks.h. A name is
+-- that of a file here, or of an installed module. Unless this Lua is of VERSION, the source is kept.
+local output_path, version = ...
+
+local escapes = {}
+for byte = 0, 255 do
+  escapes[string.char(byte)] = ("\\%03o"):format(byte)
+end
+
+local lines = { '#include "lua/command/chunks.h"', "const mj_chunk mj_chunks[] = {" }
+for _, given in ipairs { select(3, ...) } do
+  local file = assert(io.open(given:find("/") and given or assert(package.searchpath(given, package.path)), "rb"))
+  local code = file:read("a"):gsub("^#[^\n]*", "")
+  file:close()
+  if _VERSION == "Lua " .. version then
+    code = string.dump(assert(load(code, "@" .. given)))
+  end
+  local name = given:gsub("%.lua$", ""):gsub("/", ".")
+  lines[#lines + 1] = ('{"%s", "%s", %d},'):format(name, code:gsub("[^A-Za-z0-9 _]", escapes), #code)
+end
+lines[#lines + 1] = "{NULL, NULL, 0}};\n"
+
+local output = assert(io.open(output_path, "w"))
+assert(output:write(table.concat(lines, "\n")))
+assert(output:close())

@@ -24,7 +24,7 @@ return function()
     measure.compare(name, measure.process(ours), measure.process(theirs), { goal = goal, rounds = 45 })
   end
 
-  compare("`list` through LuaRocks' wrapper : CMake's launcher", list(installed_by_luarocks()), plain)
+  compare("`list` through LuaRocks' wrapper : CMake's command", list(installed_by_luarocks()), plain)
   local counted =
     list("env", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=diff.external", "GIT_CONFIG_VALUE_0=", "mjchanged")
   compare("`list` under `GIT_CONFIG_COUNT` : `git status`", counted, { "env", table.unpack(status) }, { 1.5, 1 })

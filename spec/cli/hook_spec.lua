@@ -327,7 +327,8 @@ describe("the hook never blocks a tool", function()
   end)
 
   it("when it is broken, or killed #unsanitized", function()
-    local command = commands_of(repo, session.agent, "before")
+    -- Only the script that LuaRocks installs obeys LUA_INIT.
+    local command = "PATH=$PWD/lua/bin:$PATH; " .. commands_of(repo, session.agent, "before")
     for _, module in ipairs { "mjchanged.cli.main", "mjchanged.cli.commands.hook", "cjson.safe", "mjchanged.workspace" } do
       local env = { LUA_INIT_5_4 = ("package.preload[%q] = function() error('broken') end"):format(module) }
       harmless("broken", shell.run(command, { stdin = before, env = env }))

@@ -23,14 +23,14 @@ local function start()
 end
 
 local function traced(repo, options, arguments)
-  local command = "export TRACED=$$; exec strace -D %s lua5.4 $(command -v mjchanged) -q %s"
+  local command = "export TRACED=$$; exec strace -D %s mjchanged -q %s"
   return repo:sh(command:format(options, arguments), { stdin = "A body.\n" })
 end
 
 -- The calls that look into .git, start git or put a question to it, as { name, its number }.
 local function moments(repo, arguments)
   local log = shell.directory() .. "/log"
-  repo:sh(("strace -o %s lua5.4 $(command -v mjchanged) -q %s"):format(log, arguments), { stdin = "A body.\n" })
+  repo:sh(("strace -o %s mjchanged -q %s"):format(log, arguments), { stdin = "A body.\n" })
   local found, counts = {}, {}
   for line in io.lines(log) do
     local name = line:match("^([%w_]+)%(") or ""

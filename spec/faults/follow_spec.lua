@@ -34,12 +34,7 @@ describe("no work and no record is lost or doubled #unsanitized", function()
       two:edit("c")
       one:begin()
       repo:write { "b" }
-      local script = ("exec strace -o %s '%s' %s lua5.4 $(command -v mjchanged) %s"):format(
-        log,
-        WRITES,
-        options,
-        command
-      )
+      local script = ("exec strace -o %s '%s' %s mjchanged %s"):format(log, WRITES, options, command)
       return shell.run(script, { cwd = repo.root, stdin = prepare(repo, one) }), one, two
     end
 

@@ -16,7 +16,7 @@ describe("a session is whole or absent #unsanitized", function()
         repo:write({ "before" }):sh("rm -rf .ai work")
         assert(ws:start_session { session_key = "other", baseline = true })
         assert(action ~= "close" or ws:start_session { session_key = "own", baseline = true })
-        local command = "exec strace -o %s '%s' %s lua5.4 $(command -v mjchanged) session %s --key own"
+        local command = "exec strace -o %s '%s' %s mjchanged session %s --key own"
         return shell.run(command:format(log, WRITES, options, action), { cwd = repo.root })
       end
 

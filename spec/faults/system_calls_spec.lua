@@ -29,7 +29,7 @@ describe("a writer #unsanitized", function()
   local function traced(kind, options)
     remove_tree(repo.root .. "/.ai")
     assert(ws:start_session())
-    local command = "exec strace -o %s %s lua5.4 $(command -v mjchanged) -q write %s"
+    local command = "exec strace -o %s %s mjchanged -q write %s"
     return shell.run(command:format(log, options, kind), { cwd = repo.root, stdin = BODY })
   end
 
