@@ -24,7 +24,10 @@ mj_status mj_directory_open(int *out, int parent, const char *path) {
   return MJ_FAIL_ERRNO(errno, "cannot be opened");
 }
 
-static mj_file_kind examine(int fd, const char *name) {
+/* Some file systems give no type with a name. */
+static mj_file_kind kind_of_entry(int fd, const char *name, unsigned char type) {
+  if (type != DT_UNKNOWN)
+    return mj_file_kind_of((mode_t)DTTOIF(type));
   struct stat info;
   if (fstatat(fd, name, &info, AT_SYMLINK_NOFOLLOW) == 0)
     return mj_file_kind_of(info.st_mode);
@@ -53,8 +56,7 @@ mj_status mj_directory_each(int fd, mj_entry_visitor visit, void *context) {
       at += entry->d_reclen;
       if (!is_dot_or_dot_dot(entry->d_name))
         MJ_TRY(visit(context, mj_str_of(entry->d_name),
-                     entry->d_type == DT_UNKNOWN ? examine(fd, entry->d_name)
-                                                 : mj_file_kind_of((mode_t)DTTOIF(entry->d_type))));
+                     kind_of_entry(fd, entry->d_name, entry->d_type)));
     }
   return end_of_listing(size < 0 ? errno : 0);
 }
@@ -68,7 +70,8 @@ static mj_status visit_stream(DIR *stream, int fd, mj_entry_visitor visit, void 
     if (!entry)
       return end_of_listing(errno);
     if (!is_dot_or_dot_dot(entry->d_name))
-      MJ_TRY(visit(context, mj_str_of(entry->d_name), examine(fd, entry->d_name)));
+      MJ_TRY(visit(context, mj_str_of(entry->d_name),
+                   kind_of_entry(fd, entry->d_name, entry->d_type)));
   }
 }
 

@@ -1,4 +1,4 @@
-/* Running a program that shares this one's standard streams, never through a shell. */
+/* Running a program that shares this one's standard streams. No shell reads its arguments. */
 #ifndef MJ_BASE_FOREGROUND_H
 #define MJ_BASE_FOREGROUND_H
 
