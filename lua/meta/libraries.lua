@@ -3,7 +3,7 @@
 -- As much of argparse, dkjson and lua-cjson as is used.
 
 ---@class argparse.Element
----@field action fun(self: argparse.Element, action: function): argparse.Element
+---@field action fun(self: argparse.Element, action: function|string): argparse.Element
 ---@field argname fun(self: argparse.Element, name: string): argparse.Element
 ---@field args fun(self: argparse.Element, count: string): argparse.Element
 ---@field choices fun(self: argparse.Element, choices: string[]): argparse.Element

@@ -143,18 +143,6 @@ describe("with several sessions in a work tree,", function()
   end)
 end)
 
-describe("a start on a dirty tree with no baseline", function()
-  it("hints at one, on a terminal alone", function()
-    local repo = Repo.new():write { "a" }
-    local function on_terminal(arguments)
-      return repo:sh(("script -qec 'mjchanged session start %s' /dev/null"):format(arguments))
-    end
-    expect.contains(on_terminal("--key one"), "--baseline leaves it out")
-    expect.lacks(on_terminal("--key two --baseline"), "hint")
-    assert.equal("", repo:mj("session start").err)
-  end)
-end)
-
 describe("a writer", function()
   it("warns when git would stage its local records", function()
     for script, is_staged in pairs {

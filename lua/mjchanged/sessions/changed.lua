@@ -7,6 +7,7 @@ local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
 local reflog = require("mjchanged.work.reflog")
 local state = require("mjchanged.work.state")
+local text = require("mjchanged.util.text")
 local time = require("mjchanged.util.time")
 local work = require("mjchanged.work.rule")
 
@@ -16,9 +17,11 @@ local work = require("mjchanged.work.rule")
 ---@return mjchanged.TreeState
 ---@return string? base Its commit, or "NONE" before the first. Nil where that commit has gone.
 local function start_of(snapshot, session)
-  local dirty = baseline.read(snapshot, session)
   local started = time.parse(session.started_at or "") or 0
-  local start = { time = started, reflog = session.reflog, held = dirty.held, staged = dirty.staged, committed = {} }
+  local start = { time = started, reflog = session.reflog, held = {}, staged = {}, committed = {} }
+  start.branch, start.stashes = session.branch, session.stashes and text.words(session.stashes)
+  local dirty = baseline.read(snapshot, session)
+  start.held, start.staged = dirty.held, dirty.staged
   local named = session.start_head or "absent"
   if named == "NONE" then
     return start, named
@@ -86,6 +89,9 @@ return function(snapshot, session, options)
   local status = without_renames(snapshot:status(options))
   local start, base = start_of(snapshot, session)
   local step = work.between(snapshot, start, end_of(snapshot, status, start))
+  for path in pairs(step.put_away) do
+    step.paths[path] = nil
+  end
 
   local changes, seen = {}, {} ---@type mjchanged.SidedChange[], table<string, boolean>
   ---@param change mjchanged.SidedChange
@@ -101,7 +107,7 @@ return function(snapshot, session, options)
   end
   for _, dirty in ipairs(status) do
     local done = step.paths[dirty.path]
-    add(done and change_of(dirty.path, done, dirty) or dirty, "merged-in")
+    add(done and change_of(dirty.path, done, dirty) or dirty, dirty.status == "untracked" and "baseline" or "merged-in")
   end
   for _, by_path in ipairs { step.paths, step.moved } do
     for path, sides in pairs(by_path) do

@@ -22,6 +22,7 @@ local session_file = {}
 ---@field baseline boolean Whether it was started with one.
 ---@field followed true? Its tool calls are followed, and `path` is absolute.
 ---@field reflog string? Where HEAD's reflog ended at the start.
+---@field stashes string? The newest stashes at the start, with spaces between them.
 ---@field fault string? Why its file cannot be used. It then has no `session_id`.
 ---@field warnings mjchanged.Warning[]? From `start_session`.
 
@@ -39,7 +40,7 @@ local FIELDS = {
 }
 
 -- Majordomus warns of a key that it does not know, so what is ours alone is a comment.
-local REFLOG, BASELINE = "# reflog: ", "# with a baseline"
+local COMMENTS, BASELINE = { "reflog", "stashes" }, "# with a baseline"
 
 ---The id becomes part of a file name.
 local LONGEST_ID = 64
@@ -51,9 +52,13 @@ function session_file.text_of(session)
   for i, field in ipairs(FIELDS) do
     fields[i] = { field, session[field], style = field == "started_at" and "plain" or nil }
   end
-  return emit.fields(fields)
-    .. (session.reflog and REFLOG .. session.reflog .. "\n" or "")
-    .. (session.baseline and BASELINE .. "\n" or "")
+  local lines = { emit.fields(fields) }
+  for _, field in ipairs(COMMENTS) do
+    if session[field] then
+      lines[#lines + 1] = ("# %s: %s\n"):format(field, session[field])
+    end
+  end
+  return table.concat(lines) .. (session.baseline and BASELINE .. "\n" or "")
 end
 
 ---A file that cannot be used gives a session with a `fault`. The caller sets the `key`.
@@ -71,7 +76,9 @@ function session_file.read(snapshot, path)
     session[field] = text.given(given[field])
   end
   local lines = "\n" .. (content and internal.text.decode(content) or "")
-  session.reflog = lines:match("\n" .. REFLOG .. "([^\n]*)")
+  for _, field in ipairs(COMMENTS) do
+    session[field] = lines:match("\n# " .. field .. ": ([^\n]*)")
+  end
   session.baseline = lines:find("\n" .. BASELINE, 1, true) ~= nil
   local id = session.session_id or "" ---@type string
   if #id <= LONGEST_ID and id:find("^[A-Za-z0-9._-]+$") then

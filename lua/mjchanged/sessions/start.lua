@@ -6,6 +6,8 @@ local open_sessions = require("mjchanged.sessions.open_sessions")
 local moment_of = require("mjchanged.records.moment")
 local quoting = require("mjchanged.util.quoting")
 local reflog = require("mjchanged.work.reflog")
+local stashes = require("mjchanged.work.stashes")
+local text = require("mjchanged.util.text")
 
 ---@class mjchanged.StartOptions: mjchanged.Locking
 ---@field worker string?
@@ -47,7 +49,8 @@ end
 ---@param key string?
 ---@return mjchanged.OpenSession
 local function open_new(snapshot, options, key)
-  local changed = snapshot:changed { for_record = true, untracked = options.baseline and "all" or nil }
+  local has_baseline = options.baseline == true
+  local changed = snapshot:changed { for_record = true, untracked = has_baseline and "all" or nil }
   local moment = moment_of(snapshot, changed)
   local id = open_sessions.new_id(snapshot, moment.time)
   ---@type mjchanged.OpenSession
@@ -64,8 +67,9 @@ local function open_new(snapshot, options, key)
     branch = moment.branch,
     start_head = moment.head,
     start_working_tree = moment.working_tree,
-    baseline = options.baseline or false,
+    baseline = has_baseline,
     reflog = reflog.mark(snapshot),
+    stashes = text.given(table.concat(stashes.list(snapshot), " ")) or "none",
   }
   baseline.remove_unused(snapshot)
   if session.baseline then

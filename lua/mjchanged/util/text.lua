@@ -38,6 +38,16 @@ function text.matches_any(value, patterns)
   return false
 end
 
+---@param value string
+---@return string[] words Those that spaces or line ends part.
+function text.words(value)
+  local words = {} ---@type string[]
+  for word in value:gmatch("[^ \n]+") do
+    words[#words + 1] = word
+  end
+  return words
+end
+
 ---The number, from 1, of the line that holds the byte at `position`.
 ---@param content string
 ---@param position integer

@@ -1,5 +1,5 @@
 --- The rule for what was done in a work tree between two moments. A path is work if something new
---- was left at it: in the work tree, in the index, in HEAD or on a branch.
+--- was left at it: in the work tree, in the index, in HEAD, on a branch or in a stash.
 local commits = require("mjchanged.work.commits")
 local contents = require("mjchanged.work.contents")
 local failure = require("mjchanged.util.failure")
@@ -7,6 +7,7 @@ local find_route = require("mjchanged.work.moves")
 local holdings = require("mjchanged.work.holdings")
 local lists = require("mjchanged.util.lists")
 local reflog = require("mjchanged.work.reflog")
+local stashes = require("mjchanged.work.stashes")
 local text = require("mjchanged.util.text")
 local trails = require("mjchanged.work.trails")
 
@@ -18,6 +19,8 @@ local work = {}
 
 ---@class mjchanged.Step
 ---@field paths table<string, mjchanged.Work> The work, generated files included.
+---@field stashed table<string, true> The paths whose uncommitted content went into a stash.
+---@field put_away table<string, true> Those of `paths` that changed only because what they held at the start was stashed.
 ---@field commits mjchanged.MadeCommit[] Those made in this work tree, oldest first.
 ---@field others string[] The paths that changed, but are not work.
 ---@field is_exact boolean False where `paths` may have others' work too, as after a gap in the reflog.
@@ -32,6 +35,7 @@ local work = {}
 ---@field route mjchanged.Route
 ---@field trails table<string, mjchanged.PathTrail>
 ---@field made mjchanged.MadeCommit[]
+---@field moved table<string, mjchanged.Work>
 
 ---How many of HEAD's last commits are searched for the one that a submodule was left behind at.
 local RECENT = 100
@@ -70,12 +74,12 @@ local function is_lagging_submodule(evidence, path)
   return not was or recorded[was] == true
 end
 
----What the work tree holds at a path, and whether that is a change. A path that was clean at the start
+---What the work tree holds at a path, and how it came to. A path that was clean at the start
 ---is compared with HEAD as it is now, so that what a pull brought is no change.
 ---@param evidence mjchanged.Evidence
 ---@param path string
 ---@return mjchanged.Holding
----@return boolean is_changed
+---@return "untouched"|"edited"|"by-git" how It is "by-git" where the start's edit was committed, and HEAD then moved on.
 local function in_work_tree(evidence, path)
   local snapshot, now, was = evidence.snapshot, evidence.now, evidence.before.held[path]
   local is = now.held[path] or commits.holding(snapshot, now.head, path)
@@ -83,7 +87,19 @@ local function in_work_tree(evidence, path)
     is = holdings.now(snapshot, { path })[path] or holdings.UNKNOWN
   end
   local if_untouched = was or now.committed[path] or is
-  return is, (is == holdings.UNKNOWN or is ~= if_untouched) and not is_lagging_submodule(evidence, path)
+  if (is == if_untouched and is ~= holdings.UNKNOWN) or is_lagging_submodule(evidence, path) then
+    return is, "untouched"
+  end
+  local trail = evidence.trails[path]
+  return is, trail and trail.last == was and not now.held[path] and "by-git" or "edited"
+end
+
+---@param evidence mjchanged.Evidence
+---@param path string
+---@return boolean
+local function is_in_index(evidence, path)
+  local staged = evidence.now.staged[path]
+  return staged ~= nil and is_new(evidence, path, staged)
 end
 
 ---Whether HEAD has an edit of the path that was made here. One that was undone may have come back, if HEAD
@@ -100,20 +116,13 @@ local function is_in_head(evidence, path)
     or (trail.may_return and commits.holding(evidence.snapshot, evidence.now.head, path) ~= trail.found)
 end
 
----The work at a path, where the work tree, the index or HEAD has any.
+---The two sides of the work that the work tree, the index or HEAD has at a path.
 ---@param evidence mjchanged.Evidence
 ---@param path string
----@return mjchanged.Work? work
----@return boolean? may_be_discarded The baseline's edit went into a commit that HEAD has since left.
-local function left_here(evidence, path)
+---@param held mjchanged.Holding What the work tree holds.
+---@return mjchanged.Work
+local function left_here(evidence, path, held)
   local now, trail, was = evidence.now, evidence.trails[path], evidence.before.held[path]
-  local held, is_changed = in_work_tree(evidence, path)
-  -- The baseline's edit was committed as it was, so what changed the file since is a move of HEAD.
-  local is_changed_by_git = is_changed and trail and trail.last == was and not now.held[path]
-  local is_staged = now.staged[path] and is_new(evidence, path, now.staged[path])
-  if not ((is_changed and not is_changed_by_git) or is_staged or is_in_head(evidence, path)) then
-    return nil, is_changed_by_git and trail.state == "undone"
-  end
   local found = was or (trail and trail.found) or now.committed[path]
   if held == holdings.UNKNOWN then
     return { before = found }
@@ -180,6 +189,40 @@ local function add_new_names(evidence, paths)
   end
 end
 
+---Whether the work tree, the index or a commit may have work at a path, apart from what a stash took out.
+---@param evidence mjchanged.Evidence
+---@param path string
+---@return boolean
+local function has_unstashed_work(evidence, path)
+  local held, trail = evidence.now.held[path], evidence.trails[path]
+  local is_dirty = held ~= nil and held ~= evidence.before.staged[path] -- --keep-index leaves what was staged
+  local is_committed = trail ~= nil and is_new(evidence, path, trail.last)
+  return is_dirty or is_committed or is_in_index(evidence, path) or not evidence.route.is_whole
+end
+
+---Adds the work that is now in a stash alone.
+---@param evidence mjchanged.Evidence
+---@param paths table<string, mjchanged.Work>
+---@return table<string, true> stashed
+---@return table<string, true> put_away
+local function add_stashed(evidence, paths)
+  local stashed, put_away = {}, {} ---@type table<string, true>, table<string, true>
+  for path, versions in pairs(stashes.taken(evidence)) do
+    local was = evidence.before.held[path]
+    local own = lists.find(versions, function(version)
+      return is_new(evidence, path, version.after)
+    end)
+    local is_only_in_stash = not (paths[path] and has_unstashed_work(evidence, path))
+    if is_only_in_stash and own then
+      paths[path] = { before = was or own.before, after = own.after }
+    elseif is_only_in_stash and paths[path] and lists.set(lists.pluck(versions, "after"))[was] then
+      put_away[path] = true
+    end
+    stashed[path] = true
+  end
+  return stashed, put_away
+end
+
 ---@param evidence mjchanged.Evidence
 ---@return table<string, mjchanged.Work>
 local function find_work(evidence)
@@ -189,18 +232,23 @@ local function find_work(evidence)
       touched[path] = true
     end
   end
-  local not_here, may_be_discarded = {}, {} ---@type table<string, mjchanged.PathTrail>, table<string, boolean?>
+  local not_here, put_back = {}, {} ---@type table<string, mjchanged.PathTrail>, table<string, mjchanged.Holding>
   for path in pairs(touched) do
-    paths[path], may_be_discarded[path] = left_here(evidence, path)
-    if not paths[path] then
+    local held, how = in_work_tree(evidence, path)
+    if how == "edited" or is_in_index(evidence, path) or is_in_head(evidence, path) then
+      paths[path] = left_here(evidence, path, held)
+    else
       not_here[path] = evidence.trails[path]
+      if how == "by-git" and not_here[path].state == "undone" then
+        put_back[path] = held
+      end
     end
   end
   local on_branches = trails.on_branches(evidence.snapshot, evidence.route, not_here)
   for path, trail in pairs(not_here) do
     local found = evidence.before.held[path] or trail.found
-    if may_be_discarded[path] and not on_branches[path] then -- no branch has that commit either
-      paths[path] = { before = found, after = (in_work_tree(evidence, path)) }
+    if put_back[path] and not on_branches[path] then -- no branch has the start's edit either, so it was discarded
+      paths[path] = { before = found, after = put_back[path] }
     end
     for _, held in ipairs(on_branches[path] or {}) do
       if is_new(evidence, path, held) then
@@ -226,9 +274,11 @@ function work.between(snapshot, before, now)
   if before.head ~= now.head or before.reflog ~= now.reflog or now.reflog == reflog.EMPTY then
     follow(evidence)
   end
-  local paths = find_work(evidence)
-
   local moved = commits.diff(snapshot, before.head, now.head)
+  evidence.moved = moved
+  local paths = find_work(evidence)
+  local stashed, put_away = add_stashed(evidence, paths)
+
   local others = lists.filter(text.sorted_keys(moved), function(path)
     return not paths[path]
   end)
@@ -245,6 +295,8 @@ function work.between(snapshot, before, now)
   end
   return {
     paths = paths,
+    stashed = stashed,
+    put_away = put_away,
     commits = evidence.made,
     others = others,
     is_exact = evidence.route.is_whole,

@@ -15,9 +15,10 @@ end
 local start = {
   name = "start",
   summary = "Open a session, and print its id.",
-  example = "mjchanged session start --baseline --worker ci",
+  example = "mjchanged session start --worker ci",
   add_options = function(parser)
-    parser:flag("--baseline", "Do not count what is changed already as this session's work.")
+    parser:flag("--baseline", "Leave out what is changed already.")
+    parser:flag("--no-baseline", "Count that as this session's work."):target("baseline"):action("store_false")
     add_worker(parser)
     options.key(parser)
     parser:option("--if-open", "If this key has a session. The default is refuse."):choices { "refuse", "keep" }
@@ -32,9 +33,6 @@ local start = {
     })
     output.result(session, session.session_id .. "\n")
     output.warnings(session.warnings)
-    if session.start_working_tree == "dirty" and not session.baseline then
-      output.hint("what is changed already will count as this session's work; --baseline leaves it out")
-    end
   end,
 }
 
@@ -91,7 +89,7 @@ local status = {
 ---@type mjchanged.Command
 return {
   summary = "Start or close a session, or list the open ones.",
-  example = "mjchanged session start --baseline",
+  example = "mjchanged session start",
   hints = {
     ["a command is required"] = "give start or close, or status",
     ["unknown command 'list'"] = "'mjchanged session status' lists the open sessions",

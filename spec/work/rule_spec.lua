@@ -1,5 +1,6 @@
 -- The rule between any two moments, as a caller that keeps its own states uses it.
 local Snapshot = require("mjchanged.snapshot")
+local cjson = require("cjson")
 local day = require("spec.support.day")
 local mjchanged = require("mjchanged")
 local state = require("mjchanged.work.state")
@@ -10,13 +11,14 @@ local function look(repo, before)
   local opened <close> = assert(mjchanged.open(repo.root))
   local snapshot <close> = Snapshot.open(opened, error)
   local now = state.take(snapshot)
-  return before and work.between(snapshot, before, now) or now
+  local stored = cjson.decode(cjson.encode(now))
+  return before and work.between(snapshot, before, now) or stored, stored
 end
 
 local function step_of(earlier, script)
   local repo = day.play(day.clone(), earlier)
   local before = look(repo)
-  return look(day.play(repo, script), before), repo
+  return (look(day.play(repo, script), before)), repo
 end
 
 local function names(map)
@@ -44,5 +46,20 @@ describe("the step between two states", function()
       local before = look(repo)
       assert.equal(stage[2], names(look(day.play(repo, stage[1]), before).paths), stage[1])
     end
+  end)
+end)
+
+describe("a step with a stash", function()
+  it("tells what was written and stashed from what was only put away", function()
+    local step, repo = step_of("tail_of s; git stash -q; tail_of p q", "tail_of q r; fill n; git stash -qu")
+    assert.same({ "n p q r", "n p q r", "p" }, { names(step.paths), names(step.stashed), names(step.put_away) })
+    assert.equal("100644 " .. repo:sh("git rev-parse stash:q"):sub(1, 40), step.paths.q.after)
+  end)
+
+  it("goes by the stashes' times from a state that the release stored", function()
+    local repo = day.play(day.clone(), "tail_of s; GIT_COMMITTER_DATE=2001-01-01T00:00 git stash -q")
+    local before = look(repo)
+    before.stashes, before.clock = nil, nil
+    assert.equal("p", names(look(day.play(repo, "tail_of p; git stash -q"), before).stashed))
   end)
 end)
