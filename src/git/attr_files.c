@@ -91,6 +91,9 @@ mj_status mj_attr_files_open(mj_attr_files *files, mj_repo *repo, mj_attr_files_
       MJ_TRY(read_tracked(files, repo, &options.listed->list.items[i]));
   if (options.commit)
     return MJ_OK;
+  const mj_strs *plain = &repo->cache.status.plain_directories.list;
+  for (size_t i = 0; i < plain->count; i++)
+    MJ_TRY(mark(files, plain->items[i], &file_read));
   bool found;
   if (!mj_map_get(&files->visited, MJ_STR("")))
     MJ_TRY(read_from_work_tree(&found, files, MJ_STR("")));

@@ -93,6 +93,7 @@ void mj_status_parts_free(mj_status_parts *parts) {
   mj_changes_free(&parts->staged);
   mj_changes_free(&parts->unstaged);
   free(parts->untracked.items);
+  mj_paths_free(&parts->plain_directories);
   mj_warnings_free(&parts->warnings);
   mj_arena_free(&parts->arena);
   *parts = (mj_status_parts){0};

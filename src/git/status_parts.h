@@ -17,6 +17,8 @@ typedef struct {
   mj_changes staged;   /* from HEAD to the index */
   mj_changes unstaged; /* from the index to the work tree; an intent to add comes from nothing */
   MJ_VEC(mj_untracked_file) untracked;
+  /* Any directories that were listed, and have no attribute file. They need no second look. */
+  mj_paths plain_directories;
   mj_warnings warnings;
   mj_arena arena;
 } mj_status_parts;

@@ -39,7 +39,7 @@ typedef struct {
 
   MJ_VEC(untracked_entry) entries; /* the directory's entries that the index lacks */
   MJ_VEC(size_t) files;            /* and the index entries that are its own files */
-  bool has_ignore_file, has_dot_git;
+  bool has_ignore_file, has_attribute_file, has_dot_git;
   mj_buf path;
   mj_glob_cursor cursor;
 
@@ -70,6 +70,8 @@ static mj_status note_entry(void *context, mj_str name, mj_file_kind kind) {
   bool is_dot_git = mj_str_equal(name, MJ_STR(".git"));
   w->has_dot_git |= is_dot_git;
   w->has_ignore_file |= mj_str_equal(name, MJ_STR(MJ_IGNORE_FILE));
+  w->has_attribute_file |=
+      name.ptr[0] == '.' && mj_str_equal_fold(name, MJ_STR(MJ_ATTRIBUTES_FILE));
   if (is_dot_git || kind == MJ_KIND_OTHER)
     return MJ_OK;
 
@@ -150,10 +152,12 @@ static mj_status cannot_list(worker *w, mj_status failure) {
 
 static mj_status find_untracked(worker *w, int fd) {
   w->entries.count = 0;
-  w->has_ignore_file = w->has_dot_git = false;
+  w->has_ignore_file = w->has_attribute_file = w->has_dot_git = false;
   mj_status status = mj_directory_each(fd, note_entry, w);
   if (status)
     return cannot_list(w, status);
+  if (!w->has_attribute_file)
+    MJ_TRY(mj_paths_add(&w->found->plain_directories, w->task->directory, MJ_STR("")));
 
   bool is_nested = false;
   if (w->has_dot_git && w->task->untracked_from)
@@ -244,6 +248,8 @@ static mj_status run_task(mj_pool *pool, void *workers, size_t number, void *nex
 static mj_status collect(mj_status_parts *out, const mj_status_parts *own) {
   for (size_t i = 0; i < own->untracked.count; i++)
     MJ_TRY(mj_status_parts_add_untracked(out, own->untracked.items[i]));
+  for (size_t i = 0; i < own->plain_directories.list.count; i++)
+    MJ_TRY(mj_paths_add(&out->plain_directories, own->plain_directories.list.items[i], MJ_STR("")));
   return mj_warnings_append(&out->warnings, &own->warnings);
 }
 
