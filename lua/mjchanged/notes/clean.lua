@@ -1,0 +1,241 @@
+--- Makes a note fit to be committed. Each pattern takes linear time, since one that can fail after a
+--- long run starts only at that run's edge. None uses a class that follows the locale.
+local body = require("mjchanged.records.body")
+local strings = require("mjchanged.util.text")
+
+local clean = {}
+
+local CUT_MARK, LONGEST_MESSAGE, MOST_PASSES = "… [cut]", 2048, 4
+local WORD, EDGE = "[A-Za-z0-9_-]", "%f[A-Za-z0-9]"
+
+-- stylua: ignore start
+local PREFIXES = {
+  "gh[pousr]_", "github_pat_", "glpat%-", "xox[abeprs]%-", "xapp%-", "A[KS]IA", "AIza", "GOCSPX%-", "ya29%.", "hvs%.",
+  "[sr]k_live_", "[sr]k_test_", "whsec_", "do[opr]_v1_", "shpat_", "dckr_pat_", "npm_", "pypi%-", "xai%-",
+  EDGE .. "sk%-", EDGE .. "hf_", EDGE .. "gsk_",
+}
+local SECRET_NAMES = {
+  "passwo?r?d$", "passphrase$", "_pass$", "pwd$", "secret$", "token$", "api.?key$", "secret.?key$", "secret_key_base$",
+  "access.?key$", "private.?key$",
+}
+-- What stands for a value: a variable, a placeholder or a path; and with no quotes, a call or a field.
+local STAND_INS = { "^%$[{(]", "^%$[A-Z0-9_]+$", "^%$[a-z_]+$", "^[<{[]", "^%%[(s]", "^[*.]+$", "^[~.]*/[a-z_./-]+$" }
+local CODE = { "^[(&]", "^[A-Za-z_][A-Za-z_.:>!-]*[([<]", "^[a-z_]+%.[A-Za-z0-9_.]*[A-Za-z]$" }
+-- stylua: ignore end
+
+---@param text string
+---@param from integer
+---@param header string
+---@return integer?, integer?
+local function private_key(text, from, header)
+  local stop = text:match("^%-%-%-%-%-END [A-Z0-9 ]*%-%-%-%-%-()", text:find("-----", from, true) or from)
+  local data, last = "^[ \t\r\n]*" .. ("[A-Za-z0-9+/=\\]"):rep(16) .. "+()", stop or from
+  while not stop and text:find(data, last) do -- a key that was cut short ends with its data
+    last = text:match(data, last)
+  end
+  if last > from and header:find("PRIVATE KEY", 1, true) then
+    return from - #header, last
+  end
+end
+
+---@param _ string
+---@param from integer
+---@param word string
+---@return integer?, integer?
+local function prefixed(_, from, word)
+  for _, prefix in ipairs(PREFIXES) do
+    local first, last, tail = word:find(prefix .. "(" .. WORD:rep(16) .. "+)")
+    local is_phrase = first and tail:find("^[a-z_-]+$") and not tail:find(("[a-z]"):rep(16))
+    if first and not is_phrase then
+      return from - #word + first - 1, from - #word + last
+    end
+  end
+end
+
+---"Basic usage" and "Bearer tokens" are prose, so outside a header the value must look like no word.
+---@param text string
+---@param from integer
+---@param scheme string
+---@return integer?, integer?
+local function credential(text, from, scheme)
+  local value = text:match("^[A-Za-z0-9_.~+/=-]*", from):match("^.*[^.]") or ""
+  local is_header = strings.lower(text:sub(math.max(1, from - #scheme - 20), from)):find("authorization[\"']?[:=]")
+  local is_word = #value < 8 or #value < 24 and not strings.matches_any(value, { "[0-9=]", "[a-z][A-Z].*[a-z][A-Z]" })
+  local can_be = not scheme:find("^.asic") or #value % 4 == 0 and value:find("^[A-Za-z0-9+/=]+$")
+  if is_header and value ~= "" or can_be and not is_word then
+    return from, from + #value
+  end
+end
+
+---With no quotes, a word may be a variable, or the next word of a sentence.
+---@param value string
+---@param name string
+---@param operator string
+---@param ends_line boolean
+---@return boolean
+local function is_bare_literal(value, name, operator, ends_line)
+  if strings.matches_any(value, CODE) or value == name then
+    return false
+  elseif value:find("[^A-Za-z_-]") or operator == "=" and not name:find("[a-z]") then
+    return true
+  end
+  return not value:find("_") and (operator == "=" or ends_line and operator ~= " ")
+end
+
+---@param text string
+---@param from integer
+---@param name string
+---@param operator string
+---@return integer?, integer?
+local function assigned(text, from, name, operator)
+  if not strings.matches_any(strings.lower(name:sub(-16)), SECRET_NAMES) then
+    return nil
+  end
+  local quote, first = text:match("^[bru]?(\\?[\"'])()", from)
+  local stop = quote and text:match("[^\\]()" .. quote, first - 1)
+  local is_quoted = stop and not text:sub(first, stop):find("\n")
+  if not is_quoted then
+    first = first or text:match("^`?()", from)
+    stop = text:find("[ \t\r\n\"'`]", first) or #text + 1
+    local word = text:sub(first, stop - 1)
+    stop = first + #(word:sub(1, word:find("[&;,]%f[^&;,]" .. WORD .. "+=") or -1):match("^.*[^.,;:&)}\\]") or "")
+  end
+  local value, ends_line = text:sub(first, stop - 1), text:find("^[\r\n`\"']", stop) ~= nil or stop > #text
+  local is_literal = is_quoted or is_bare_literal(value, name, operator, ends_line)
+  return #value >= 8 and is_literal and not strings.matches_any(value, STAND_INS) and first or nil, stop
+end
+
+---@param _ string
+---@param from integer
+---@param value string
+---@param following string
+---@return integer?, integer?
+local function captured(_, from, value, following)
+  return not strings.matches_any(value, STAND_INS) and from - #following - #value or nil, from - #following
+end
+
+---Where a pattern matches, its function gets the position after the match, and the captures. It gives
+---the start of the secret, if there is one, and the position after what it has read.
+---@type [string, fun(text: string, from: integer, ...: string): integer?, integer?][]
+local RULES = {
+  { "(%-%-%-%-%-BEGIN [A-Z0-9 ]*%-%-%-%-%-)", private_key },
+  { "%f" .. WORD .. "(eyJ" .. WORD .. "+%." .. WORD .. "+%." .. WORD .. "*)(.-)", captured },
+  { '://[^/:" \t\n]*:([^/" \t\n]+)(@)', captured },
+  { "%f[A-Za-z0-9_.-](" .. ("[A-Za-z0-9_.-]"):rep(19) .. "+)", prefixed },
+  { EDGE .. "([Bb]earer +)", credential },
+  { EDGE .. "([Bb]asic +)", credential },
+  { "%f" .. WORD .. "(" .. WORD .. "+)[]\\\"'`*]*([ \t]*[:=][=>*]?%*?[ \t]*)", assigned },
+  { "%f" .. WORD .. "(%-%-" .. WORD .. "+)( )", assigned },
+}
+
+---@param text string
+---@return string cleaned
+---@return integer removed
+local function remove_secrets(text)
+  local removed = 0
+  for _, rule in ipairs(RULES) do
+    local parts, kept = {}, 1 ---@type string[], integer
+    local _, last, a, b = text:find(rule[1])
+    while last do
+      local first, stop = rule[2](text, last + 1, a, b)
+      if first and stop then
+        parts[#parts + 1], kept = text:sub(kept, first - 1) .. "[removed]", stop
+      end
+      _, last, a, b = text:find(rule[1], stop or last + 1)
+    end
+    text, removed = table.concat(parts) .. text:sub(kept), removed + #parts
+  end
+  return text, removed
+end
+
+---Puts `name` for the directory, where that starts a path. Before a file's name, "./" is left out.
+---@param text string
+---@param directory string
+---@param name string
+---@return string
+local function shorten(text, directory, name)
+  local literal = (directory:match("^/.*[^/]") or ""):gsub("[$%%()*+.?[%]^-]", "%%%0")
+  return literal == "" and text
+    or text:gsub("()" .. literal .. "()(/?)", function(at, stop, slash)
+      local before = text:sub(math.max(1, at - 7), at - 1)
+      local is_inside = before:find("[A-Za-z0-9_.~/\128-\255-]$") and before ~= "file://"
+      if not is_inside and not text:find("^%.?[A-Za-z0-9_\128-\255-]", stop) then
+        return name == "." and text:find("^/[^/ \t\r\n`'\")]", stop) and "" or name .. slash
+      end
+    end)
+end
+
+---Takes the work trees' paths off, makes the home directory `~`, and puts `[removed]` for each secret.
+---@param text string
+---@param roots string[]
+---@return string cleaned
+---@return integer removed How many secrets.
+function clean.secrets(text, roots)
+  local longest_first, total = table.move(roots, 1, #roots, 1, {}), 0 ---@type string[], integer
+  table.sort(longest_first, function(a, b)
+    return #a > #b
+  end)
+  for _ = 1, MOST_PASSES do -- a removal can lay bare another secret, or a path
+    for _, root in ipairs(longest_first) do
+      text = shorten(text, root, ".")
+    end
+    local cleaned, removed = remove_secrets(shorten(text, os.getenv("HOME") or "", "~"))
+    text, total = cleaned, total + removed
+    if removed == 0 then
+      break
+    end
+  end
+  return text, total
+end
+
+---At most `bytes`, which include the mark of a cut. No character is cut in two.
+---@param text string
+---@param bytes integer
+---@return string
+function clean.cut(text, bytes)
+  if #text <= bytes then
+    return text
+  end
+  local mark = bytes >= #CUT_MARK and CUT_MARK or ""
+  local start = text:sub(1, bytes - #mark + 1) -- with a byte of the first character that goes
+  return start:sub(1, (start:find("[\194-\244][\128-\191]*$") or #start) - 1) .. mark
+end
+
+---UTF-8 with LF line ends, and with no control character but the tab.
+---@param text string
+---@return string
+local function printable(text)
+  local parts, from = {}, 1 ---@type string[], integer
+  repeat
+    local _, broken = utf8.len(text, from)
+    parts[#parts + 1], from = text:sub(from, (broken or 0) - 1), (broken or 0) + 1
+  until not broken
+  text = table.concat(parts, "\u{fffd}"):gsub("\r\n?", "\n"):gsub("\27%[[0-9;?]*[A-Za-z]", "")
+  text = text:gsub("[\0-\8\11-\31\127]", ""):gsub("\194[\128-\159]", ""):gsub("\u{feff}", "")
+  return (text:gsub("\226\128[\170-\174]", ""):gsub("\226\129[\166-\169]", "")) -- these reverse text
+end
+
+---A line that neither a record's reader nor `git diff --check` objects to.
+---@param line string
+---@return string
+local function harmless(line)
+  local indent, rest = line:match("^([ \t]*)(.*)")
+  local marker = (line .. " "):match("^([<=>|]+)[ \t]")
+  local is_marker = marker and marker == marker:sub(1, 1):rep(7)
+  if is_marker or body.computed_keys[line:match("^([a-z_]+):")] then
+    return " " .. line
+  end
+  return indent:gsub("%f[ ] +\t", "\t") .. rest
+end
+
+---An agent's closing message as a note, with no final newline. Its first line may need its indent.
+---@param text string
+---@param roots string[]
+---@return string? note Nil if nothing is left.
+function clean.message(text, roots)
+  local cleaned = clean.secrets(printable(text):gsub("%f[ \t][ \t]+\n", "\n"), roots)
+  local note = clean.cut(strings.trim(cleaned):gsub("[^\n]+", harmless), LONGEST_MESSAGE)
+  return strings.given(note)
+end
+
+return clean
