@@ -53,7 +53,7 @@ assert(#KINDS >= 4, "the built-in kinds and the extension's")
 local function record_of(kind, declaration, text)
   local repo =
     Repo.new { "lib/work.sh", declaration.exhaust, [declaration.file] = text, [".mjchanged/note.lua"] = NOTE }
-  assert.equal(0, repo:mj("session start").code)
+  assert.equal(0, repo:mj("session start --no-baseline").code)
   local written = repo:write({ "lib/work.sh", declaration.exhaust }):mj("write " .. kind .. " -m body")
   assert.equal(0, written.code, written.err)
   return repo:read(written.out:sub(1, -2))

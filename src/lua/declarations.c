@@ -145,10 +145,12 @@ static int hooks_directory(lua_State *L) {
   mj_buf *path = mj_lua_temporary_buf(L);
   const mj_config *config;
   MJ_LUA_TRY(L, mj_repo_config(&config, repo));
-  const char *named = mj_config_get(config, "core.hookspath");
-  if (named && *named)
-    MJ_LUA_TRY(L,
-               mj_config_path(path, "core.hooksPath", mj_str_of(named), mj_buf_str(&repo->root)));
+  mj_str named = MJ_STR("");
+  for (size_t i = config->keys.count; !named.len && i--;)
+    if (mj_str_equal(config->keys.items[i], MJ_STR("core.hookspath")))
+      named = config->values.items[i];
+  if (named.len)
+    MJ_LUA_TRY(L, mj_config_path(path, "core.hooksPath", named, mj_buf_str(&repo->root)));
   else
     MJ_LUA_TRY(L, MJ_BUF_SET(path, mj_buf_str(&repo->common_dir), MJ_STR("/hooks")));
   mj_lua_push_str(L, mj_buf_str(path));

@@ -172,5 +172,34 @@ static int stamps(lua_State *L) {
   return 1;
 }
 
+static int times(lua_State *L) {
+  struct stat info;
+  if (lstat(mj_lua_check_cstring(L, 1), &info) != 0)
+    return 0;
+  lua_pushinteger(L, nanoseconds(info.st_ctim));
+  lua_pushinteger(L, nanoseconds(info.st_mtim));
+  return 2;
+}
+
+/* Linux takes files' times from a clock that lags by a tick or two. */
+#ifdef CLOCK_REALTIME_COARSE
+#define FILE_CLOCK CLOCK_REALTIME_COARSE
+#else
+#define FILE_CLOCK CLOCK_REALTIME
+#endif
+
+static int file_clock(lua_State *L) {
+  enum { MOST_PAUSES = 50 }; /* the clock may be set back meanwhile */
+  struct timespec asked, now, pause = {.tv_nsec = SECOND / 1000};
+  int pauses = lua_toboolean(L, 1) ? MOST_PAUSES : 0;
+  clock_gettime(CLOCK_REALTIME, &asked);
+  while (clock_gettime(FILE_CLOCK, &now) == 0 && nanoseconds(now) <= nanoseconds(asked) && pauses--)
+    nanosleep(&pause, NULL);
+  lua_pushinteger(L, nanoseconds(now));
+  return 1;
+}
+
 const luaL_Reg mj_lua_survey_functions[] = {
-    {"search_starts", search_starts}, {"stamps", stamps}, {NULL, NULL}};
+    {"clock", file_clock}, {"search_starts", search_starts}, {"stamps", stamps}, {"times", times},
+    {NULL, NULL},
+};

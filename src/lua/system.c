@@ -64,6 +64,14 @@ static int microseconds(lua_State *L) {
   return 1;
 }
 
+static int sleep_for(lua_State *L) {
+  lua_Integer milliseconds = luaL_checkinteger(L, 1);
+  nanosleep(
+      &(struct timespec){(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000},
+      NULL);
+  return 0;
+}
+
 /* os.time reads a date in the local zone. timegm moves one such as February 30 into March. */
 static int midnight_utc(lua_State *L) {
   int month = (int)luaL_checkinteger(L, 2) - 1, day = (int)luaL_checkinteger(L, 3);
@@ -95,7 +103,14 @@ static int block_signal(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_system_functions[] = {
-    {"block_signal", block_signal}, {"columns", columns},           {"fit", fit},
-    {"is_terminal", is_terminal},   {"microseconds", microseconds}, {"midnight_utc", midnight_utc},
-    {"random", random_integer},     {"read_input", read_input},     {NULL, NULL},
+    {"block_signal", block_signal},
+    {"columns", columns},
+    {"fit", fit},
+    {"is_terminal", is_terminal},
+    {"microseconds", microseconds},
+    {"midnight_utc", midnight_utc},
+    {"random", random_integer},
+    {"read_input", read_input},
+    {"sleep", sleep_for},
+    {NULL, NULL},
 };

@@ -21,3 +21,14 @@ function survey.search_starts(root, paths, bytes, words, line_bytes) end
 ---@param settles boolean? Waits, if need be, until a write to any of them would change its CONTENT.
 ---@return table<string, string>?, string?, mjchanged.Code?
 function survey.stamps(root, paths, settles) end
+
+---Both in nanoseconds, and nil where there is no such file or directory.
+---@param path string Absolute.
+---@return integer? changed When its inode last changed, which no program can set back.
+---@return integer? modified
+function survey.times(path) end
+
+---A time in nanoseconds. Whatever changes from now on gets no earlier one.
+---@param settles boolean? Waits a few milliseconds, until all that has changed already has an earlier one.
+---@return integer
+function survey.clock(settles) end

@@ -11,6 +11,10 @@ function system.is_terminal(fd) end
 ---@return integer microseconds Since 1970.
 function system.microseconds() end
 
+---A signal ends it early.
+---@param milliseconds integer
+function system.sleep(milliseconds) end
+
 ---@param year integer
 ---@param month integer
 ---@param day integer

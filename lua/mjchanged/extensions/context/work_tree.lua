@@ -98,12 +98,9 @@ function work_tree.signs(access, paths)
 end
 
 ---@param access mjchanged.Access
----@return { agents: string[], changes: table[], refused: table[] }
+---@return mjchanged.Initialized
 function work_tree.setup(access)
-  local set_up = require("mjchanged.agents.set_up")
-  local hooked = set_up.hooked(access.snapshot)
-  local left = hooked[1] and set_up.run(access.snapshot, { agents = hooked, dry_run = true }) or {}
-  return { agents = hooked, changes = left.changes or {}, refused = left.refused or {} }
+  return require("mjchanged.agents.set_up").survey(access.snapshot)
 end
 
 return work_tree
