@@ -25,6 +25,8 @@ describe("the reader of events", function()
       { "copilot-cli", "Write", { path = "a b" } },
       { "copilot-cli", "Edit", "*** Begin Patch\n*** Update File: a b\n@@\n-x\n*** End Patch" },
       { "cursor", "Delete", { file_path = "a b" } },
+      { "cursor", "StrReplace", { path = "a b" } },
+      { "cursor", "ApplyPatch", "*** Begin Patch\n*** Add File: a b\n+x\n*** End Patch" },
     } do
       assert.same({ "a b" }, call(table.unpack(case)).paths, case[2])
     end
@@ -67,6 +69,66 @@ describe("the reader of events", function()
   it("passes over the tools that only read", function()
     assert.is_nil(call("claude-code", "Read", { file_path = "a" }))
     assert.is_nil(call("gemini-cli", "read_file", { file_path = "a" }))
+    assert.is_nil(read("claude-code", "after", { tool_name = "ListAgents" }))
+    assert.is_nil(read("gemini-cli", "after", { tool_name = "invoke_agent" }))
+  end)
+
+  it("makes a read of a read tool's after-event, unless the answer would be dropped", function()
+    for name, case in pairs {
+      ["claude-code"] = { "Read", "file_path" },
+      ["gemini-cli"] = { "read_file", "file_path" },
+      ["copilot-cli"] = { "Read", "path" },
+      cursor = { "Read", "path" },
+    } do
+      local options = read(name, "after", { tool_name = case[1], tool_input = { [case[2]] = "a" } })
+      assert.same({ "read", { "a" } }, { options.event, options.paths })
+      assert.is_nil(read(name, "after", { tool_name = case[1], tool_input = {} }))
+    end
+    local failed = { tool_name = "read_file", tool_input = { file_path = "a" }, tool_response = { error = {} } }
+    assert.is_nil(read("gemini-cli", "after", failed))
+    failed.tool_name = "replace"
+    assert.is_true(read("gemini-cli", "after", failed).keep_notices)
+    failed.tool_response.error = require("cjson").null
+    assert.is_nil(read("gemini-cli", "after", failed).keep_notices)
+  end)
+
+  it("takes the model, and the closing message only from the end of a turn", function()
+    for name, field in pairs {
+      ["claude-code"] = "last_assistant_message",
+      codex = "last_assistant_message",
+      cursor = "text",
+    } do
+      local options = read(name, "idle", { model = "m", [field] = "Done." })
+      assert.same({ "m", "Done." }, { options.model, options.note })
+      assert.is_nil(read(name, "prompt", { [field] = "Done." }).note)
+      options = read(name, "idle", { model = {}, [field] = 7 })
+      assert.same({}, { options.model, options.note })
+    end
+  end)
+
+  it("takes how long a tool ran, and the path that it really edited", function()
+    assert.equal(1.5, read("claude-code", "after", { tool_name = "Bash", duration_ms = 1500 }).duration)
+    for _, wrong in ipairs { -1, "1500", {} } do
+      assert.is_nil(read("claude-code", "after", { tool_name = "Bash", duration_ms = wrong }).duration)
+    end
+    local fields = { tool_name = "replace", tool_input = { file_path = "a" }, tool_response = { returnDisplay = "" } }
+    assert.is_nil(read("gemini-cli", "after", fields).edited)
+    fields.tool_response.returnDisplay = { filePath = "/r/src/a" }
+    local options = read("gemini-cli", "after", fields)
+    assert.same({ { "a" }, { "/r/src/a" } }, { options.paths, options.edited })
+  end)
+
+  it("knows a call that the agent has moved to the background", function()
+    local function is_moved(name, fields)
+      fields.tool_name, fields.tool_input = "Bash", { command = "make" }
+      return read(name, "after", fields).background
+    end
+    local still_running = "<command with shellId: 0 is still running after 30 seconds."
+    assert.is_true(is_moved("claude-code", { tool_response = { backgroundTaskId = "t" } }))
+    assert.is_false(is_moved("claude-code", { tool_response = { stdout = "backgroundTaskId" } }))
+    assert.is_true(is_moved("copilot-cli", { tool_result = { text_result_for_llm = still_running } }))
+    assert.is_true(is_moved("copilot-cli", { tool_result = { text_result_for_llm = "output\n" .. still_running } }))
+    assert.is_false(is_moved("copilot-cli", { tool_result = { text_result_for_llm = "<shellId: 0 completed>" } }))
   end)
 
   it("knows a background call by its tool's flag", function()

@@ -9,11 +9,11 @@ local settings = require("mjchanged.agents.settings")
 local shell = require("spec.support.shell")
 
 local function add(text)
-  return (settings.edit(agent, "").apply(text))
+  return (settings.edit(agent, "", { keeps = true, is_given = false }).apply(text))
 end
 
 local function remove(text)
-  return (settings.edit(agent, "", true).apply(text))
+  return (settings.edit(agent, "").apply(text))
 end
 
 -- Reads with a strict library, once the comments that these specs write are out.
@@ -53,7 +53,7 @@ local KEPT = [[
 describe("the editor of settings", function()
   it("keeps comments, other hooks, tabs and line ends, however the file was saved", function()
     expect.contains(check(KEPT), "} // the end\n}\n")
-    expect.contains(check(KEPT), '\n\t\t"SessionEnd": [\n\t\t\t{ "hooks"')
+    expect.contains(check(KEPT), '\n\t\t"SessionEnd": [\n\t\t\t{\n\t\t\t\t"hooks": [')
     for name, text in pairs(saved(KEPT)) do
       if not name:find("UTF") then
         assert.equal(text:find("\r") ~= nil, not check(text):find("[^\r]\n"), name)
@@ -87,12 +87,20 @@ describe("the editor of settings", function()
     local release = shell.read("fixtures/settings/claude-code.json")
     assert.same({ hooks = OURS }, decode(add(release)))
     local renamed = add((release:gsub("%-%-worker claude%-code", "--worker ann")))
-    assert.equal(7, select(2, renamed:gsub("%-%-agent claude%-code %-%-worker ann ", "")))
+    assert.equal(7, select(2, renamed:gsub("%-%-agent claude%-code %-%-notes %-%-worker ann ", "")))
 
     local lint = { command = "lint" }
     local entry = { matcher = "m", hooks = { { command = "/opt/bin/mjchanged -q hook" }, lint } }
     local hooks = decode(add(dkjson.encode { hooks = { Stop = { entry } } })).hooks
     assert.same({ { matcher = "m", hooks = { lint } }, OURS.Stop[1] }, hooks.Stop)
+  end)
+
+  it("adds the flag for notes to lines that have none, however they quote the agent", function()
+    local current = add("")
+    for _, agent_option in ipairs { "--agent claude-code", "--agent='claude-code'", '--agent \\"claude-code\\"' } do
+      local earlier = current:gsub("%-%-agent claude%-code %-%-notes", agent_option)
+      assert.equal((current:gsub("%-%-agent claude%-code", agent_option)), add(earlier))
+    end
   end)
 
   it("refuses, with the cause, what it cannot edit safely", function()
@@ -107,8 +115,8 @@ describe("the editor of settings", function()
       ["<<<<<<< HEAD\n{}"] = "on line 1",
       [("["):rep(100000)] = "less nesting",
       ["[]"] = "must be an object",
-      ['{"hooks": []}'] = "must be an object",
-      ['{"hooks": {"Stop": {}}}'] = "a list for 'Stop'",
+      ['{"hooks": []}'] = "its 'hooks' must be an object",
+      ['{"hooks": {"Stop": {}}}'] = "its 'Stop' must be a list",
       ['{"hooks": {"Stop": [{"command": "mjchanged hook && lint"}]}}'] = "part of a longer command",
       ['{"hooks": {"Stop": [{"command": "mjchanged hook --agent codex"}]}}'] = "another agent",
     } do

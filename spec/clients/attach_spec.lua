@@ -1,5 +1,5 @@
--- `attach` under the real hook managers, from the lines that `init` prints for them. They put
--- unstaged edits aside while their hooks run, and none of that may count as someone's work.
+-- `attach` under the real hook managers, as `init` sets them up. They put unstaged
+-- edits aside while their hooks run, and none of that may count as someone's work.
 local Repo = require("spec.support.repo")
 local expect = require("spec.support.expect")
 local records = require("spec.support.records")
@@ -8,51 +8,39 @@ local shell = require("spec.support.shell")
 -- Each manager has this check of its own, which stops a commit of the word FAULT.
 local CHECK = '#!/bin/sh\n! grep -H FAULT "$@"\n'
 
-local function printed_lines(repo)
-  local result = repo:mj("init --agent claude-code")
-  expect.exit(15, "is left alone", result)
-  return assert(result.out:match("\nTo paste[^\n]*\n\n(.-\n)\nStill to do"), result.out)
-end
-
-local function with_husky(arrange)
-  return function(repo)
-    repo
-      :write({ [".lintstagedrc.json"] = '{ "*.txt": "sh check" }\n', [".husky/pre-commit"] = "lint-staged\n" })
-      :sh("husky")
-    repo:write { [".husky/pre-commit"] = arrange(printed_lines(repo)) }
-  end
-end
-
-local MANAGERS = {
-  ["pre-commit"] = function(repo)
-    local config = [[
+local PRE_COMMIT = [[
 repos:
   - repo: local
     hooks:
       - { id: check, name: check, language: system, entry: sh check, files: '\.txt$' }
 ]]
-    repo:write({ [".pre-commit-config.yaml"] = config }):sh("pre-commit install")
-    repo:write { [".pre-commit-config.yaml"] = config .. printed_lines(repo) }
-  end,
-  ["husky, before lint-staged"] = with_husky(function(lines)
-    return lines .. "lint-staged\n"
-  end),
-  ["husky, after lint-staged"] = with_husky(function(lines)
-    return "lint-staged\n" .. lines
-  end),
+local LEFTHOOK = [[
+pre-commit:
+  commands:
+    check:
+      glob: "*.txt"
+      run: sh check {staged_files}
+]]
+local HUSKY = { [".lintstagedrc.json"] = '{ "*.txt": "sh check" }\n', [".husky/pre-commit"] = "lint-staged\n" }
+
+local MANAGERS = {
+  ["pre-commit"] = { files = { [".pre-commit-config.yaml"] = PRE_COMMIT }, install = "pre-commit install" },
+  lefthook = { files = { ["lefthook.yml"] = LEFTHOOK }, install = "lefthook install" },
+  ["husky, before lint-staged"] = { files = HUSKY, install = "husky" },
+  ["husky, after lint-staged"] = { files = HUSKY, install = "husky; sed -i '1{h;d};$G' .husky/pre-commit" },
 }
 
 local function lines(first, last)
   return first .. ("\n-"):rep(9) .. "\n" .. last .. "\n"
 end
 
-for name, set_up in pairs(MANAGERS) do
+for name, manager in pairs(MANAGERS) do
   describe("attach under " .. name, function()
     local repo
 
     before_each(function()
       repo = Repo.new { "persons.txt", "other.txt", check = CHECK, ["parted.txt"] = lines("old", "old") }
-      set_up(repo)
+      repo:write(manager.files):sh("mjchanged init --agent claude-code; " .. manager.install)
       repo:sh("git add --all && git commit --quiet --no-verify -m 'set up'")
     end)
 

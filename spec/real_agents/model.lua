@@ -60,7 +60,7 @@ local function answer(path, body)
     call = next_call(body)
   end
   local parts = { "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Type: text/event-stream\r\n\r\n" }
-  for _, event in ipairs(protocol.reply(call, request)) do
+  for _, event in ipairs(protocol.reply(call, request, plan.closing or "That is all.")) do
     if event.type then
       parts[#parts + 1] = ("event: %s\n"):format(event.type)
     end

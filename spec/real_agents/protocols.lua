@@ -1,8 +1,6 @@
 -- How a model answers in each API. `reply` gives the server-sent events of one turn: a call of a
--- tool, { id, tool, input }, or without one a last word. `route` matches the path that is asked.
+-- tool, { id, tool, input }, or without one the closing message. `route` matches the path that is asked.
 local dkjson = require("dkjson")
-
-local LAST_WORD = "That is all."
 
 local function array()
   return setmetatable({}, { __jsontype = "array" })
@@ -10,8 +8,8 @@ end
 
 local messages = { route = "/messages$" }
 
-function messages.reply(call, request)
-  local start, delta = { type = "text", text = "" }, { type = "text_delta", text = LAST_WORD }
+function messages.reply(call, request, closing)
+  local start, delta = { type = "text", text = "" }, { type = "text_delta", text = closing }
   if call then
     start = { type = "tool_use", id = call.id, name = call.tool, input = setmetatable({}, { __jsontype = "object" }) }
     delta = { type = "input_json_delta", partial_json = dkjson.encode(call.input) }
@@ -40,10 +38,10 @@ end
 
 local responses = { route = "/responses$" }
 
-function responses.reply(call, request)
+function responses.reply(call, request, closing)
   local item
   if not call then
-    item = { type = "message", role = "assistant", content = { { type = "output_text", text = LAST_WORD } } }
+    item = { type = "message", role = "assistant", content = { { type = "output_text", text = closing } } }
   elseif type(call.input) == "string" then
     item = { type = "custom_tool_call", call_id = call.id, name = call.tool, input = call.input }
   else
@@ -59,8 +57,8 @@ end
 
 local completions = { route = "/chat/completions$" }
 
-function completions.reply(call, request)
-  local choice = { index = 0, finish_reason = "stop", delta = { role = "assistant", content = LAST_WORD } }
+function completions.reply(call, request, closing)
+  local choice = { index = 0, finish_reason = "stop", delta = { role = "assistant", content = closing } }
   if call then
     local called = { name = call.tool, arguments = dkjson.encode(call.input) }
     choice.finish_reason = "tool_calls"
@@ -75,9 +73,12 @@ end
 
 local generate_content = { route = ":streamGenerateContent$" }
 
-function generate_content.reply(call)
-  local part = call and { functionCall = { name = call.tool, args = call.input } } or { text = LAST_WORD }
-  return { { candidates = { { finishReason = "STOP", content = { role = "model", parts = { part } } } } } }
+function generate_content.reply(call, _, closing)
+  local parts = { { text = closing } }
+  if call then
+    parts = { { text = "One more step." }, { functionCall = { name = call.tool, args = call.input } } }
+  end
+  return { { candidates = { { finishReason = "STOP", content = { role = "model", parts = parts } } } } }
 end
 
 return { messages = messages, responses = responses, completions = completions, generate_content = generate_content }

@@ -10,11 +10,12 @@ local run = {}
 
 -- Gives a function that waits for the agent, which must succeed. That gives { output, requests }:
 -- what the agent printed, and the text of what it sent to the model before each call and at the end.
--- Options: `path`, its PATH; `flags`, more of its command line.
+-- Options: `path`, its PATH; `flags`, more of its command line; `closing`, what the model says at the end.
 function run.start(agent, repo, steps, options)
-  options = options or {}
-  local directory = shell.directory()
-  local plan = { agent = agent, root = repo.root, steps = steps, path = options.path, flags = options.flags }
+  local directory, plan = shell.directory(), { agent = agent, root = repo.root, steps = steps }
+  for name, value in pairs(options or {}) do
+    plan[name] = value
+  end
   shell.write(directory .. "/plan.json", dkjson.encode(plan))
   local command = "unshare --map-root-user --net lua5.4 spec/real_agents/model.lua %s 2>&1"
   local model = assert(io.popen(command:format(shell.quote(directory))))

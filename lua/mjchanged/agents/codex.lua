@@ -19,7 +19,8 @@ return {
     Stop = "idle",
     SessionEnd = "end",
   },
-  edit_tools = { apply_patch = "command" },
-  reading_tools = { "tool_search", "update_plan", "view_image", "web_search" },
-  background = {},
+  edit_tools = { "apply_patch" },
+  passive_tools = { "tool_search", "update_plan", "view_image", "web_search" },
+  fields = { key = "session_id", model = "model", note = "last_assistant_message", replaced = "parent_tool_use_id" },
+  message_field = "systemMessage",
 }

@@ -20,8 +20,24 @@ return {
     Stop = "idle",
     SessionEnd = "end",
   },
-  edit_tools = { Write = "path", Edit = "path" },
-  reading_tools = { "Agent", "AskUserQuestion", "Glob", "Grep", "Read", "TodoWrite", "WebFetch", "WebSearch" },
-  background = { mode = "async", detach = true },
+  edit_tools = { "Edit", "Write" },
+  read_tool = "Read",
+  passive_tools = { "Agent", "AskUserQuestion", "Glob", "Grep", "TodoWrite", "WebFetch", "WebSearch" },
+  path_fields = { "path" },
+  fields = { key = "session_id" },
+  transcript = {
+    prompt = "user.message",
+    message = "assistant.message",
+    note = "data.content",
+    model = "data.model",
+    is_whole = { ["data.hookType"] = "^agentStop$" },
+  },
+  background = {
+    ["tool_input.mode"] = "^async$",
+    ["tool_input.detach"] = "true",
+    ["tool_result.text_result_for_llm"] = "<command with shellId: %S+ is still running after",
+  },
+  -- With -p it ends while a command runs on, and comes back when that is done.
+  provisional_end = { reason = "^complete$" },
   context_field = "additionalContext",
 }

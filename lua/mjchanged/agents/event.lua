@@ -1,8 +1,11 @@
---- The one reader of events. Of what an agent sends, only names, paths and ids leave this file.
+--- The one reader of events. Of what an agent sends, only names, paths, ids and the closing message leave it.
 local agents = require("mjchanged.agents.list")
 local failure = require("mjchanged.util.failure")
+local json_fields = require("mjchanged.agents.json_fields")
 local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
+
+local at, has_sign = json_fields.at, json_fields.has_sign
 
 local event = {}
 
@@ -46,63 +49,83 @@ end
 ---@return string[] paths
 local function patched_paths(patch)
   local paths = {} ---@type string[]
-  local _, at = patch:find("\n*** ", 1, true)
-  while at do
-    local heading, path = patch:match("^([%a ]+): ([^\r\n\0]+)", at + 1)
+  local _, last = patch:find("\n*** ", 1, true)
+  while last do
+    local heading, path = patch:match("^([%a ]+): ([^\r\n\0]+)", last + 1)
     if PATCH_HEADINGS[heading] then
       paths[#paths + 1] = path:match("^%s*(.*%S)")
     end
-    _, at = patch:find("\n*** ", at, true)
+    _, last = patch:find("\n*** ", last, true)
   end
   return paths
 end
 
 ---A tool's command, or input that is bare text, can only be a patch: it is never taken for a path, and so stored.
----@param input any What an edit tool was given.
----@param field string
----@return string[]? paths Nil where none can be read. The call is then taken for a shell's, which hides nothing.
-local function edited_paths(input, field)
-  local given = text.given(type(input) == "table" and input[field] or input) or ""
-  if field == "command" or type(input) ~= "table" then
-    local paths = patched_paths(given)
-    return paths[1] and paths or nil
+---@param agent mjchanged.Agent
+---@param input any What a tool was given.
+---@return string[]? paths Nil where none can be read. An edit is then taken for a shell's call, which hides nothing.
+local function named_paths(agent, input)
+  for _, field in ipairs(agent.path_fields or {}) do
+    local path = text.given(at(input, field))
+    if path and not path:find("\0", 1, true) then
+      return { path }
+    end
   end
-  return given:find("^[^\0]+$") and { given } or nil
+  local paths = patched_paths(text.given(at(input, "command") or input) or "")
+  return paths[1] and paths or nil
 end
 
 ---@param agent mjchanged.Agent
----@param input table<string, any>
+---@param fields table<string, any>
 ---@return boolean
-local function is_background(agent, input)
-  for field, value in pairs(agent.background) do
-    if input[field] == value then
-      return true
-    end
+local function is_background(agent, fields)
+  local command = text.given(at(fields, "tool_input.command")) or ""
+  return has_sign(fields, agent.background)
+    or (command:find("&", 1, true) ~= nil and require("mjchanged.agents.background")(command))
+end
+
+---@param agent mjchanged.Agent
+---@param fields table<string, any>
+---@param options table<string, any> Of a before-event or an after-event.
+---@return table<string, any>? options
+local function with_call(agent, fields, options)
+  local tool, is_after = fields.tool_name, options.event == "after" ---@type any, boolean
+  local drops_text = has_sign(fields, agent.drops_text)
+  if tool ~= nil and tool == agent.read_tool then
+    options.event, options.paths = "read", named_paths(agent, fields.tool_input)
+    return is_after and options.paths and not drops_text and options or nil
+  elseif lists.set(agent.passive_tools)[tool] then
+    return nil
   end
-  local command = text.given(input.command)
-  return command ~= nil and command:find("&", 1, true) ~= nil and require("mjchanged.agents.background")(command)
+  options.call = text.given(fields.tool_use_id)
+  if lists.set(agent.edit_tools)[tool] then
+    local edited = text.given(at(fields, agent.fields.edited))
+    options.paths, options.edited = named_paths(agent, fields.tool_input), edited and { edited }
+  else
+    options.background = is_background(agent, fields)
+  end
+  local milliseconds = at(fields, agent.fields.milliseconds)
+  options.duration = math.type(milliseconds) and milliseconds >= 0 and milliseconds / 1000 or nil
+  options.keep_notices = drops_text or nil
+  return options
 end
 
 ---@param agent mjchanged.Agent
 ---@param moment mjchanged.AgentEvent
 ---@param fields table<string, any>
----@return table<string, any>? options For `ws:follow`. Nil for a tool that only reads.
+---@return table<string, any>? options For `ws:follow`. Nil where it has no use for the event.
 function event.read(agent, moment, fields)
-  local key_field = agent.key_field or "session_id"
-  local options = { event = moment, key = text.given(fields[key_field]) } ---@type table<string, any>
+  local options = { event = moment, key = text.given(fields[agent.fields.key]) } ---@type table<string, any>
   if not options.key then
-    failure.raise("invalid", "the event has no '%s'", key_field)
-  elseif moment ~= "before" and moment ~= "after" then
-    return options
-  elseif lists.set(agent.reading_tools)[fields.tool_name] then
-    return nil
+    failure.raise("invalid", "the event has no '%s'", agent.fields.key)
   end
-  local input, path_field = fields.tool_input, agent.edit_tools[fields.tool_name] ---@type any, string?
-  options.call = text.given(fields.tool_use_id)
-  if path_field then
-    options.paths = edited_paths(input, path_field)
-  elseif type(input) == "table" then
-    options.background = is_background(agent, input)
+  options.model = text.given(at(fields, agent.fields.model))
+  if moment == "before" or moment == "after" then
+    return with_call(agent, fields, options)
+  elseif moment == "idle" then
+    options.note = text.given(at(fields, agent.fields.note))
+  elseif moment == "end" then
+    options.provisional = has_sign(fields, agent.provisional_end) or nil
   end
   return options
 end

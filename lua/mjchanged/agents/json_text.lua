@@ -1,6 +1,5 @@
 --- Adds to and takes from a JSON text in place, so that its comments and its layout stay.
---- dkjson reads each scalar and says where it ends. It would pass over a missing comma, so those are checked here.
-local dkjson = require("dkjson") ---@type dkjson
+local cjson = require("cjson.safe") ---@type cjson
 local failure = require("mjchanged.util.failure")
 local line_at = require("mjchanged.util.text").line_at
 
@@ -45,6 +44,20 @@ local function expect(is_met, what, text, at)
 end
 
 ---@param text string
+---@param at integer Where a string, a number or a word starts.
+---@return integer last
+local function scalar_end(text, at)
+  if not text:find('^"', at) then
+    return text:match("^[%w.+-]*()", at) - 1
+  end
+  local mark = text:find('["\\]', at + 1)
+  while mark and text:sub(mark, mark) == "\\" do
+    mark = text:find('["\\]', mark + 2)
+  end
+  return mark or #text
+end
+
+---@param text string
 ---@param at integer
 ---@param depth integer
 ---@return mjchanged.JsonNode
@@ -52,9 +65,9 @@ local function read(text, at, depth)
   local node, opener = { start = at, first = at, last = at }, text:sub(at, at) ---@type mjchanged.JsonNode, string
   local closer = CLOSERS[opener]
   if not closer then
-    local value, after, fault = dkjson.decode(text, at)
-    expect(not fault, "a value", text, at)
-    node.value, node.last = value, after - 1
+    node.last = scalar_end(text, at)
+    node.value = cjson.decode(text:sub(at, node.last))
+    expect(node.value ~= nil, "a value", text, at)
     return node
   end
   expect(depth < DEEPEST, "less nesting", text, at)
@@ -125,30 +138,81 @@ local function indent_at(text, at)
   return text:sub(1, at):match("^.*\n([ \t]*)") or ""
 end
 
----Adds an item after the last, laid out as that one is.
+---Gives each member and item a line, which is the one layout that formatters leave alone.
+---@param item string JSON on one line, whose strings may hold no bracket and no comma.
+---@param line_start string
+---@param step string
+---@return string
+local function laid_out(item, line_start, step)
+  local depth = 0
+  ---@param space string
+  ---@param mark string
+  ---@return string
+  local function break_line(space, mark)
+    local is_closer = mark == "}" or mark == "]"
+    depth = depth + (is_closer and -1 or CLOSERS[mark] and 1 or 0)
+    local gap = line_start .. step:rep(depth)
+    return is_closer and gap .. mark or space .. mark .. gap
+  end
+  return (item:gsub("( ?)([][{},]) ?", break_line))
+end
+
+---Adds an item after the last, on lines of its own if that one has them.
 ---@param text string
 ---@param container mjchanged.JsonNode
----@param item string
+---@param item string JSON on one line, with `%s` for the one string that may hold anything.
+---@param value string? That string, as JSON.
 ---@return string
-function json_text.append(text, container, item)
-  local line_end, last = text:match("\r?\n") or "\n", container[#container]
-  local at = before_blanks(text, container.last)
+local function append(text, container, item, value)
+  local line_end, step = text:match("\r?\n") or "\n", text:match('\n([ \t]+)"') or "  " ---@type string, string
+  local last, at = container[#container], before_blanks(text, container.last)
   if not last then
-    local indent = indent_at(text, container.first)
-    local inner = indent .. (text:match('\n([ \t]+)"') or "  ") ---@type string
-    return text:sub(1, at - 1) .. line_end .. inner .. item .. line_end .. indent .. text:sub(container.last)
+    local outer = line_end .. indent_at(text, container.first)
+    item = laid_out(item, outer .. step, step):format(value)
+    return text:sub(1, at - 1) .. outer .. step .. item .. outer .. text:sub(container.last)
   end
   local is_on_lines = text:sub(container.first, last.start):find("\n") or text:sub(last.last, at):find("//", 1, true)
   local gap = is_on_lines and line_end .. indent_at(text, last.start) or " "
+  item = (is_on_lines and laid_out(item, gap, step) or item):format(value)
   return text:sub(1, last.last) .. "," .. text:sub(last.last + 1, at - 1) .. gap .. item .. text:sub(at)
 end
 
----Takes an item out with one comma, and with its line if it has that to itself.
+---Adds an item to the list or the object that `keys` lead to, after whatever is missing on the way.
 ---@param text string
----@param container mjchanged.JsonNode
----@param item mjchanged.JsonNode
+---@param keys string[]
+---@param item string As for `append`. A member starts with its key.
+---@param value string?
 ---@return string
-function json_text.remove(text, container, item)
+function json_text.add(text, keys, item, value)
+  local node, opener = json_text.parse(text), item:find('^"') and "{" or "["
+  if not node then
+    local line_end = text:match("\r?\n") or "\n"
+    return json_text.add(text .. (text:find("/[^\n]*$") and line_end or "") .. "{}" .. line_end, keys, item, value)
+  end
+  local depth = 0
+  while keys[depth + 1] and json_text.member(node, keys[depth + 1]) do
+    depth = depth + 1
+    node = json_text.member(node, keys[depth]) --[[@as mjchanged.JsonNode]]
+  end
+  for i = #keys, depth + 1, -1 do
+    item, opener = ('"%s": %s%s%s'):format(keys[i], opener, item, CLOSERS[opener]), "{"
+  end
+  if node.opener ~= opener then
+    local subject = keys[depth] and ("its '%s'"):format(keys[depth]) or "it"
+    failure.raise("refused", "%s must be %s", subject, opener == "{" and "an object" or "a list")
+  end
+  return append(text, node, item, value)
+end
+
+---Takes an item out with one comma, with its line if it has that to itself, and with what held nothing else.
+---@param text string
+---@param way mjchanged.JsonNode[] From the root down to the item.
+---@return string
+function json_text.remove(text, way)
+  local container, item = way[#way - 1], way[#way]
+  if #container == 1 and #way > 2 then
+    return json_text.remove(text, { table.unpack(way, 1, #way - 1) })
+  end
   local comma = item.comma or container[2] and container[#container - 1].comma
   local before, after = text:sub(1, item.start - 1), text:sub(item.last + 1)
   if item.comma then

@@ -21,6 +21,7 @@ local BARE = { "^{}%s*$", '^{%s*"version": %d+%s*}%s*$', "^#!/bin/sh\n$" }
 ---@class mjchanged.InitOptions
 ---@field agents string[]? The default is those in use, or with `remove` those that are set up.
 ---@field git_hook boolean? False leaves git's hook alone.
+---@field notes boolean? Whether closing messages are kept. The default is yes, unless settings already say no.
 ---@field dry_run boolean?
 ---@field remove boolean?
 
@@ -30,7 +31,10 @@ local BARE = { "^{}%s*$", '^{%s*"version": %d+%s*}%s*$', "^#!/bin/sh\n$" }
 ---@field agents string[]
 ---@field changes mjchanged.SetupFile[] Each has an `action`.
 ---@field refused mjchanged.SetupFile[] Those that were left alone. Each has a `cause`.
+---@field obstacles { path: string, reason: string, remedy: string }[] What is amiss that no edit can mend.
 ---@field todo string[] What a person must still do.
+---@field notes boolean Whether the agents' closing messages are to be committed.
+---@field attaches boolean Whether a commit in this clone ran `attach`, before these changes.
 ---@field warnings mjchanged.Warning[]
 
 ---@class mjchanged.SetupEdit
@@ -113,24 +117,86 @@ local function make(snapshot, edit, is_dry_run)
   return is_removed and "remove" or old and "change" or "create", reason
 end
 
+---Each teammate runs a plain `init`, which must not undo the team's choice to keep no notes.
+---@param snapshot mjchanged.Snapshot
+---@param options mjchanged.InitOptions
+---@return mjchanged.NotesChoice
+local function choose_notes(snapshot, options)
+  if options.notes ~= nil then
+    return { keeps = options.notes, is_given = true }
+  end
+  local declining = lists.find(all_names, function(name)
+    return (snapshot:read_named(agents[name].settings.file) or ""):find("mjchanged [^;&|\n]-%-%-no%-notes")
+  end)
+  return { keeps = not declining, is_given = false }
+end
+
 ---@param snapshot mjchanged.Snapshot
 ---@param names string[]
 ---@param options mjchanged.InitOptions
+---@param notes mjchanged.NotesChoice? Nil for a removal.
+---@param hook mjchanged.GitHook
 ---@return mjchanged.SetupEdit[]
-local function plan(snapshot, names, options)
+local function plan(snapshot, names, options, notes, hook)
   local edits = { not options.remove and ignoring(snapshot) or nil } ---@type mjchanged.SetupEdit[]
   for _, name in ipairs(names) do
     local agent = agents[name] or failure.raise("invalid", "unknown agent '%s'", name)
-    edits[#edits + 1] = settings.edit(agent, snapshot:absolute(agent.settings.file), options.remove)
+    edits[#edits + 1] = settings.edit(agent, snapshot:absolute(agent.settings.file), notes)
   end
   local is_named = lists.set(names)
   local staying = lists.find(options.remove and set_up.hooked(snapshot) or {}, function(name)
     return not is_named[name]
   end)
   if options.git_hook ~= false and not staying then -- an agent that stays still needs git's hook
-    edits[#edits + 1] = git_hook.edit(snapshot, options.remove)
+    lists.append(edits, (options.remove and git_hook.removals or git_hook.additions)(hook))
   end
   return edits
+end
+
+---@param directory string
+---@return string? directory This one or one beneath it.
+local function first_unwritable(directory)
+  local names = files.list(directory)
+  if not names or not files.is_writable(directory) then
+    return directory
+  end
+  for _, name in ipairs(names) do
+    local found = name:find("/$") and first_unwritable(directory .. "/" .. name:sub(1, -2))
+    if found then
+      return found
+    end
+  end
+  return nil
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param path string Absolute.
+---@return string
+local function shown(snapshot, path)
+  return text.starts(path, snapshot.root .. "/") and path:sub(#snapshot.root + 2) or path
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param hook mjchanged.GitHook
+---@return { path: string, reason: string, remedy: string }[]
+local function find_obstacles(snapshot, hook)
+  local obstacles, journal = {}, snapshot.common_dir .. "/mjchanged"
+  if hook.manager and not hook.is_installed and not hook.attaches then
+    local remedy = ("run `%s` in this clone, so that git runs %s"):format(hook.manager.install, hook.manager.name)
+    obstacles[1] = { path = shown(snapshot, hook.path), reason = git_hook.NOT_RUN, remedy = remedy }
+  end
+  local locked = files.kind(journal) and first_unwritable(journal)
+    or not files.kind(journal) and not files.is_writable(snapshot.common_dir) and snapshot.common_dir
+  if locked then
+    obstacles[#obstacles + 1] = {
+      path = shown(snapshot, locked),
+      reason = "the journal cannot be written, so no agent's work is recorded",
+      remedy = ("let this user write to %s; where users share a clone, set core.sharedRepository"):format(
+        shown(snapshot, locked)
+      ),
+    }
+  end
+  return obstacles
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -143,8 +209,9 @@ function set_up.run(snapshot, options)
       return files.kind(snapshot:absolute(agents[name].folder)) or is_on_path(agents[name].program)
     end)
   local changes, refused, todo, to_commit = {}, {}, {}, {} ---@type table[], table[], string[], string[]
-  for _, edit in ipairs(plan(snapshot, names, options)) do
-    local path = text.starts(edit.path, snapshot.root .. "/") and edit.path:sub(#snapshot.root + 2) or edit.path
+  local notes, hook = not options.remove and choose_notes(snapshot, options) or nil, git_hook.find(snapshot)
+  for _, edit in ipairs(plan(snapshot, names, options, notes, hook)) do
+    local path = shown(snapshot, edit.path)
     local action, detail = failure.catch(make, snapshot, edit, options.dry_run)
     if action then
       changes[#changes + 1] = { path = path, action = action, reason = detail or edit.reason }
@@ -154,6 +221,8 @@ function set_up.run(snapshot, options)
       refused[#refused + 1] = { path = path, cause = detail, reason = edit.reason, lines = edit.lines }
     end
   end
+  local obstacles = options.remove and {} or find_obstacles(snapshot, hook)
+  lists.append(todo, lists.pluck(obstacles, "remedy"))
   if not options.remove and not names[1] then
     todo[#todo + 1] = "name your agent with --agent, as none was found"
   end
@@ -163,7 +232,16 @@ function set_up.run(snapshot, options)
   if to_commit[1] then
     todo[#todo + 1] = "commit " .. table.concat(to_commit, ", ")
   end
-  return { agents = names, changes = changes, refused = refused, todo = todo, warnings = snapshot.warnings.list }
+  return {
+    agents = names,
+    changes = changes,
+    refused = refused,
+    obstacles = obstacles,
+    todo = todo,
+    notes = names[1] ~= nil and notes ~= nil and notes.keeps,
+    attaches = hook.attaches,
+    warnings = snapshot.warnings.list,
+  }
 end
 
 ---What a dry run finds for the agents that run the hook.
@@ -171,10 +249,8 @@ end
 ---@return mjchanged.Initialized
 function set_up.survey(snapshot)
   local hooked = set_up.hooked(snapshot)
-  if not hooked[1] then
-    return { agents = {}, changes = {}, refused = {}, todo = {}, warnings = {} }
-  end
-  return set_up.run(snapshot, { agents = hooked, dry_run = true })
+  local nothing = { agents = {}, changes = {}, refused = {}, obstacles = {} }
+  return hooked[1] and set_up.run(snapshot, { agents = hooked, dry_run = true }) or nothing
 end
 
 return set_up

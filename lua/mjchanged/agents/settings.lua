@@ -1,5 +1,4 @@
 --- The one editor of the agents' settings. It works on their text, and raises "refused" where that is not safe.
-local dkjson = require("dkjson") ---@type dkjson
 local failure = require("mjchanged.util.failure")
 local json_text = require("mjchanged.agents.json_text")
 local sorted_keys = require("mjchanged.util.text").sorted_keys
@@ -11,11 +10,17 @@ local settings = {}
 -- Where there is no mjchanged, or it fails, the agent gets an answer that asks for nothing.
 local BEFORE, AFTER = "command -v mjchanged >/dev/null && ", " || echo '{}'"
 
+---@class mjchanged.NotesChoice
+---@field keeps boolean
+---@field is_given boolean Otherwise it is only for settings that have made no choice.
+
 ---A place in the settings that runs `mjchanged hook`.
 ---@class mjchanged.HookLine
 ---@field event string
 ---@field command string Without the guard that `init` puts around it.
 ---@field agent string? Its `--agent`.
+---@field flag string? Its `--notes` or `--no-notes`.
+---@field written mjchanged.JsonNode The string that holds the command.
 ---@field nodes mjchanged.JsonNode[] From the root down to the object that has the command.
 
 ---@param text string A command, or a whole file.
@@ -28,13 +33,20 @@ end
 ---@param lines mjchanged.HookLine[]
 local function collect(nodes, lines)
   local node = nodes[#nodes]
-  local command = (member(node, "command") or member(node, "bash") or {}).value ---@type any
+  local written = member(node, "command") or member(node, "bash")
+  local command = written and written.value ---@type any
   if type(command) == "string" and settings.runs_hook(command) then
     if command:sub(1, #BEFORE) == BEFORE and command:sub(-#AFTER) == AFTER then
       command = command:sub(#BEFORE + 1, -#AFTER - 1) ---@type string
     end
-    local agent = command:match("%-%-agent[ =]+['\"]?([%w-]+)") ---@type string?
-    lines[#lines + 1] = { event = nodes[3].key, command = command, agent = agent, nodes = { table.unpack(nodes) } }
+    lines[#lines + 1] = {
+      event = nodes[3].key,
+      command = command,
+      agent = command:match("%-%-agent[ =]+['\"]?([%w-]+)"),
+      flag = command:match(" (%-%-notes)") or command:match(" (%-%-no%-notes)"),
+      written = written,
+      nodes = { table.unpack(nodes) },
+    }
   end
   for _, child in ipairs(node) do
     nodes[#nodes + 1] = child
@@ -63,85 +75,85 @@ local function without_lines(text, name)
     if line.agent == name and line.command:find("[;&|\n]") then
       failure.raise("refused", "under %s, the hook is part of a longer command: take it out by hand", line.event)
     elseif line.agent == name then
-      local nodes, depth = line.nodes, #line.nodes
+      local way = line.nodes
       -- An event's entry that loses its `hooks` has no use for its matcher.
-      while depth > 2 and (#nodes[depth - 1] == 1 or (depth > 3 and nodes[depth].key == "hooks")) do
-        depth = depth - 1
-      end
-      return without_lines(json_text.remove(text, nodes[depth - 1], nodes[depth]), name)
+      local is_last_of_entry = #way > 5 and way[#way - 1].key == "hooks" and #way[#way - 1] == 1
+      return without_lines(json_text.remove(text, is_last_of_entry and { table.unpack(way, 1, #way - 2) } or way), name)
     end
   end
   return text
 end
 
----Adds an entry to an event's list, after whatever is missing on the way to it.
----@param agent mjchanged.Agent
+---Gives the agent's lines their flag for notes, from the last to the first, so that the others' places hold.
 ---@param text string
----@param event string
----@param entry string
+---@param name string
+---@param flag string
+---@param is_forced boolean Whether it replaces the other flag.
 ---@return string
-local function with_entry(agent, text, event, entry)
-  local root, line_end = json_text.parse(text), text:match("\r?\n") or "\n"
-  local hooks = member(root, "hooks")
-  local list = member(hooks, event)
-  if not root then
-    text = text .. (text:find("/[^\n]*$") and line_end or "") .. "{}" .. line_end ---@type string
-  elseif root.opener ~= "{" or (hooks and hooks.opener ~= "{") or (list and list.opener ~= "[") then
-    failure.raise("refused", "it must be an object whose 'hooks' is an object, with a list for '%s'", event)
-  elseif agent.settings.version and not member(root, "version") then
-    text = json_text.append(text, root, '"version": ' .. agent.settings.version)
-  elseif not list then
-    text = json_text.append(text, hooks or root, hooks and ('"%s": []'):format(event) or '"hooks": {}')
-  else
-    return json_text.append(text, list, entry)
+local function with_flag(text, name, flag, is_forced)
+  local lines = hook_lines(text)
+  for i = #lines, 1, -1 do
+    local line, first, last = lines[i], lines[i].written.first, lines[i].written.last
+    if line.agent == name and line.flag ~= flag and (is_forced or not line.flag) then
+      local bare = text:sub(first + 1, last - 1):gsub(" %-%-notes", ""):gsub(" %-%-no%-notes", "")
+      local flagged = bare:gsub("%-%-agent[ =]+[\\\"']*[%w-]+\\?['\"]?", "%0 " .. flag, 1)
+      text = text:sub(1, first) .. flagged .. text:sub(last)
+    end
   end
-  return with_entry(agent, text, event, entry)
+  return text
 end
 
 ---Adds the hook to each event that lacks it. A line with no `--agent` gives way, and its `--worker` is kept.
 ---@param agent mjchanged.Agent
 ---@param text string
+---@param notes mjchanged.NotesChoice
 ---@return string text
 ---@return string reason
-local function with_hooks(agent, text)
+local function with_hooks(agent, text, notes)
   local hooked, missing = {}, {} ---@type table<string, boolean>, string[]
-  local worker, reason ---@type string?, string?
+  local worker, flag, reason ---@type string?, string?, string?
   for _, line in ipairs(hook_lines(text)) do
     if line.agent == agent.name then
-      hooked[line.event] = true
+      hooked[line.event], flag = true, flag or line.flag
     elseif line.agent then
       failure.raise("refused", "it runs the hook for another agent, %s", line.agent)
     else
-      reason = "it runs the hook with no --agent, which cannot tell who made a change"
+      reason = "it runs the hook with no --agent, which records nothing"
     end
     worker = worker or (line.command .. " "):match("%-%-worker[ =]['\"]?([%w._@:/-]+)['\"]? ")
   end
+  flag = not notes.is_given and flag or notes.keeps and "--notes" or "--no-notes"
+  text = with_flag(text, agent.name, flag, notes.is_given)
+  if agent.settings.version and not member(json_text.parse(text), "version") then
+    text = json_text.add(text, {}, '"version": ' .. agent.settings.version)
+  end
   local option = worker and worker ~= agent.name and " --worker " .. worker or ""
-  local command = dkjson.quotestring(BEFORE .. "mjchanged hook --agent " .. agent.name .. option .. AFTER)
+  local command = ('"%smjchanged hook --agent %s %s%s%s"'):format(BEFORE, agent.name, flag, option, AFTER)
   for _, event in ipairs(sorted_keys(agent.events)) do
     if not hooked[event] then
       missing[#missing + 1] = event
-      text =
-        with_entry(agent, text, event, ((agent.settings.entries or {})[event] or agent.settings.entry):format(command))
+      local entry = (agent.settings.entries or {})[event] or agent.settings.entry
+      text = json_text.add(text, { "hooks", event }, entry, command)
     end
   end
-  return without_lines(text, nil), reason or ("the hook does not run at " .. table.concat(missing, ", "))
+  reason = reason or missing[1] and "the hook does not run at " .. table.concat(missing, ", ")
+  return without_lines(text, nil), reason or "the hook lacks " .. flag
 end
 
 ---@param agent mjchanged.Agent
 ---@param path string
----@param is_removal boolean?
+---@param notes mjchanged.NotesChoice? Without it, the hooks are taken out.
 ---@return mjchanged.SetupEdit
-function settings.edit(agent, path, is_removal)
+function settings.edit(agent, path, notes)
   local edit = { path = path }
-  if not is_removal then
-    edit.lines, edit.todo = with_hooks(agent, ""), agent.todo
+  if notes then
+    edit.lines, edit.todo = with_hooks(agent, "", notes), agent.todo
   end
   edit.apply = function(old)
-    if is_removal then
-      return without_lines(old, agent.name)
+    if notes then
+      return with_hooks(agent, old, notes)
     end
-    return with_hooks(agent, old)
+    return without_lines(old, agent.name)
   end
   return edit
 end

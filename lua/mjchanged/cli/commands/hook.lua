@@ -42,6 +42,10 @@ return {
       :option("--agent", "The agent that sends the event. `mjchanged init` puts this in its settings.")
       :choices(lists.pluck(require("mjchanged.agents.list"), "name"))
     parser:option("--worker", "The worker that the records name. The default is the agent."):argname("ID")
+    parser:mutex(
+      parser:flag("--notes", "Keep the closing message of each turn that changed work, as its note."),
+      parser:flag("--no-notes", "Keep none, as without --notes, and have `mjchanged init` leave it so.")
+    )
     local waits = "Wait so long for the event, and for the lock. The defaults are %d and %d."
     parser:option("--timeout", waits:format(EVENT_TIMEOUT, JOURNAL_TIMEOUT)):argname("SECONDS")
   end,

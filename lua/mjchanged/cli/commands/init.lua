@@ -50,6 +50,9 @@ end
 ---@return integer?
 local function run(ws, args)
   local options = { agents = args.agent, git_hook = not args.no_git_hook, dry_run = args.dry_run, remove = args.remove }
+  if args.notes or args.no_notes then
+    options.notes = not args.no_notes
+  end
   local result = failure.check(ws:init(options))
   if args.suggest then
     add_rules(ws, args, result)
@@ -74,6 +77,10 @@ return {
       :choices(lists.pluck(require("mjchanged.agents.list"), "name"))
       :count("*")
     parser:flag("--no-git-hook", "Leave git's pre-commit hook alone.")
+    parser:mutex(
+      parser:flag("--no-notes", "Keep no closing message of an agent. A later `init` leaves it so."),
+      parser:flag("--notes", "Keep and commit them again. It is the default where nothing is set up.")
+    )
     parser:flag("--dry-run", "Print what would change, and change nothing.")
     parser:mutex(
       parser:flag("--suggest", "Also add rules for the files that look generated."),

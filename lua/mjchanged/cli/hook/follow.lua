@@ -38,11 +38,22 @@ local function has_own_hook(root, guest, event_name)
   return settings:find("--agent " .. guest.name, 1, true) ~= nil and settings:find(event_name .. '"', 1, true) ~= nil
 end
 
+---Completes an event from the transcript. A shell's call may commit, and its record should name the model.
+---@param options table<string, any>
+---@param agent mjchanged.Agent
+---@param path any
+local function add_transcript(options, agent, path)
+  local is_idle, may_commit = options.event == "idle", options.event == "before" and not options.paths
+  if agent.transcript and type(path) == "string" and (is_idle or may_commit) then
+    local model, message = require("mjchanged.agents.transcript")(agent.transcript, path)
+    options.model, options.note = model, is_idle and message or nil
+  end
+end
+
 ---@param fields table<string, any>
 ---@param args mjchanged.Arguments
 ---@param timeout integer
----@return string? words For the model.
----@return mjchanged.Agent? agent
+---@return table<string, any>? answer
 local function follow(fields, args, timeout)
   local agent, named = event.sender(args.agent, fields)
   local name = fields.hook_event_name ---@type string
@@ -56,15 +67,23 @@ local function follow(fields, args, timeout)
   if agent ~= named and has_own_hook(ws:root(), agent, name) then
     return nil
   end
+  add_transcript(options, agent, fields.transcript_path)
+  options.note = args.notes and options.note or nil
   options.cwd = failure.about("the event's 'cwd'", internal.files.resolve(cwd or args.directory or "."))
   options.worker = agent == named and args.worker or agent.name -- a guest is not its host's worker
   options.lock_timeout = timeout
+  local replaced = fields[agent.fields.replaced]
+  if moment == "before" and type(replaced) == "string" then
+    local ending = { event = "after", call = replaced, keep_notices = true, key = options.key, cwd = options.cwd }
+    ending.worker, ending.lock_timeout = options.worker, timeout
+    failure.check(ws:follow(ending))
+  end
   local followed = failure.check(ws:follow(options))
   output.warnings(followed.warnings)
   if moment == "start" then
-    return require("mjchanged.cli.hook.words").briefing(ws, options.key, followed.session_id), agent
-  elseif followed.hand_edited[1] or followed.shared[1] then
-    return require("mjchanged.cli.hook.words").notices(followed), agent
+    return require("mjchanged.cli.hook.answers").briefing(ws, agent, options.key, followed.session_id, args.notes)
+  elseif followed.hand_edited[1] or followed.shared[1] or (followed.notes or {})[1] then
+    return require("mjchanged.cli.hook.answers").notices(agent, name, followed)
   end
   return nil
 end
@@ -73,12 +92,10 @@ end
 ---@param args mjchanged.Arguments
 ---@param timeout integer
 return function(fields, args, timeout)
-  local words, agent = follow(fields, args, timeout)
-  if not words or not agent then
-    output.write("{}\n") -- Cursor takes no answer for a refusal
-  elseif agent.context_field then
-    output.json { [agent.context_field] = words }
+  local answer = follow(fields, args, timeout)
+  if answer then
+    output.json(answer)
   else
-    output.json { hookSpecificOutput = { hookEventName = fields.hook_event_name, additionalContext = words } }
+    output.write("{}\n") -- Cursor takes no answer for a refusal
   end
 end
