@@ -3,6 +3,7 @@ local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local managers = require("mjchanged.agents.hook_managers")
+local settings = require("mjchanged.agents.settings")
 local text = require("mjchanged.util.text")
 
 local git_hook = {}
@@ -11,7 +12,6 @@ git_hook.NOT_RUN = "git does not run `mjchanged attach` in this clone, so the ag
 
 local COMMAND = "command -v mjchanged >/dev/null && mjchanged attach || true"
 local LINE = COMMAND .. " # added by mjchanged init\n"
-local RUNS_ATTACH = "\n[^#\n]*mjchanged[\"', ]+[%s%w-]-attach"
 local SHELLS = { "[/ ]a?sh%s", "[/ ][bd]ash%s", "[/ ][kz]sh%s" }
 
 ---@class mjchanged.GitHook
@@ -31,7 +31,7 @@ end
 ---@param path string
 ---@return boolean
 local function runs_attach(path)
-  return ("\n" .. read(path)):find(RUNS_ATTACH) ~= nil
+  return settings.runs(read(path):gsub("#[^\n]*", ""), "[\"' %w-]-attach")
 end
 
 ---A manager is known by the hook that it wrote, or before that by its file, unless the hooks are kept elsewhere.

@@ -126,7 +126,7 @@ local function choose_notes(snapshot, options)
     return { keeps = options.notes, is_given = true }
   end
   local declining = lists.find(all_names, function(name)
-    return (snapshot:read_named(agents[name].settings.file) or ""):find("mjchanged [^;&|\n]-%-%-no%-notes")
+    return settings.runs(snapshot:read_named(agents[name].settings.file) or "", "[^;&|\n]-%-%-no%-notes")
   end)
   return { keeps = not declining, is_given = false }
 end

@@ -7,6 +7,8 @@ local member = json_text.member
 
 local settings = {}
 
+local LONGEST_ARGUMENTS = 256
+
 -- Where there is no mjchanged, or it fails, the agent gets an answer that asks for nothing.
 local BEFORE, AFTER = "command -v mjchanged >/dev/null && ", " || echo '{}'"
 
@@ -23,10 +25,23 @@ local BEFORE, AFTER = "command -v mjchanged >/dev/null && ", " || echo '{}'"
 ---@field written mjchanged.JsonNode The string that holds the command.
 ---@field nodes mjchanged.JsonNode[] From the root down to the object that has the command.
 
+---Whether a text runs mjchanged with certain arguments. Only so much is tried after each mention, to take linear time.
 ---@param text string A command, or a whole file.
+---@param pattern string For what follows the program's name.
+---@return boolean
+function settings.runs(text, pattern)
+  for after in text:gmatch("mjchanged()") do
+    if (text:sub(after, after + LONGEST_ARGUMENTS) .. " "):find("^['\"\\,]* " .. pattern) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param text string
 ---@return boolean
 function settings.runs_hook(text)
-  return (text .. " "):find("mjchanged['\"\\]* [^;&|\n]-%f[%S]hook[%s;&|'\"]") ~= nil
+  return settings.runs(text, "[^;&|\n]-%f[%S]hook[%s;&|'\"]")
 end
 
 ---@param nodes mjchanged.JsonNode[] The way to an event's list, or to a part of it.
