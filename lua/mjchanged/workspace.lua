@@ -70,13 +70,7 @@ function Workspace:changed(options)
     if given.staged or given.to then
       failure.raise("invalid", "'session' cannot be used with 'staged' or 'to'")
     end
-    local followed = require("mjchanged.follow.commands")
-    local meant = followed.meant(snapshot, given, require("mjchanged.agents.list"))
-    if meant then
-      return followed.changed(snapshot, meant.key, given)
-    end
-    local session = require("mjchanged.sessions.choose").session(snapshot, given)
-    return require("mjchanged.sessions.changed")(snapshot, session, given)
+    return require("mjchanged.session").meant(snapshot, given).changed(given)
   end)
 end
 
@@ -115,7 +109,6 @@ end
 ---@field outcome "closed"|"interrupted"|nil For a session.
 ---@field worker string? For a session.
 ---@field if_none "fail"|"ignore"|nil For a session.
----@field if_empty "record"|"discard"|nil For a session with no work, no body and no record of its own.
 ---@field session_key string?
 ---@field [string] any For an extension's `ctx.options`.
 
@@ -172,23 +165,52 @@ function Workspace:follow(options)
   check_type("options", options or false, "table")
   check_type("key", options.key or false, "string")
   check_type("event", options.event or false, "string")
-  for _, name in ipairs { "worker", "call", "cwd" } do
+  for _, name in ipairs { "worker", "call", "cwd", "model", "note" } do
     check_type(name, options[name], "string")
   end
   check_type("background", options.background, "boolean")
+  check_type("duration", options.duration, "number")
   check_strings("paths", options.paths)
-  return with_snapshot(self, options, require("mjchanged.follow.event"))
+  check_strings("edited", options.edited)
+  return with_snapshot(self, options, function(snapshot)
+    return require("mjchanged.follow.event")(snapshot, options, function(...)
+      require("mjchanged.links.tell")(...)
+    end)
+  end)
 end
 
----Moves the waiting records that belong with the staged changes into the store, and stages them.
----@param options mjchanged.AttachOptions?
----@return mjchanged.Attached? attached
+---Stages the records of the sessions whose changes are staged, and those that are late.
+---@param options { all: boolean? }|mjchanged.Locking|nil
+---@return { records: string[], warnings: mjchanged.Warning[] }? attached With the records' paths, from the root.
 ---@return string? message
 ---@return mjchanged.Code? code
 function Workspace:attach(options)
   check_type("options", options, "table")
   check_type("all", options and options.all, "boolean")
-  return with_snapshot(self, options, require("mjchanged.links.attach"))
+  return with_snapshot(self, options, function(snapshot, given)
+    local is_due = require("mjchanged.follow.journal").may_have_records(snapshot)
+    local records = is_due and require("mjchanged.links.attach")(snapshot, given) or {}
+    return { records = records, warnings = snapshot.warnings.list }
+  end)
+end
+
+---The commit of each line of a file, and the session that wrote it.
+---@param options mjchanged.BlameOptions
+---@return mjchanged.Blame? blame
+---@return string? message
+---@return mjchanged.Code? code
+function Workspace:blame(options)
+  check_type("options", options or false, "table")
+  check_type("path", options.path or false, "string")
+  check_type("rev", options.rev, "string")
+  for _, name in ipairs { "first", "last" } do
+    if options[name] ~= nil and math.type(options[name]) ~= "integer" then
+      error(("bad argument: '%s' must be an integer"):format(name), 2)
+    end
+  end
+  return with_call(self, options, function(call)
+    return require("mjchanged.links.blame")(call.snapshot, call.registry:stores(call.snapshot), options)
+  end)
 end
 
 ---The open sessions in the order of their keys: those that a command started, and then the followed ones.
@@ -196,7 +218,7 @@ end
 ---@return string? message
 ---@return mjchanged.Code? code
 function Workspace:sessions()
-  return with_snapshot(self, nil, require("mjchanged.follow.commands").all)
+  return with_snapshot(self, nil, require("mjchanged.session").all)
 end
 
 ---Runs a function of records/find on the stores, once the caller's query has been checked.

@@ -29,7 +29,7 @@ describe("the journal", function()
   end
 
   it("leaves a session of a later version alone, and goes on with the others", function()
-    local later = "mjchanged-journal/2 anything\n"
+    local later = "mjchanged-journal/3 anything\n"
     repo:write { [JOURNAL .. "one.session"] = later }
     expect.failure("unsupported", "needs a newer mjchanged", one:try("prompt"))
     expect.contains(repo:mj("session status").err, "needs a newer mjchanged")

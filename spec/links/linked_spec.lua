@@ -9,21 +9,23 @@ local WAITING = ".git/mjchanged/waiting"
 
 local written = 0
 
--- Writes the record of a followed session that left `files` as they are now.
+-- Writes the record of a followed session that has no conversation, and left `files` as they are now.
 local function record(repo, name, files, options)
   options, written = options or {}, written + 1
-  local left = {}
-  for _, path in ipairs(files) do
-    left[path] = repo:sh(("[ ! -e %s ] || printf '100644 %%s' $(git hash-object %s)"):format(path, path))
+  local words = {}
+  for i, path in ipairs(files) do
+    words[i] = repo:sh(("[ -e %s ] && git hash-object %s || echo -"):format(path, path)):match("[^\n]*"):sub(1, 10)
   end
   local text = emit.record({
     { "created_at", time.format(1.7e9 + written), style = "plain" },
     { "branch", options.branch or "main" },
-  }, { files = files, counts = {}, left = not options.unfollowed and left or nil }, {
+  }, { files = files, counts = {} }, {
     { "worker", name },
     { "start_head", options.start_head },
     { "commits", options.commits or {}, style = "quoted" },
   }, "")
+  local comments = options.unfollowed and "" or "# followed\n# left: " .. table.concat(words, " ") .. "\n"
+  text = text:gsub("excluded=0\n", "%0" .. comments)
   return repo:write { [(options.store or records.SESSIONS) .. "/" .. name .. ".md"] = text }
 end
 
@@ -43,7 +45,7 @@ for _, backend in ipairs { "native", "command" } do
     return table.concat(names, " ")
   end
 
-  describe("on the " .. backend .. " back end, a commit is linked to a record", function()
+  describe("on the " .. backend .. " back end, a commit is linked to a record with no conversation", function()
     it("that has it among its own commits", function()
       local repo = new_repo():write({ "a" }):commit()
       local head = repo:head()

@@ -28,6 +28,7 @@ local LUA_LAYERS = ranked {
   "patch",
   "report",
   "agents",
+  "session",
   "suggest",
   "extensions",
   "kinds",

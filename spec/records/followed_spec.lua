@@ -1,6 +1,7 @@
 local Repo = require("spec.support.repo")
 local emit = require("mjchanged.records.emit")
 local expect = require("spec.support.expect")
+local followed = require("mjchanged.records.followed")
 local left = require("mjchanged.records.left")
 local parse = require("mjchanged.records.parse")
 local records = require("spec.support.records")
@@ -9,8 +10,14 @@ local saved = require("spec.support.saved")
 local WAITING = ".git/mjchanged/waiting"
 
 local function text_of(listed, body)
-  listed.counts = {}
-  return emit.record({ { "created_at", "2026-01-01T00:00:00Z", style = "plain" } }, listed, {}, body or "")
+  local facts = setmetatable(listed, { __index = { conversation = "c", uncertain = {}, hand_edited = {}, notes = {} } })
+  local fields = { { "created_at", "2026-01-01T00:00:00Z", style = "plain" } }
+  return emit.record(
+    fields,
+    { files = listed.files, counts = {}, followed = facts },
+    {},
+    body or followed.body(facts.notes)
+  )
 end
 
 describe("a followed session's record", function()
@@ -25,41 +32,63 @@ describe("a followed session's record", function()
     assert.same(paths, records.load(text).changed_files)
   end)
 
-  it("says what it left at each path", function()
-    local id, other = ("a1"):rep(20), ("b2"):rep(20)
-    local text = text_of {
-      files = { "file", "gone", "script", "unknown" },
-      left = { file = "100644 " .. id, gone = "", script = "100755 " .. id },
+  it("gives back its runs, its notes and the commits that it names, however it is saved", function()
+    local facts = {
+      files = { "a", "b" },
+      hand_edited = { "gen" },
+      model = "a: model #1",
+      runs = {
+        b = { { at = 1, before = "....", lines = "AAAA-_09", after = "BBBB" } },
+        gen = { { at = 7, before = "CCCC", lines = "DDDD", after = "....", uncertain = true } },
+      },
+      notes = { { text = "One,\n\nand more.", paths = { "b" } }, { text = "Two.", paths = { "a", "gen" } } },
+      named = { { id = ("a1"):rep(20), author_time = 1700000000 } },
     }
-    local record, matched = parse(text), {}
-    for _, path in ipairs { "file", "gone", "script", "unknown", "unlisted" } do
-      for _, side in ipairs { "100644 " .. id, "100755 " .. id, "100644 " .. other, "" } do
-        if left.matches(record, path, side) then
-          matched[#matched + 1] = path .. " " .. side:sub(1, 9)
-        end
-      end
+    for how, copy in pairs(saved(text_of(facts))) do
+      local record = assert(parse(copy))
+      assert.same(facts.runs, followed.runs(record), how)
+      assert.same({ facts.notes, facts.named, facts.model }, { record.notes, record.named, record.model }, how)
     end
-    assert.same({ "file 100644 a1", "gone ", "script 100755 a1" }, matched)
-    assert.is_true(left.matches(record, "gone", nil))
-    assert.is_false(left.matches(parse((text:gsub("  %- file\n", ""))), "script", nil))
+  end)
+
+  it("has one note about every path once its body has been edited", function()
+    local notes = { { text = "One.", paths = { "a" } }, { text = "Two.", paths = { "b" } } }
+    local record = parse((text_of({ files = { "a", "b" }, notes = notes }):gsub("One.\n", "One,\nmore.\n")))
+    assert.same({ { text = "One,\nmore.\n\nTwo.", paths = { "a", "b" } } }, record.notes)
+  end)
+
+  it("has no runs where its fingerprints are broken", function()
+    for _, broken in ipairs { "2 1:AAAABBBBCCCC", "1 1:AAAABBBBCCC", "1 0:AAAABBBBCCCC", "1 1:AAAABB*BCCCC", "1", "x" } do
+      local text = text_of({ files = { "a" } }):gsub("# followed\n", "%0# lines: " .. broken .. "\n")
+      assert.is_false(followed.runs(parse(text)), broken)
+    end
+  end)
+
+  it("ends in no blank line when it has no note", function()
+    assert.matches("\n%-%-%-\n$", text_of { files = { "a" } })
+  end)
+
+  it("forgets what it left at each path once its list has been edited", function()
+    local text = require("spec.support.shell").read("fixtures/records/followed-by-content.md")
+    assert.is_false(left.matches(parse((text:gsub("  %- src/cart.c\n", ""))), "src/old.c", nil))
   end)
 
   it("is read whole from the sample of format mjchanged/1", function()
-    local record = parse(require("spec.support.shell").read("fixtures/records/followed.md"))
+    local record = parse(require("spec.support.shell").read("fixtures/records/followed-by-content.md"))
     assert.same({ { "src/old.c" }, { "docs/generated/api.md" } }, { record.uncertain, record.hand_edited })
     assert.is_true(left.matches(record, "src/cart.c", "100644 d9baf94e02" .. ("0"):rep(30)))
     assert.is_true(left.matches(record, "src/old.c", nil))
   end)
 
   it("is summed up in the log by more than its handover's first heading", function()
-    local text = text_of({ files = {}, left = {} }, "# Objective\n\nA cart.\n# Next Action\nTax.\n")
+    local text = text_of({ files = {} }, "# Objective\n\nA cart.\n# Next Action\nTax.\n")
     expect.contains(Repo.new():write({ [WAITING .. "/w.md"] = text }):mj("log").out, "  Objective: A cart.\n")
   end)
 
   it("takes none of this from its body", function()
     local body = "# followed\n# left: -\n# uncertain: a\n# hand_edited: b\n"
-    assert.is_nil(parse(text_of({ files = { "a" } }, body)).followed)
-    local record = parse(text_of({ files = { "a" }, left = {} }, body))
+    assert.is_nil(parse((text_of({ files = { "a" } }, body):gsub("# followed\n", "", 1))).followed)
+    local record = parse(text_of({ files = { "a" } }, body))
     assert.same({ {}, {}, false }, { record.uncertain, record.hand_edited, left.matches(record, "a", nil) })
   end)
 end)

@@ -59,9 +59,20 @@ static bool may_list_at(const mj_front_matter *matter, size_t place, const mj_ma
          mj_map_get(words, matter->items.items[list->first_item + place]);
 }
 
+static bool may_list_any(const mj_front_matter *matter, const mj_map *words) {
+  const mj_entry *list = mj_front_matter_find(matter, MJ_STR("changed_files"), false);
+  for (size_t i = 0; list && i < list->item_count; i++)
+    if (may_list_at(matter, i, words))
+      return true;
+  return !list || !list->item_count;
+}
+
 static bool may_name(const mj_front_matter *matter, const mj_map *words) {
   if (!mj_front_matter_find(matter, MJ_STR("followed"), true))
     return false;
+  if (mj_front_matter_find(matter, MJ_STR("commit"), true) ||
+      mj_front_matter_find(matter, MJ_STR("explains"), true))
+    return may_list_any(matter, words);
   const mj_entry *left = mj_front_matter_find(matter, MJ_STR("left"), true);
   size_t place = 0;
   for (mj_str word, rest = left ? left->value : MJ_STR(""); mj_str_next(&word, &rest, ' ');) {

@@ -1,11 +1,10 @@
 --- Runs a kind's writer, built in or not, and hands what it gives to the one write path.
 local Registry = require("mjchanged.extensions.registry")
 local body = require("mjchanged.records.body")
-local choose = require("mjchanged.sessions.choose")
 local context = require("mjchanged.extensions.context")
 local failure = require("mjchanged.util.failure")
 local fields = require("mjchanged.records.fields")
-local followed = require("mjchanged.follow.commands")
+local internal = require("mjchanged")._internal
 local once = require("mjchanged.util.once")
 local quoting = require("mjchanged.util.quoting")
 local stores = require("mjchanged.records.stores")
@@ -71,22 +70,17 @@ end
 ---@return mjchanged.Written
 local function write_usual(call, kind, draft)
   local snapshot = call.snapshot
-  local session = draft.followed or choose.if_any(snapshot, call.options)
+  local session = require("mjchanged.session").if_any(snapshot, call.options)
   local find_changed = once(function(_)
-    if draft.followed then
-      return followed.changed(snapshot, draft.followed.key, draft.listing)
-    elseif session and session.baseline then
-      return require("mjchanged.sessions.changed")(snapshot, session, draft.listing)
-    end
-    return snapshot:changed(draft.listing)
+    return session and session.open.baseline and session.changed(draft.listing) or snapshot:changed(draft.listing)
   end)
   local ctx = context.full(call, kind, find_changed)
   validate(kind, draft.body, ctx)
   local changed = find_changed(call)
-  local path = write(snapshot, draft.store, {
+  local path = write.record(snapshot, draft.store, {
     changed = changed,
     body = draft.body,
-    session = session,
+    session = session and session.open,
     fields = function(moment)
       return fields.usual(snapshot, moment), own_fields(kind, ctx)
     end,
@@ -124,7 +118,9 @@ return function(call, name)
     store = store,
     body = body.accept(snapshot, options.body or ""),
     listing = { since = options.since, untracked = untracked, for_record = true },
-    followed = followed.meant(snapshot, options, require("mjchanged.agents.list")),
   }
+  if draft.body ~= "" and not internal.declarations.is_ignored(snapshot.git, store .. "/record.md") then
+    draft.body = require("mjchanged.notes.accept").for_record(snapshot, draft.body)
+  end
   return kind.value.write and kind.value.write(call, draft) or write_usual(call, kind, draft)
 end

@@ -28,10 +28,10 @@ end
 ---@param changes mjchanged.SidedChange[]
 ---@return { changes: mjchanged.Change[], excluded: mjchanged.Exclusion[] }
 local function part_as_last_seen(journal, id, changes)
-  local last = journal:read_tree(id, "look") or {} ---@type mjchanged.Look
+  local last = journal:last_look(id) or {} ---@type mjchanged.Look
   local message = "the work tree %s has been removed or moved, so its part of the list is as it was last seen"
   journal.snapshot.warnings:say(message, last.root or "of the session")
-  local known = journal:read_tree(id, "paths") or {} ---@type table<string, mjchanged.ChangedPath>
+  local known = journal:read(id .. ".paths")[1] or {} ---@type table<string, mjchanged.ChangedPath>
   local parted = { changes = {}, excluded = {} }
   for _, change in ipairs(changes) do
     local path = change.path

@@ -1,5 +1,6 @@
 --- The paths that open sessions have changed in one tree. They show when two sessions meet in a
 --- file, and keep the declarations' verdicts for a record that is written after the tree has gone.
+local credit = require("mjchanged.follow.credit")
 local text = require("mjchanged.util.text")
 
 local changed_paths = {}
@@ -13,6 +14,8 @@ local changed_paths = {}
 ---@field rule mjchanged.Rule? It is generated, and the session edited it by hand.
 ---@field key string? Or else this session has changed it too.
 ---@field worker string?
+---@field note string? Or else this explains lines of it.
+---@field closed_at string?
 
 ---@param journal mjchanged.Journal
 ---@param session mjchanged.Followed
@@ -32,7 +35,7 @@ end
 ---@param open table<string, mjchanged.Followed> By id.
 ---@return table<string, mjchanged.ChangedPath>
 local function read(journal, tree, open)
-  local known = journal:read_tree(tree, "paths") or {} ---@type table<string, mjchanged.ChangedPath>
+  local known = journal:read(tree .. ".paths")[1] or {} ---@type table<string, mjchanged.ChangedPath>
   for path, entry in pairs(known) do
     for id in pairs(entry.by) do
       if not open[id] then
@@ -75,7 +78,7 @@ local function give_notices(journal, session, change, entry, open)
     end
     return
   end
-  for id, is_certain in pairs(change.calls[1] and entry.by or {}) do
+  for id, is_certain in pairs(credit.is_certain(change, {}) and entry.by or {}) do
     if is_certain and id ~= session.id then
       tell_once(journal, session, { path = change.path, key = open[id].key, worker = open[id].worker })
       tell_once(journal, open[id], { path = change.path, key = session.key, worker = session.worker })
@@ -83,8 +86,8 @@ local function give_notices(journal, session, change, entry, open)
   end
 end
 
----Takes a step in, adds to its entries the new names that it gave to sessions' paths, and has the
----sessions told what they should know.
+---Takes a step in, adds to its entries the new names that it gave to sessions' paths, has the
+---sessions told what they should know, and marks the turns that have changed work.
 ---@param journal mjchanged.Journal
 ---@param snapshot mjchanged.Snapshot Of the tree.
 ---@param tree string
@@ -105,16 +108,20 @@ function changed_paths.update(journal, snapshot, tree, step, entries)
     for _, change in ipairs(entry.own) do
       known[change.path] = known[change.path] or { by = {} }
       local by = known[change.path].by
-      by[session.id] = by[session.id] or change.calls[1] ~= nil
+      by[session.id] = by[session.id] or credit.is_certain(change, {})
     end
   end
   if next(known) then
     judge(snapshot, known, step.paths)
-    journal:write_tree(tree, "paths", known)
+    journal:write(tree .. ".paths", { known })
   end
   for session, entry in pairs(entries) do
     for _, change in ipairs(entry.own) do
       give_notices(journal, session, change, known[change.path], open)
+      local is_work = change.by_hand or not known[change.path].rule
+      if is_work and session.calls[1] and (not change.changes or change.changes[1]) then
+        session.turn = session.turn or entry.id
+      end
     end
   end
 end

@@ -3,6 +3,9 @@ local lists = require("mjchanged.util.lists")
 
 local credit = {}
 
+---Stands for the serial of a call that cannot make a change certain.
+credit.UNWATCHED = -1
+
 ---A tool's call, from its before-event to its after-event.
 ---@class mjchanged.ToolCall
 ---@field serial integer Which of the session's events began it.
@@ -12,29 +15,48 @@ local credit = {}
 ---@field paths string[]? The absolute paths that an edit tool names.
 ---@field background boolean?
 ---@field is_ending boolean? Its after-event has come.
+---@field has_rivals boolean? It is an edit, and a path of its went to another session too.
+---@field log_size integer? That of the session's log, as it began.
 
 ---@class mjchanged.Credited: mjchanged.Work
 ---@field path string
----@field calls integer[] It is surely the session's, unless all of these turn out to linger.
+---@field calls integer[] Those that it went to. It is surely the session's, unless all of these turn out to linger.
+---@field is_doubtful boolean? It is not, even then.
 ---@field by_hand boolean? An edit tool made it.
+---@field changes mjchanged.KeptChange[]? Without them, the file has changed as a whole.
 
----A line of a session's log. It is a step, or else only says which calls have lingered.
+---A line of a session's log. It is a step, or else has one of the last fields.
 ---@class mjchanged.LogEntry
+---@field id mjchanged.Order?
 ---@field tree string?
 ---@field own mjchanged.Credited[]? What went to the session.
 ---@field missed mjchanged.Credited[]? What went to others, or to nobody.
 ---@field others string[]? What changed, but is no one's work.
----@field kept string[]? Where an earlier change has gone into a commit, or stays in the index.
+---@field kept string[]? Where an earlier change has gone into a commit or a stash, or stays in the index.
 ---@field commits { id: string, paths: string[] }[]? The session's own.
 ---@field renamed table<string, string>? The new names that a pull gave to paths.
----@field handover string? Its text.
+---@field handover string? A note on all the session's work so far. With `turn`, on that from there on.
+---@field turn mjchanged.Order?
 ---@field lingered integer[]?
+---@field disowned { step: mjchanged.Order, path: string }[]? What went to the session, but was not its own after all.
 
 ---A call's claim to a change.
 ---@class mjchanged.CallClaim
 ---@field session mjchanged.Followed
----@field serial integer? The call's, if it can make the change certain.
+---@field serial integer
+---@field call mjchanged.ToolCall?
 ---@field names (fun(path: string): boolean)?
+
+---@param change mjchanged.Credited
+---@param lingered table<integer, true>
+---@return boolean
+function credit.is_certain(change, lingered)
+  return not change.is_doubtful
+    and lists.find(change.calls, function(serial)
+        return serial ~= credit.UNWATCHED and not lingered[serial]
+      end)
+      ~= nil
+end
 
 ---@param path string
 ---@return fun(): string paths Each directory above it, and then itself.
@@ -77,13 +99,13 @@ local function find_claims(sessions, tree)
   local edits, shells = {}, {} ---@type mjchanged.CallClaim[], mjchanged.CallClaim[]
   for _, session in ipairs(sessions) do
     if session.background[tree.id] then
-      table.insert(shells, { session = session })
+      table.insert(shells, { session = session, serial = credit.UNWATCHED })
     end
     local has_later_shell = false
     for i = #session.calls, 1, -1 do
       local call = session.calls[i]
       local is_watched = call.trees[tree.id] == "seen" and not call.background
-      local claim = { session = session, serial = is_watched and call.serial or nil }
+      local claim = { session = session, serial = is_watched and call.serial or credit.UNWATCHED, call = call }
       if call.trees[tree.id] and not call.paths then
         table.insert(shells, claim)
         has_later_shell = true
@@ -106,12 +128,31 @@ local function by_session(claims)
   return serials
 end
 
+---An edit that has not ended may yet be refused, so it shuts out no other session's shell.
+---@param naming mjchanged.CallClaim[] The edits that name a path.
+---@param shells mjchanged.CallClaim[]
+---@return table<mjchanged.Followed, integer[]> serials
+local function share_named(naming, shells)
+  local claims = by_session(naming)
+  local has_ended = lists.find(naming, function(claim)
+    return claim.call.is_ending
+  end)
+  for session, serials in pairs(has_ended and {} or by_session(shells)) do
+    claims[session] = claims[session] or serials
+  end
+  for _, claim in ipairs(naming) do
+    claim.call.has_rivals = claim.call.has_rivals or lists.count_keys(claims) > 1
+  end
+  return claims
+end
+
 ---A path goes to the sessions whose calls name it, or else to those with a call that names none.
 ---@param sessions mjchanged.Followed[] Those in the tree.
 ---@param tree mjchanged.Tree
 ---@param step mjchanged.Step
+---@param changes table<string, mjchanged.KeptChange[]>
 ---@return table<mjchanged.Followed, mjchanged.LogEntry>
-function credit.share(sessions, tree, step)
+function credit.share(sessions, tree, step, changes)
   local edits, shells = find_claims(sessions, tree)
   local on_all, entries = by_session(shells), {} ---@type table, table<mjchanged.Followed, mjchanged.LogEntry>
   for _, session in ipairs(sessions) do
@@ -122,11 +163,12 @@ function credit.share(sessions, tree, step)
     local naming = lists.filter(edits, function(claim)
       return claim.names(path)
     end)
-    local claims = naming[1] and by_session(naming) or on_all
-    local is_sure = step.is_exact and lists.count_keys(claims) == 1
+    local claims, editors = naming[1] and share_named(naming, shells) or on_all, by_session(naming)
+    local is_doubtful = not step.is_exact or lists.count_keys(claims) > 1 or nil
     for session, entry in pairs(entries) do
-      local change = { path = path, before = work.before, after = work.after, by_hand = naming[1] and true }
-      change.calls = is_sure and claims[session] or {}
+      local change = { path = path, before = work.before, after = work.after, changes = changes[path] }
+      change.calls, change.is_doubtful = claims[session] or {}, is_doubtful
+      change.by_hand = naming[1] and (editors[session] ~= nil or not claims[session]) or nil
       table.insert(claims[session] and entry.own or entry.missed --[[@as table]], change)
     end
   end

@@ -12,13 +12,14 @@ local MARGIN = 10
 return function(journal, snapshot, since)
   local store = snapshot:layout().handovers.path
   local earliest = os.date("!%Y%m%dT%H%M%S", since - MARGIN) --[[@as string]]
-  for _, name in ipairs(store and stores.names_in(snapshot, store) or {}) do
+  for _, name in ipairs(next(journal.sessions) and store and stores.names_in(snapshot, store) or {}) do
     local record = text.before(earliest, name) and stores.read(snapshot, { kind = "handover" }, store .. "/" .. name)
     for _, session in pairs(record and journal.sessions or {}) do
       ---@cast record mjchanged.Record
       if record.session_id == session.id and (not session.handover or order.is_older(session.handover, record)) then
         session.handover = { path = record.path, seconds = record.seconds }
-        journal:log(session, { handover = record.body })
+        local note = require("mjchanged.notes.accept").for_record(snapshot, record.body)
+        journal:log(session, { id = journal:next_order(), handover = note })
         journal:touch(session)
       end
     end

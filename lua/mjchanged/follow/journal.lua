@@ -1,22 +1,27 @@
 --- What is known of the followed sessions of a repository. Changes are held in memory until `save`,
 --- so a command that may not write to the git directory can work with them too.
 ---
----   KEY.session   an open session and its running calls
----   KEY+ID.log    what has gone to that session; an event only adds to it
----   TREE.look     the last look at a work tree
----   TREE.paths    which sessions have changed which paths there
+---   KEY.session       an open session and its running calls
+---   KEY+ID.log        what has gone to that session; an event only adds to it
+---   ID.ended          the account of a session that has ended
+---   attached          the records that `attach` has written
+---   TREE.look         the last look at a work tree
+---   TREE.mark         what `attach` has seen there since
+---   TREE.paths        which sessions have changed which paths there
+---   TREE.log          a person's changes there, the commits that were made, and what was thrown away
+---   lines/TREE+HASH   the fingerprints of a file at the last look
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local journal_file = require("mjchanged.follow.journal_file")
 local lists = require("mjchanged.util.lists")
 local lock = require("mjchanged.util.lock")
 local text = require("mjchanged.util.text")
-local waiting = require("mjchanged.records.waiting")
 
 ---@class mjchanged.Followed
 ---@field key string
 ---@field id string
 ---@field worker string?
+---@field model string?
 ---@field started integer
 ---@field last_event integer When it came.
 ---@field events integer How many there have been.
@@ -27,29 +32,30 @@ local waiting = require("mjchanged.records.waiting")
 ---@field home string? The tree that it last changed, or else started in.
 ---@field notices mjchanged.Notice[] What it is still to be told.
 ---@field told table<string, true>
+---@field notes_told integer? In bytes.
+---@field turn mjchanged.Order? Its first change of work in this turn, if it has made one.
+---@field has_detached boolean? A call of this turn has gone to the background.
 ---@field handover { path: string, seconds: number }? The last that was taken into the log.
----@field attached table<string, true> The names of this key's earlier records.
 ---@field log_size integer At its last event.
----@field closing "end"|"renew"|nil Its record may have been written.
 ---@field is_damaged boolean? Something that was known of it is lost.
+
+---Names a change, a note or a commit in the journal. They sort by their time.
+---@alias mjchanged.Order string
 
 ---@class mjchanged.Journal
 ---@field sessions table<string, mjchanged.Followed> By key.
 ---@field newer table<string, string> For each key whose file is in a later format, what to say.
 ---@field snapshot mjchanged.Snapshot
 ---@field looked table<string, boolean> The trees that have been looked at since it was opened.
----@field private directory string
----@field private entries table<string, mjchanged.LogEntry[]> To be added, by the name of their log.
----@field private tree_files table<string, table> To be written, by name.
+---@field directory string
+---@field private names table<string, boolean> Whether it has each file.
+---@field private opened integer When, in microseconds.
+---@field private orders integer How many it has given out.
+---@field private appended table<string, any[]> To be added to files, by their names.
+---@field private replaced table<string, any[]> To be all that files hold.
 ---@field private unsaved table<string, true> The keys whose sessions have changed.
 local Journal = {}
 Journal.__index = Journal
-
----@param snapshot mjchanged.Snapshot
----@return string
-function Journal.directory_of(snapshot)
-  return snapshot.common_dir .. "/mjchanged/journal"
-end
 
 ---@param session mjchanged.Followed
 ---@return string
@@ -57,20 +63,14 @@ local function log_name(session)
   return ("%s+%s.log"):format(session.key, session.id)
 end
 
----Few events start a session, so its modules are loaded only here.
----@return string
-local function new_id()
-  local now = require("mjchanged.util.time").format(os.time())
-  return require("mjchanged.records.identity").new_session_id(now)
-end
-
 ---@param key string
 ---@return mjchanged.Followed
 function Journal:add(key)
+  local now = require("mjchanged.util.time").format(os.time()) -- few events start a session
   self.unsaved[key] = true
   self.sessions[key] = {
     key = key,
-    id = new_id(),
+    id = require("mjchanged.records.identity").new_session_id(now),
     started = os.time(),
     last_event = os.time(),
     events = 0,
@@ -79,59 +79,26 @@ function Journal:add(key)
     trees = {},
     notices = {},
     told = {},
-    attached = {},
     log_size = 0,
   }
   return self.sessions[key]
 end
 
----The name of a session's waiting record, if it has one.
----@param session mjchanged.Followed
----@return string?
-function Journal:record_of(session)
-  return lists.find(internal.files.list(waiting.directory(self.snapshot)) or {}, function(name)
-    return name:find("--" .. session.id .. "--", 1, true)
-  end)
-end
-
----Ends a session, or has its key go on under a new id with an empty log.
----@param session mjchanged.Followed
----@param record string? The name of its record.
-function Journal:finish(session, record)
-  self:touch(session)
-  if session.closing == "end" then
-    self.sessions[session.key] = nil
-    return
-  end
-  session.id, session.started, session.log_size = new_id(), os.time(), 0
-  session.closing, session.handover, session.is_damaged = nil, nil, nil
-  if record then
-    session.attached[record] = true
-  end
-end
-
 ---@private
 ---@param key string
----@param names string[] All the journal's files.
-function Journal:load(key, names)
+function Journal:load(key)
   local values, message = failure.catch(journal_file.read, self.directory .. "/" .. key .. ".session")
-  local session = values and values[1] ---@type mjchanged.Followed?
   if not values then
     self.newer[key] = message
-  elseif not session then
+  elseif values[1] then
+    self.sessions[key] = values[1]
+  else
     self.snapshot.warnings:say("the journal of the session '%s' is damaged, so its record will name more", key)
-    session = self:add(key)
+    local session = self:add(key)
     session.is_damaged = true
-    for _, name in ipairs(names) do
+    for name in pairs(self.names) do
       session.id = text.starts(name, key .. "+") and name:match("%+(.*)%.log$") or session.id
     end
-  else
-    self.sessions[key] = session
-    local record = session.closing and self:record_of(session)
-    if record then -- the close died after it had written the record
-      self:finish(session, record)
-    end
-    session.closing = nil
   end
 end
 
@@ -139,19 +106,64 @@ end
 ---@param locking mjchanged.Locking? Without it, the journal cannot be saved.
 ---@return mjchanged.Journal
 function Journal.open(snapshot, locking)
-  local self = setmetatable({ snapshot = snapshot, directory = Journal.directory_of(snapshot), looked = {} }, Journal)
-  self.sessions, self.newer, self.entries, self.tree_files, self.unsaved = {}, {}, {}, {}, {}
+  local directory = snapshot.common_dir .. "/mjchanged/journal"
+  local self = setmetatable({ snapshot = snapshot, directory = directory, looked = {}, orders = 0 }, Journal)
+  self.sessions, self.newer, self.appended, self.replaced, self.unsaved = {}, {}, {}, {}, {}
   if locking then
-    snapshot:hold("journal", failure.about("the journal", lock(self.directory, locking)))
+    snapshot:hold("journal", failure.about("the journal", lock(directory, locking)))
   end
-  local names = internal.files.list(self.directory) or {}
-  for _, name in ipairs(names) do
-    local key = name:match("^(.*)%.session$") ---@type string?
-    if key then
-      self:load(key, names)
+  self.names, self.opened = lists.set(internal.files.list(directory) or {}), internal.system.microseconds()
+  if locking and not self.names["lines/"] then
+    failure.about("the journal", internal.files.lock(directory .. "/lines", 0)):close()
+    for _, made in ipairs { "/../", "/", "/lines/" } do
+      journal_file.share(snapshot, directory .. made)
     end
   end
+  for _, key in ipairs(self:stems("session")) do
+    self:load(key)
+  end
   return self
+end
+
+---Whether anything is kept in the git directory, which is quicker to tell than what.
+---@param snapshot mjchanged.Snapshot
+---@return boolean
+function Journal.may_have_records(snapshot)
+  local directory = snapshot.common_dir .. "/mjchanged/"
+  for _, part in ipairs(internal.files.list(directory) or {}) do
+    for _, name in ipairs(internal.files.list(directory .. part) or {}) do
+      if name:sub(-1) ~= "/" then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---The names of its files of one kind, less the suffix.
+---@param suffix string
+---@return string[]
+function Journal:stems(suffix)
+  local stems = {} ---@type string[]
+  for name, is_there in pairs(self.names) do
+    if is_there then
+      stems[#stems + 1] = name:match("^(.*)%." .. suffix .. "$")
+    end
+  end
+  table.sort(stems, text.before)
+  return stems
+end
+
+---@return mjchanged.Order
+function Journal:next_order()
+  self.orders = self.orders + 1
+  return ("%016d%07d"):format(self.opened, self.orders)
+end
+
+---@param order mjchanged.Order
+---@return integer seconds
+function Journal.time_of(order)
+  return tonumber(order:sub(1, 10), 10)
 end
 
 ---The session of a key, if it is open. Raises where a later release keeps it.
@@ -170,17 +182,49 @@ function Journal:all()
   return text.sorted_values(self.sessions)
 end
 
----Has `save` write the session, whose fields have changed.
+---Has `save` write the session, whose fields have changed, or remove it if it is no longer in `sessions`.
 ---@param session mjchanged.Followed
 function Journal:touch(session)
   self.unsaved[session.key] = true
 end
 
+---@param name string
+---@param value table
+function Journal:append(name, value)
+  self.appended[name] = self.appended[name] or {}
+  table.insert(self.appended[name], value)
+end
+
+---@param name string
+---@param values table[] With none, the file is removed.
+function Journal:write(name, values)
+  self.replaced[name], self.appended[name], self.names[name] = values, nil, values[1] ~= nil
+end
+
+---What is damaged is left out, with a warning.
+---@param name string
+---@return any[] values
+function Journal:read(name)
+  local values, is_damaged = self.replaced[name], false
+  if not values then
+    values, is_damaged = journal_file.read(self.directory .. "/" .. name)
+  end
+  if is_damaged then
+    self.snapshot.warnings:say("the journal's file %s is damaged, so a record may name more", name)
+  end
+  return lists.append(lists.append({}, values), self.appended[name] or {})
+end
+
+---@param tree string
+---@return mjchanged.Look?
+function Journal:last_look(tree)
+  return self:read(tree .. ".look")[1]
+end
+
 ---@param session mjchanged.Followed
 ---@param entry mjchanged.LogEntry
 function Journal:log(session, entry)
-  local name = log_name(session)
-  self.entries[name] = lists.append(self.entries[name] or {}, { entry })
+  self:append(log_name(session), entry)
 end
 
 ---@param session mjchanged.Followed
@@ -192,7 +236,7 @@ function Journal:read_log(session, offset)
   local entries, is_damaged = journal_file.read(self.directory .. "/" .. name, offset)
   local size = self:log_size(session) -- an event that dies as it starts a log leaves that empty
   is_damaged = (is_damaged and size > 0) or size < session.log_size
-  return lists.append(entries, self.entries[name] or {}), is_damaged
+  return lists.append(entries, self.appended[name] or {}), is_damaged
 end
 
 ---@param session mjchanged.Followed
@@ -202,41 +246,22 @@ function Journal:log_size(session)
   return file and file:seek("end") or 0
 end
 
----A damaged file counts as absent, with a warning.
----@param tree string
----@param kind "look"|"paths"
----@return any
-function Journal:read_tree(tree, kind)
-  local name = tree .. "." .. kind ---@type string
-  if self.tree_files[name] then
-    return self.tree_files[name]
-  end
-  local values, is_damaged = journal_file.read(self.directory .. "/" .. name)
-  if is_damaged then
-    self.snapshot.warnings:say("the journal's file %s is damaged, so a record may name more", name)
-  end
-  return values[1]
-end
-
----@param tree string
----@param kind "look"|"paths"
----@param value table
-function Journal:write_tree(tree, kind, value)
-  self.tree_files[tree .. "." .. kind] = value
-end
-
----Removes the files that no open session needs.
-function Journal:sweep()
-  local needed = {} ---@type table<string, boolean>
+---Removes the logs of the sessions that have ended, and the files of the trees that are no longer needed.
+---@param trees table<string, any> Those that an ended session still has changes in.
+function Journal:sweep(trees)
+  local needed = setmetatable({ attached = true }, { __index = trees }) ---@type table<string, any>
   for _, session in pairs(self.sessions) do
     needed[session.key .. ".session"], needed[log_name(session)] = true, true
     for tree in pairs(session.trees) do
-      needed[tree .. ".look"], needed[tree .. ".paths"] = true, true
+      needed[tree] = true
     end
   end
-  for _, name in ipairs(not next(self.newer) and internal.files.list(self.directory) or {}) do
-    if not needed[name] then
-      os.remove(self.directory .. "/" .. name)
+  for _, directory in ipairs(next(self.newer) and {} or { self.directory .. "/lines/", self.directory .. "/" }) do
+    for _, name in ipairs(internal.files.list(directory) or {}) do
+      local tree = name:match("^(%w+)%.%l+$") or name:match("^(%w+)%+%x+$") ---@type string?
+      if not (needed[name] or needed[tree] or name:find("%.ended$")) then
+        os.remove(directory .. name)
+      end
     end
   end
 end
@@ -245,11 +270,16 @@ end
 ---event finds a step once more or a call still running, and nothing is lost.
 ---@param sender mjchanged.Followed? The session whose event this was.
 function Journal:save(sender)
-  for name, entries in pairs(self.entries) do
-    journal_file.append(self.directory .. "/" .. name, entries)
+  local snapshot = self.snapshot
+  for name, values in pairs(self.appended) do
+    if self.replaced[name] then
+      lists.append(self.replaced[name], values)
+    else
+      journal_file.append(snapshot, self.directory .. "/" .. name, values)
+    end
   end
-  for _, name in ipairs(text.sorted_keys(self.tree_files)) do
-    journal_file.replace(self.directory .. "/" .. name, self.tree_files[name])
+  for _, name in ipairs(text.sorted_keys(self.replaced)) do
+    journal_file.replace(snapshot, self.directory .. "/" .. name, self.replaced[name])
   end
   if sender then
     local size = self:log_size(sender)
@@ -257,14 +287,9 @@ function Journal:save(sender)
     self:touch(sender)
   end
   for key in pairs(self.unsaved) do
-    local path = self.directory .. "/" .. key .. ".session"
-    if self.sessions[key] then
-      journal_file.replace(path, self.sessions[key])
-    else
-      failure.about("the journal cannot be written", os.remove(path) or not internal.files.kind(path) or nil)
-    end
+    journal_file.replace(snapshot, self.directory .. "/" .. key .. ".session", { self.sessions[key] })
   end
-  self.entries, self.tree_files, self.unsaved = {}, {}, {}
+  self.appended, self.replaced, self.unsaved = {}, {}, {}
 end
 
 return Journal

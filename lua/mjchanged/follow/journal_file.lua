@@ -8,8 +8,14 @@ local internal = require("mjchanged")._internal
 
 local journal_file = {}
 
-local FORMAT = "mjchanged-journal/1"
+-- A value of the first format only lacks some fields of the second.
+local FORMAT, READABLE = "mjchanged-journal/2", { ["1"] = true, ["2"] = true }
 local LARGEST = 1 << 30
+
+---The bits of a mode, 0660 and 0664, that each word for core.sharedRepository adds.
+---@type table<string, integer>
+local SHARED = { group = 432, ["true"] = 432, ["1"] = 432, all = 436, world = 436, everybody = 436, ["2"] = 436 }
+local READ_BITS, SET_GROUP, ALL_BITS = 292, 1024, 4095
 
 ---@param json string
 ---@return string
@@ -29,10 +35,11 @@ function journal_file.read(path, offset)
   end
   local values, is_damaged = {}, content == "" ---@type any[], boolean
   for line in content:gmatch("[^\n]+", (offset or 0) + 1) do
-    local format, sum, json_at = line:match("^(mjchanged%-journal/%d+) (%x*) ?()") ---@type string?, string, integer
-    if format and format ~= FORMAT then
-      failure.raise("unsupported", "%s is in the format %s, which needs a newer mjchanged", path, format)
-    elseif format and sum == checksum(line:sub(json_at)) then
+    local version, sum, json_at = line:match("^mjchanged%-journal/(%d+) (%x*) ?()") ---@type string?, string, integer
+    if version and not READABLE[version] then
+      local message = "%s is in the format mjchanged-journal/%s, which needs a newer mjchanged"
+      failure.raise("unsupported", message, path, version)
+    elseif version and sum == checksum(line:sub(json_at)) then
       values[#values + 1] = cjson.decode(line:sub(json_at))
     else
       is_damaged = true
@@ -41,33 +48,55 @@ function journal_file.read(path, offset)
   return values, is_damaged
 end
 
+---Gives a file in the git directory the mode that git would. Only its owner can, so a failure is no fault.
+---@param snapshot mjchanged.Snapshot
+---@param path string A directory's ends in a slash.
+function journal_file.share(snapshot, path)
+  local setting = internal.text.lower(internal.git.setting(snapshot.git, "core.sharedrepository") or "")
+  local exact = setting:find("^0[0-7][0-7][0-7]$") and tonumber(setting, 8)
+  local bits = exact or SHARED[setting]
+  if bits and path:sub(-1) == "/" then
+    bits = bits | (bits & READ_BITS) >> 2 | SET_GROUP
+  end
+  if bits then
+    internal.files.change_mode(path, exact and 0 or ALL_BITS, bits)
+  end
+end
+
+---@param snapshot mjchanged.Snapshot
 ---@param path string
 ---@param mode "wb"|"ab"
 ---@param values any[]
-local function write(path, mode, values)
-  local lines = { "" } -- a line that was cut short must not take the next one with it
-  for _, value in ipairs(values) do
-    local json = cjson.encode(value)
-    lines[#lines + 1] = ("%s %s "):format(FORMAT, checksum(json)) .. json
-  end
+local function write(snapshot, path, mode, values)
   local subject = "the journal cannot be written"
   local file <close> = failure.about(subject, io.open(path, mode))
-  failure.about(subject, file:write(table.concat(lines, "\n")))
+  journal_file.share(snapshot, path)
+  for _, value in ipairs(values) do
+    local json = cjson.encode(value)
+    -- The line break comes first, so that a line that was cut short does not take the next one with it.
+    failure.about(subject, file:write("\n", FORMAT, " ", checksum(json), " ", json))
+  end
   failure.about(subject, file:flush())
 end
 
+---@param snapshot mjchanged.Snapshot
 ---@param path string
 ---@param values any[]
-function journal_file.append(path, values)
-  write(path, "ab", values)
+function journal_file.append(snapshot, path, values)
+  write(snapshot, path, "ab", values)
 end
 
----Makes `value` all that the file holds, in one step. It needs the journal's lock.
+---Makes `values` all that the file holds, in one step, or removes it if there are none. It needs the journal's lock.
+---@param snapshot mjchanged.Snapshot
 ---@param path string
----@param value any
-function journal_file.replace(path, value)
+---@param values any[]
+function journal_file.replace(snapshot, path, values)
+  if not values[1] then
+    failure.about("the journal cannot be written", os.remove(path) or not internal.files.kind(path) or nil)
+    return
+  end
   local draft = path:match("^.*/") .. "draft" ---@type string
-  write(draft, "wb", { value })
+  write(snapshot, draft, "wb", values)
   failure.about("the journal cannot be written", os.rename(draft, path))
 end
 

@@ -29,8 +29,9 @@ end
 ---Takes a tree's state. A file whose stat is as at the last look is not hashed again.
 ---@param snapshot mjchanged.Snapshot
 ---@param last mjchanged.Look?
+---@param settles boolean? As for `state.take`.
 ---@return mjchanged.Look
-function tree_state.take(snapshot, last)
+function tree_state.take(snapshot, last, settles)
   local settled = {} ---@type table<string, string>
 
   ---@param paths string[]
@@ -57,7 +58,7 @@ function tree_state.take(snapshot, last)
     return held
   end
 
-  return { root = snapshot.root, state = state.take(snapshot, { hash = hash }), stamps = settled }
+  return { root = snapshot.root, state = state.take(snapshot, { hash = hash, settles = settles }), stamps = settled }
 end
 
 ---The same moment with nothing dirty, so that a step from it names all that is dirty.
@@ -68,6 +69,7 @@ function tree_state.clean(taken)
   for field, value in pairs(fields) do
     clean[field] = type(value) == "table" and {} or value
   end
+  clean.clock, clean.stashes = nil, nil
   return clean
 end
 

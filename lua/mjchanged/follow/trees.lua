@@ -1,5 +1,7 @@
 --- The work trees of one repository. A tree's id comes from its git directory, so it outlasts a move.
+local commits = require("mjchanged.work.commits")
 local internal = require("mjchanged")._internal
+local once = require("mjchanged.util.once")
 
 local trees = {}
 
@@ -60,5 +62,20 @@ function trees.open(snapshot, id, root)
   local found = root and trees.at(snapshot, root)
   return found and found.id == id and snapshot.beside(found.root) or nil
 end
+
+---The commits at the tips of the branches and tags, each once, newest first.
+---@type fun(snapshot: mjchanged.Snapshot): string[]
+trees.newest_tips = once(function(snapshot)
+  local tips, times = {}, {} ---@type string[], table<string, integer>
+  for _, tip in ipairs(commits.tips(snapshot)) do
+    if not times[tip] then
+      tips[#tips + 1], times[tip] = tip, internal.history.commit_time(snapshot.git, tip) or 0
+    end
+  end
+  table.sort(tips, function(a, b)
+    return times[a] > times[b]
+  end)
+  return tips
+end)
 
 return trees

@@ -1,16 +1,31 @@
 --- What a followed session has done, from its log.
+local credit = require("mjchanged.follow.credit")
 local failure = require("mjchanged.util.failure")
-local lists = require("mjchanged.util.lists")
+local left = require("mjchanged.records.left")
 local look = require("mjchanged.follow.look")
+local text = require("mjchanged.util.text")
 local tree_state = require("mjchanged.follow.tree_state")
 local work = require("mjchanged.work.rule")
 
 ---All the changes to one path that went to the session.
 ---@class mjchanged.Trail: mjchanged.Work
 ---@field is_unbroken boolean? There are several, and each began where the one before it ended.
----@field calls integer[]
 ---@field by_hand boolean?
 ---@field is_certain boolean?
+---@field is_committed boolean? It was last changed in a commit.
+---@field changes mjchanged.OwnChange[]
+
+---@class mjchanged.OwnChange: mjchanged.KeptChange
+---@field tree string
+---@field path string
+---@field uncertain boolean?
+---@field by_hand boolean?
+
+---It is about the session's changes from `first` up to its own place in the journal.
+---@class mjchanged.KeptNote
+---@field id mjchanged.Order
+---@field first mjchanged.Order? Absent from a handover, which is about all of them.
+---@field text string
 
 ---@class mjchanged.TreeWork
 ---@field paths table<string, mjchanged.Trail>
@@ -20,38 +35,66 @@ local work = require("mjchanged.work.rule")
 ---@class mjchanged.SessionWork
 ---@field trees table<string, mjchanged.TreeWork>
 ---@field commits string[] Its own, oldest first.
----@field handover string?
+---@field notes mjchanged.KeptNote[] Oldest first.
+
+---What later lines of a log say of earlier ones.
+---@class mjchanged.Hindsight
+---@field lingered table<integer, true>
+---@field disowned table<string, true> By the step's id and the path, joined.
 
 ---@param tree mjchanged.TreeWork
 ---@param change mjchanged.Credited
-local function add_change(tree, change)
+---@param is_certain boolean?
+---@return mjchanged.Trail
+local function extend_trail(tree, change, is_certain)
   local trail = tree.paths[change.path]
   if trail then
     trail.is_unbroken = trail.is_unbroken ~= false and trail.after == change.before
   else
-    trail = { before = change.before, calls = {} }
+    trail = { before = change.before, changes = {} }
   end
   trail.after, trail.by_hand = change.after, trail.by_hand or change.by_hand
+  trail.is_certain, trail.is_committed = trail.is_certain or is_certain, nil
   tree.paths[change.path] = trail
-  lists.append(trail.calls, change.calls)
+  return trail
+end
+
+---@param tree mjchanged.TreeWork
+---@param entry mjchanged.LogEntry With an id.
+---@param change mjchanged.Credited
+---@param is_certain boolean
+local function add_change(tree, entry, change, is_certain)
+  local trail = extend_trail(tree, change, is_certain)
+  local changes = change.changes
+    or { { id = entry.id .. change.path, left = change.after and left.word(change.after) } }
+  for _, kept in ipairs(changes) do
+    ---@cast kept mjchanged.OwnChange
+    kept.tree, kept.path, kept.uncertain, kept.by_hand = entry.tree, change.path, not is_certain or nil, change.by_hand
+    table.insert(trail.changes, kept)
+  end
 end
 
 ---@param tree mjchanged.TreeWork
 ---@param entry mjchanged.LogEntry
-local function add_step(tree, entry)
+---@param hindsight mjchanged.Hindsight
+local function add_step(tree, entry, hindsight)
   for _, path in ipairs(entry.kept or {}) do
     local trail = tree.paths[path]
     tree.kept[path] = tree.kept[path] or trail and trail.after ~= trail.before
   end
   for _, change in ipairs(entry.own or {}) do
-    add_change(tree, change)
+    if hindsight.disowned[entry.id .. change.path] then
+      tree.others[change.path] = true
+    else
+      add_change(tree, entry, change, credit.is_certain(change, hindsight.lingered))
+    end
   end
   for _, change in ipairs(entry.missed or {}) do
     tree.others[change.path] = true
   end
   for old, new in pairs(entry.renamed or {}) do
     if tree.paths[old] then
-      add_change(tree, { path = new, before = "", calls = tree.paths[old].calls })
+      extend_trail(tree, { path = new, before = "", calls = {} }, tree.paths[old].is_certain)
     end
   end
   for _, path in ipairs(entry.others or {}) do
@@ -60,23 +103,37 @@ local function add_step(tree, entry)
   for _, commit in ipairs(entry.commits or {}) do
     for _, path in ipairs(commit.paths) do
       tree.kept[path] = true
+      if tree.paths[path] then
+        tree.paths[path].is_committed = true
+      end
     end
   end
 end
 
----Drops what was taken back, and settles what is certain.
+---Drops what was taken back.
 ---@param tree mjchanged.TreeWork
----@param lingered table<integer, true>
-local function conclude(tree, lingered)
+local function conclude(tree)
   for path, trail in pairs(tree.paths) do
     tree.others[path] = nil
-    for _, call in ipairs(trail.calls) do
-      trail.is_certain = trail.is_certain or not lingered[call]
-    end
     if trail.is_unbroken and trail.after == trail.before and not tree.kept[path] then
       tree.paths[path] = nil
     end
   end
+end
+
+---@param entries mjchanged.LogEntry[]
+---@return mjchanged.Hindsight
+local function find_hindsight(entries)
+  local hindsight = { lingered = {}, disowned = {} } ---@type mjchanged.Hindsight
+  for _, entry in ipairs(entries) do
+    for _, call in ipairs(entry.lingered or {}) do
+      hindsight.lingered[call] = true
+    end
+    for _, change in ipairs(entry.disowned or {}) do
+      hindsight.disowned[change.step .. change.path] = true
+    end
+  end
+  return hindsight
 end
 
 ---In place of a damaged log: all that is dirty, or was committed since the session came to the tree.
@@ -88,7 +145,9 @@ local function add_everything(journal, id, found, tree)
   local snapshot = look.open(journal, id)
   local step = snapshot and work.between(snapshot, found, tree_state.take(snapshot).state)
   for path, change in pairs(step and step.paths or {}) do
-    tree.paths[path] = tree.paths[path] or { before = change.before, after = change.after, calls = {} }
+    if not tree.paths[path] then
+      add_change(tree, { id = "", tree = id }, { path = path, before = change.before, after = change.after }, false)
+    end
     tree.others[path] = nil
   end
 end
@@ -97,7 +156,7 @@ end
 ---@param session mjchanged.Followed
 ---@return mjchanged.SessionWork
 return function(journal, session)
-  local done, lingered = { trees = {}, commits = {} }, {} ---@type mjchanged.SessionWork, table<integer, true>
+  local done = { trees = {}, commits = {}, notes = {} } ---@type mjchanged.SessionWork
   ---@param id string
   ---@return mjchanged.TreeWork
   local function tree_of(id)
@@ -106,23 +165,24 @@ return function(journal, session)
   end
 
   local entries, is_damaged = journal:read_log(session)
-  local is_listed = {} ---@type table<string, true>
-  for _, entry in ipairs(entries) do
+  local hindsight, is_listed = find_hindsight(entries), {} ---@type mjchanged.Hindsight, table<string, true>
+  for number, entry in ipairs(entries) do
+    entry.id = entry.id or ("%023d"):format(number + (entry.handover and 2 or 0)) -- the first format has none, and logs a step after its handover
     if entry.tree then
-      add_step(tree_of(entry.tree), entry)
+      add_step(tree_of(entry.tree), entry, hindsight)
     end
     for _, commit in ipairs(entry.commits or {}) do
       if not is_listed[commit.id] then -- an event that died leaves its step twice
         is_listed[commit.id], done.commits[#done.commits + 1] = true, commit.id
       end
     end
-    for _, call in ipairs(entry.lingered or {}) do
-      lingered[call] = true
+    local note = entry.handover and text.trim(entry.handover)
+    if note and note ~= (done.notes[#done.notes] or {}).text then
+      table.insert(done.notes, { id = entry.id, first = entry.turn, text = note })
     end
-    done.handover = entry.handover or done.handover
   end
   for _, tree in pairs(done.trees) do
-    conclude(tree, lingered)
+    conclude(tree)
   end
   if is_damaged or session.is_damaged then
     local message = "the journal of the session '%s' is damaged, so all that has changed is named, as uncertain"

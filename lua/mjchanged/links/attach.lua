@@ -1,141 +1,226 @@
---- `ws:attach`: finds the records that belong in the commit that is being made.
+--- `ws:attach`: stages the records that belong in the commit that is being made. They are derived from
+--- the journal each time, so one that is left from a commit that was given up is simply taken out again.
+local Drafts = require("mjchanged.links.drafts")
 local Journal = require("mjchanged.follow.journal")
+local accounts = require("mjchanged.follow.accounts")
+local attached = require("mjchanged.follow.attached")
+local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
 local holdings = require("mjchanged.work.holdings")
-local identity = require("mjchanged.records.identity")
 local internal = require("mjchanged")._internal
-local left = require("mjchanged.records.left")
+local lists = require("mjchanged.util.lists")
+local look = require("mjchanged.follow.look")
+local moment_of = require("mjchanged.records.moment")
+local quoting = require("mjchanged.util.quoting")
+local released = require("mjchanged.follow.released")
 local stores = require("mjchanged.records.stores")
-local transfer = require("mjchanged.links.transfer")
+local text = require("mjchanged.util.text")
 local trees = require("mjchanged.follow.trees")
-local waiting = require("mjchanged.records.waiting")
+local write = require("mjchanged.records.write")
 
----@class mjchanged.AttachOptions: mjchanged.Locking
----@field all boolean? Take every waiting record.
+---@class mjchanged.Attaching
+---@field journal mjchanged.Journal
+---@field snapshot mjchanged.Snapshot
+---@field store string
+---@field staged table<string, mjchanged.Holding>
+---@field records mjchanged.Attachment[]
+---@field left_over table<string, mjchanged.Attachment> Those of ours that are in the store but in no commit, by path.
+---@field chosen mjchanged.Attachment[]
+---@field texts table<mjchanged.Attachment, string> Of those that are new.
+---@field may_add boolean
 
----@class mjchanged.Attached
----@field records string[] Their paths in the store, from the root.
----@field warnings mjchanged.Warning[]
-
----What the index holds at each staged path.
----@alias mjchanged.Staged table<string, mjchanged.Holding>
-
----@param directory string
----@return boolean
-local function has_files(directory)
-  return (internal.files.list(directory) or {})[1] ~= nil
-end
-
----`git commit PATH` gives its hooks a temporary index. A record that was staged there would be
----committed, and then show as deleted.
----@return boolean
-local function is_commit_of_paths()
-  return (os.getenv("GIT_INDEX_FILE") or ""):find("next%-index%-%d+%.lock$") ~= nil
-end
-
----Closes the work so far of each open session that has a staged path in this tree.
----@param journal mjchanged.Journal
----@param staged mjchanged.Staged
-local function close_staged_work(journal, staged)
-  local here = trees.own(journal.snapshot).id
-  require("mjchanged.follow.look").at_staged(journal, staged)
-  for _, session in ipairs(journal:all()) do
-    local done = require("mjchanged.follow.work")(journal, session).trees[here]
-    for path in pairs(done and done.paths or {}) do
-      if staged[path] then
-        require("mjchanged.follow.close").so_far(journal, session)
-        break
-      end
+---Finds the records that earlier runs have left in this tree. One that is staged stays if someone has
+---edited it or asked for it, or if it comes with another branch's work.
+---@param run mjchanged.Attaching
+local function find_left_over(run)
+  for _, record in ipairs(run.records) do
+    local content = record.place ~= "here"
+      and internal.files.read(run.snapshot:absolute(record.path), stores.LARGEST_RECORD)
+    local is_edited = content and internal.text.sha256(content) ~= record.digest
+    local is_staged = record.place ~= "here" and (run.staged[record.path] or "") ~= ""
+    if is_staged and (is_edited or record.is_asked or record.place == "elsewhere") then
+      record.place = "here"
+    elseif (content or is_staged) and not is_edited then
+      run.left_over[record.path], record.place = record, record.place == "elsewhere" and "elsewhere" or "lost"
     end
   end
 end
 
----Whether HEAD has some of the record's work already, as after a commit that ran no hook.
----@param snapshot mjchanged.Snapshot
----@param record mjchanged.Record
----@return boolean
-local function is_committed(snapshot, record)
-  local start = tostring(record.fields.start_head):match("^[0-9a-f]+$") ---@type string?
+---Adds a record to those that the commit is to have. One that is left over and says the same is kept as it is.
+---@param run mjchanged.Attaching
+---@param content mjchanged.Content
+---@param record mjchanged.Attachment|table What the journal is to know of it, but for its file.
+---@param moment mjchanged.Moment
+local function choose(run, content, record, moment)
+  local timeless = setmetatable({ time = "", working_tree = "" }, { __index = moment })
+  record.summary = internal.text.sha256(write.text(run.snapshot, content, timeless))
+  local same = lists.find(text.sorted_values(run.left_over), function(old)
+    return old.summary == record.summary
+      and run.staged[old.path]
+      and internal.files.kind(run.snapshot:absolute(old.path))
+  end)
+  if same then
+    run.left_over[same.path], same.place, same.done = nil, "here", record.done
+    table.insert(run.chosen, same)
+  elseif run.may_add then
+    local record_text = write.text(run.snapshot, content, moment)
+    record.id, record.name = run.journal:next_order(), write.name(moment, record.session)
+    record.path, record.root, record.head =
+      run.store .. "/" .. record.name, run.snapshot.root, run.snapshot:facts().head
+    record.digest, record.place = internal.text.sha256(record_text), "here"
+    record.is_ignored = internal.declarations.is_ignored(run.snapshot.git, record.path) or nil
+    run.chosen[#run.chosen + 1], run.records[#run.records + 1], run.texts[record] = record, record, record_text
+  end
+end
+
+---The commit that is being made. What a merge takes whole from the other side is no change of its own.
+---@param run mjchanged.Attaching
+---@param merged string?
+---@return mjchanged.Proposed
+local function proposed(run, merged)
+  local snapshot, sides = run.snapshot, {} ---@type mjchanged.Snapshot, table<string, mjchanged.Work>
   local head = snapshot:facts().head
-  for _, path in ipairs(record.changed_files) do
-    local side = internal.history.side(snapshot.git, head, path)
-    if left.matches(record, path, side) and side ~= internal.history.side(snapshot.git, start, path) then
-      if not start then
-        return record.fields.start_head == "NONE"
-      end
-      -- History is walked last, as a record of work that was thrown away is judged at every commit.
-      return internal.history.commits(snapshot.git, start) ~= nil
+  for path, holding in pairs(run.staged) do
+    if not (merged and holding == commits.holding(snapshot, merged, path)) then
+      sides[path] = { before = commits.holding(snapshot, head, path), after = holding }
     end
   end
-  return false
+  return {
+    sides = sides,
+    tree = trees.own(snapshot).id,
+    is_gone = function(path)
+      return (run.staged[path] or commits.holding(snapshot, head, path)) == ""
+        and not internal.files.kind(snapshot:absolute(path))
+    end,
+  }
+end
+
+---@param run mjchanged.Attaching
+---@param all mjchanged.Account[]
+---@return mjchanged.Drafts
+local function choose_due(run, all)
+  local snapshot, tree = run.snapshot, trees.own(run.snapshot).id
+  local merged = (internal.files.read(snapshot.git_dir .. "/MERGE_HEAD") or ""):match("^%x+") ---@type string?
+  local drafts = Drafts.new(run.journal, all, run.records)
+  drafts:add_late(lists.append({ snapshot:facts().head }, { merged }))
+  drafts:add_current(proposed(run, merged))
+  drafts:add_notes()
+  local last = drafts.list[1] and run.journal:last_look(tree)
+  for _, draft in ipairs(drafts.list) do
+    choose(run, Drafts.content(snapshot, draft), {
+      session = draft.account.session_id,
+      held = draft.held,
+      done = drafts:done_by(draft, tree, last),
+      notes = lists.pluck(draft.notes, "id"),
+      named = draft.named and lists.pluck(draft.named, "entry"),
+      explains = draft.explains,
+    }, moment_of(snapshot, { dirty = next(run.staged) ~= nil }))
+  end
+  return drafts
+end
+
+---@param run mjchanged.Attaching
+---@param all mjchanged.Account[]
+local function choose_waiting(run, all)
+  local by_session = attached.by_session(run.records)
+  for _, account in ipairs(all) do
+    local content = account.ending and accounts.waiting_content(account, by_session[account.session_id] or {})
+    if content then
+      local record = { session = account.session_id, is_asked = true, held = {} }
+      record.done, record.notes = lists.pluck(account.changes, "id"), lists.pluck(account.notes, "id")
+      choose(
+        run,
+        content,
+        record,
+        setmetatable({ serial = moment_of(run.snapshot, {}).serial }, { __index = account.ending.moment })
+      )
+    end
+  end
 end
 
 ---@param snapshot mjchanged.Snapshot
----@param record mjchanged.Record
----@param staged mjchanged.Staged
----@return boolean
-local function belongs(snapshot, record, staged)
-  local is_from_here = record.fields.worktree_id == identity.worktree_id(snapshot.root)
-  for _, path in ipairs(record.changed_files) do
-    if staged[path] and (is_from_here or left.matches(record, path, staged[path])) then
-      return true
+---@param flag string
+---@param paths string[]
+local function update_index(snapshot, flag, paths)
+  if paths[1] then
+    local command = { "git", "-C", snapshot.root, "update-index", flag, "-z", "--stdin" }
+    failure.check(internal.git.capture(snapshot.git, command, {}, table.concat(paths, "\0") .. "\0"))
+  end
+end
+
+---Has the store and the index hold the chosen records, and no other of ours.
+---@param run mjchanged.Attaching
+local function stage(run)
+  local snapshot, paths = run.snapshot, {} ---@type mjchanged.Snapshot, string[]
+  update_index(
+    snapshot,
+    "--force-remove",
+    lists.filter(text.sorted_keys(run.left_over), function(path)
+      return run.staged[path]
+    end)
+  )
+  for path in pairs(run.left_over) do
+    os.remove(snapshot:absolute(path))
+  end
+  for record, content in pairs(run.texts) do
+    failure.about(
+      quoting.path(run.store),
+      internal.files.publish(snapshot:absolute(run.store), record.name, content, true)
+    )
+    if not record.is_ignored then
+      paths[#paths + 1] = record.path
     end
   end
-  for _, id in ipairs(require("mjchanged.links.linked").own_commits(record)) do
-    if internal.history.commits(snapshot.git, id) then -- HEAD descends from it
-      return true
-    end
-  end
-  if record.changed_files[1] then
-    return is_committed(snapshot, record)
-  end
-  return record.fields.branch == (snapshot:facts().branch or "DETACHED")
+  update_index(snapshot, "--add", paths)
 end
 
 ---@param snapshot mjchanged.Snapshot
----@param store string
----@param staged mjchanged.Staged
----@param all boolean?
+---@param options { all: boolean? }|mjchanged.Locking
 ---@return string[] paths
-local function attach_waiting(snapshot, store, staged, all)
-  transfer.settle(snapshot, store)
-  local names, chosen = {}, {} ---@type string[], string[]
-  for i, record in ipairs(stores.waiting(snapshot)) do
-    names[i] = record.path:match("[^/]*$")
-    if all or staged[store .. "/" .. names[i]] or belongs(snapshot, record, staged) then
-      chosen[#chosen + 1] = names[i]
-    end
+return function(snapshot, options)
+  -- `git commit PATH` gives its hooks a temporary index. A record that was staged there would be
+  -- committed, and then show as deleted. So it comes late instead.
+  if (os.getenv("GIT_INDEX_FILE") or ""):find("next%-index%-%d+%.lock$") then
+    return {}
   end
-  local paths, message = failure.catch(transfer.attach, snapshot, store, chosen)
+  local journal, staged = Journal.open(snapshot, options), holdings.staged(snapshot)
+  local _, message = failure.catch(look.at_index, journal, staged)
+  if message then
+    snapshot.warnings:say("the staged changes cannot be looked at, so a record may lack the newest: %s", message)
+  end
+  local store, all = stores.writable(snapshot:layout().sessions), accounts.all(journal)
+  released.adopt(journal, all, store)
+  local run =
+    { journal = journal, snapshot = snapshot, store = store, staged = staged, records = attached.read(journal) }
+  run.left_over, run.chosen, run.texts = {}, {}, {}
+  find_left_over(run)
+  run.may_add = not os.getenv("GIT_INDEX_FILE")
+    or lists.count_keys(staged)
+      > #lists.filter(text.sorted_keys(run.left_over), function(path)
+        return staged[path]
+      end)
+  local drafts = choose_due(run, all)
+  if options.all then
+    choose_waiting(run, all)
+  end
+  attached.write(journal, run.records)
+  journal:save() -- first, so that no record is ever in the store that the journal does not know
+
+  _, message = failure.catch(stage, run)
   if message then
     snapshot.warnings:say("the records cannot be attached, so they go on waiting: %s", message)
-  end
-  for _, name in ipairs(names) do
-    if not staged[store .. "/" .. name] then
-      transfer.withdraw(snapshot, store, name)
+    for record in pairs(run.texts) do
+      os.remove(snapshot:absolute(record.path))
+      record.place = "lost"
     end
   end
-  return paths or {}
-end
-
----@param snapshot mjchanged.Snapshot
----@param options mjchanged.AttachOptions
----@return mjchanged.Attached
-return function(snapshot, options)
-  local attached = { records = {}, warnings = snapshot.warnings.list }
-  local has_records = has_files(waiting.directory(snapshot)) or has_files(transfer.spares(snapshot))
-  if is_commit_of_paths() or not (has_records or has_files(Journal.directory_of(snapshot))) then
-    return attached
-  end
-  local journal = Journal.open(snapshot, options)
-  local staged = holdings.staged(snapshot)
-  if next(staged) and next(journal.sessions) then
-    local _, message = failure.catch(close_staged_work, journal, staged)
-    if message then
-      snapshot.warnings:say("the work of the open sessions cannot be recorded now: %s", message)
+  local by_session = attached.by_session(run.records)
+  for _, account in ipairs(all) do
+    if account.ending then
+      accounts.refresh(journal, account, by_session[account.session_id] or {})
     end
   end
-  journal:save() -- a close that died is known to have ended only while its record waits
-  attached.records = attach_waiting(snapshot, stores.writable(snapshot:layout().sessions), staged, options.all)
-  return attached
+  drafts:prune_logs(run.records)
+  accounts.sweep(journal, all, run.records)
+  return message and {} or lists.pluck(run.chosen, "path")
 end

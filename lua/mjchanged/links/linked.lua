@@ -1,8 +1,10 @@
---- Finds records from commits. A commit is linked to a followed session's record if it is one of the
---- record's own commits, changes a listed path to what the record left there, or adds the record and
---- changes a listed path. It is linked to any other record that it adds.
+--- Finds records from commits. A record speaks of the commit that adds it, or else of the commits that
+--- it names, and a late note speaks of the same commits as the records that it explains.
+local Journal = require("mjchanged.follow.journal")
+local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
 local find = require("mjchanged.records.find")
+local followed = require("mjchanged.records.followed")
 local history = require("mjchanged")._internal.history
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
@@ -11,21 +13,28 @@ local query = require("mjchanged.records.query")
 local ranges = require("mjchanged.links.range")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
+local trees = require("mjchanged.follow.trees")
 
 local linked = {}
 
 local SHORTEST_ID = 7
 
+-- Stands for the commit of what is not committed yet.
+linked.UNCOMMITTED = ""
+
 ---A range, arranged so that judging a record takes a time that grows with its own lists alone.
 ---@class mjchanged.RangeIndex
+---@field snapshot mjchanged.Snapshot
+---@field tip string?
 ---@field commits table<string, mjchanged.Commit[]> By the first digits of their ids.
 ---@field changes table<string, { commit: string, side: mjchanged.Side? }[]> By path.
 ---@field words string[] A record that is linked has one of these, unless a commit adds it.
 
+---@param snapshot mjchanged.Snapshot
 ---@param range mjchanged.Range
 ---@return mjchanged.RangeIndex
-local function index_of(range)
-  local index = { commits = {}, changes = {}, words = { range.tip } } ---@type mjchanged.RangeIndex
+local function index_of(snapshot, range)
+  local index = { snapshot = snapshot, tip = range.tip, commits = {}, changes = {}, words = { "none" } } ---@type mjchanged.RangeIndex
   for _, commit in ipairs(range.commits) do
     local short = commit.id:sub(1, SHORTEST_ID)
     index.commits[short] = lists.append(index.commits[short] or {}, { commit })
@@ -33,44 +42,83 @@ local function index_of(range)
     for _, change in ipairs(commit.changes) do
       local made = { commit = commit.id, side = change.after }
       index.changes[change.path] = lists.append(index.changes[change.path] or {}, { made })
-      table.insert(index.words, change.after and left.word(change.after):sub(1, SHORTEST_ID) or change.path)
+      lists.append(index.words, { change.path, change.after and left.word(change.after):sub(1, SHORTEST_ID) })
     end
   end
   return index
 end
 
+---The commits of the range that change a path of a record, and pass a test.
+---@param index mjchanged.RangeIndex
 ---@param record mjchanged.Record
----@return string[] ids Cut short, as the record has them.
-function linked.own_commits(record)
-  return lists.is_list(record.fields.commits, lists.is_string) and record.fields.commits or {}
+---@param passes fun(commit: string, path: string, side: mjchanged.Side?): any
+---@return string[]
+local function changing(index, record, passes)
+  local found = {} ---@type string[]
+  for _, paths in ipairs { record.changed_files, record.hand_edited } do
+    for _, path in ipairs(paths) do
+      for _, made in ipairs(index.changes[path] or {}) do
+        if passes(made.commit, path, made.side) then
+          found[#found + 1] = made.commit
+        end
+      end
+    end
+  end
+  return found
 end
 
----Whether a commit of the range is the session's own, or changes a path to what the session left there.
----@param snapshot mjchanged.Snapshot
----@param record mjchanged.Record A followed session's.
+---The commits of the range that a followed session's record names. One that has been rewritten is known by its
+---author's time. A record with no conversation names those that leave a path as its session did, too.
 ---@param index mjchanged.RangeIndex
----@return boolean
-local function had_a_part(snapshot, record, index)
-  for _, own in ipairs(linked.own_commits(record)) do
+---@param record mjchanged.Record
+---@return string[]
+local function named_by(index, record)
+  local snapshot, found = index.snapshot, {} ---@type mjchanged.Snapshot, string[]
+  local is_own = (record.named or not record.conversation) and lists.is_list(record.fields.commits, lists.is_string)
+  for _, own in ipairs(is_own and record.fields.commits or {}) do
     for _, commit in ipairs(index.commits[own:sub(1, SHORTEST_ID)] or {}) do
       if text.starts(commit.id, own) then
-        return true
+        found[#found + 1] = commit.id
       end
     end
+  end
+  for _, named in ipairs(record.named or {}) do
+    lists.append(
+      found,
+      changing(index, record, function(commit)
+        return history.commit_time(snapshot.git, commit, true) == named.author_time
+          and not failure.catch(commits.has, snapshot, index.tip, named.id)
+      end)
+    )
   end
   local start = tostring(record.fields.start_head):match("^[0-9a-f]+$") ---@type string?
-  for _, path in ipairs(record.changed_files) do
-    for _, made in ipairs(index.changes[path] or {}) do
-      -- A session that puts back old content had no part in the commit that first brought it.
-      if
-        left.matches(record, path, made.side)
-        and not (start and history.merge_base(snapshot.git, made.commit, start) == made.commit)
-      then
-        return true
-      end
-    end
+  return lists.append(found, record.left and changing(index, record, function(commit, path, side)
+    -- A session that puts back old content had no part in the commit that first brought it.
+    return left.matches(record, path, side)
+      and not (start and history.merge_base(snapshot.git, commit, start) == commit)
+  end) or {})
+end
+
+---A late record's own commit says nothing of its work, unless a squash has made the two one.
+---@param index mjchanged.RangeIndex
+---@param record mjchanged.Record
+---@param commit string
+---@return boolean
+local function speaks_of_adder(index, record, commit)
+  if not record.followed then
+    return true
+  elseif
+    record.explains
+    or lists.find(record.named or {}, function(named)
+      return failure.catch(commits.has, index.snapshot, commit, named.id)
+    end)
+  then
+    return false
   end
-  return false
+  local is_for_generated = record.conversation ~= nil and not record.changed_files[1] and not record.named
+  return is_for_generated or changing(index, record, function(changer)
+    return changer == commit
+  end)[1] ~= nil
 end
 
 ---Reads the records that some changes add.
@@ -95,19 +143,104 @@ local function added_by(snapshot, chosen, changes, commit)
   return records
 end
 
----The records that no commit has yet: the new ones in a store, and those that wait on this branch.
+---@param snapshot mjchanged.Snapshot
+---@param tip string?
+---@param with_uncommitted boolean?
+---@return mjchanged.Record[]
+local function from_journal(snapshot, tip, with_uncommitted)
+  local journal, tree = Journal.open(snapshot), trees.own(snapshot)
+  if not journal:stems("look")[1] then
+    return {}
+  elseif journal:last_look(tree.id) then
+    require("mjchanged.follow.look").at(journal, tree)
+  end
+  local now, sides = with_uncommitted and journal:last_look(tree.id), {} ---@type mjchanged.Look?, table<string, mjchanged.Work>
+  for path, holding in pairs(now and now.state.held or {}) do
+    sides[path] = { before = now.state.committed[path], after = holding }
+  end
+  return require("mjchanged.links.pending")(journal, tip, sides)
+end
+
+---@class mjchanged.Links
+---@field records mjchanged.Record[] All that are linked to a commit or added by the range, oldest first.
+---@field by_commit table<string, mjchanged.Record[]> Likewise.
+
 ---@param snapshot mjchanged.Snapshot
 ---@param chosen mjchanged.Store[]
----@return mjchanged.Record[]
-local function uncommitted(snapshot, chosen)
-  local records = added_by(snapshot, chosen, snapshot:status { untracked = "all" })
-  local queue = lists.filter(chosen, function(store)
-    return store.waiting
-  end)
-  for record in find.in_stores(snapshot, queue, { branch = snapshot:facts().branch or "DETACHED" }) do
-    records[#records + 1] = record
+---@param range mjchanged.Range
+---@param given { uncommitted: boolean?, paths: string[]? } A search may pass over a record that has none of the paths.
+---@return mjchanged.Links
+function linked.find(snapshot, chosen, range, given)
+  local index = index_of(snapshot, range)
+  local met, commits_of = {}, {} ---@type mjchanged.Record[], table<mjchanged.Record, table<string, true>>
+  local by_name = {} ---@type table<string, mjchanged.Record>
+  ---@param record mjchanged.Record
+  ---@param ids string[]? With none, but not nil, it is in the range with no commit.
+  local function meet(record, ids)
+    local name = record.waiting and record.conversation and tostring(record) or record.path:match("[^/]*$") ---@type string
+    if not by_name[name] then
+      met[#met + 1], by_name[name] = record, record
+      local named = record.followed and named_by(index, record) or {}
+      commits_of[record] = named[1] and lists.set(named) or nil
+    end
+    record = by_name[name]
+    commits_of[record] = commits_of[record] or ids and {}
+    for _, id in ipairs(ids or {}) do
+      commits_of[record][id] = true
+    end
   end
-  return records
+
+  for _, commit in ipairs(range.commits) do
+    for _, record in ipairs(added_by(snapshot, chosen, commit.changes, commit.id)) do
+      local is_in_range = range.base and not (record.named or record.explains)
+      meet(record, speaks_of_adder(index, record, commit.id) and { commit.id } or is_in_range and {} or nil)
+    end
+  end
+  -- Where the range is on another branch, the work tree lacks some of its records.
+  local beyond_head = failure.check(history.diff(snapshot.git, snapshot:facts().head, range.tip))
+  lists.map(added_by(snapshot, chosen, beyond_head, range.tip), meet)
+  local has_sessions = lists.set(lists.pluck(chosen, "kind")).session
+  for _, record in ipairs(has_sessions and from_journal(snapshot, range.tip, given.uncommitted) or {}) do
+    meet(record, not (record.named or record.explains) and { linked.UNCOMMITTED } or nil)
+  end
+  if given.uncommitted and range.base then
+    for _, record in ipairs(added_by(snapshot, chosen, snapshot:status { untracked = "all" })) do
+      meet(record, not (record.named or record.explains) and {} or nil)
+    end
+    local queue = lists.filter(chosen, function(store)
+      return store.waiting
+    end)
+    for record in find.in_stores(snapshot, queue, { branch = snapshot:facts().branch or "DETACHED" }) do
+      meet(record, not record.conversation and {} or nil) -- the journal has answered for any other
+    end
+  end
+  ---@param warning mjchanged.Warning
+  local function on_warning(warning)
+    snapshot.warnings:add(warning)
+  end
+  for record in find.in_stores(snapshot, chosen, { on_warning = on_warning, paths = given.paths }, index.words) do
+    meet(record)
+  end
+
+  for _, record in ipairs(met) do
+    for _, name in ipairs(record.explains or {}) do
+      local ids = commits_of[by_name[name] or false]
+      meet(record, ids and text.sorted_keys(ids))
+    end
+  end
+  local links = { by_commit = {}, records = lists.filter(met, function(record)
+    return commits_of[record]
+  end) } ---@type mjchanged.Links
+  table.sort(links.records, order.is_older)
+  for _, record in ipairs(links.records) do
+    for id in pairs(commits_of[record]) do
+      links.by_commit[id] = lists.append(links.by_commit[id] or {}, { record })
+    end
+    if record.prints and not followed.runs(record) then
+      snapshot.warnings:add { file = record.path, message = "its fingerprints are broken, so its lines go to no one" }
+    end
+  end
+  return links
 end
 
 ---The records that are linked to a range or added by it, oldest first. Warnings go to the snapshot.
@@ -117,42 +250,8 @@ end
 ---@param given { kind: string?, since: string?, to: string? } With `since` alone, the uncommitted records too.
 ---@return mjchanged.Record[]
 function linked.to_range(snapshot, all, range, given)
-  local index, chosen = index_of(range), stores.of_kind(snapshot, all, given.kind)
-  local found, is_found = {}, {} ---@type mjchanged.Record[], table<string, boolean>
-  ---@param record mjchanged.Record
-  ---@param is_wanted any Even if it has no own commit in the range, and left none of its changes.
-  local function consider(record, is_wanted)
-    local name = record.kind .. record.path:match("/[^/]*$") ---@type string
-    if not is_found[name] and (is_wanted or record.followed and had_a_part(snapshot, record, index)) then
-      found[#found + 1], is_found[name] = record, true
-    end
-  end
-
-  for _, commit in ipairs(range.commits) do
-    for _, record in ipairs(added_by(snapshot, chosen, commit.changes, commit.id)) do
-      local lists_a_change = lists.find(record.changed_files, function(path)
-        return index.changes[path]
-      end)
-      consider(record, range.base or not record.followed or lists_a_change)
-    end
-  end
-  -- Where the range is on another branch, the work tree lacks some of its records.
-  local beyond_head = failure.check(history.diff(snapshot.git, snapshot:facts().head, range.tip))
-  for _, record in ipairs(added_by(snapshot, chosen, beyond_head, range.tip)) do
-    consider(record, false)
-  end
-  for _, record in ipairs(given.since and not given.to and uncommitted(snapshot, chosen) or {}) do
-    consider(record, true)
-  end
-  ---@param warning mjchanged.Warning
-  local function on_warning(warning)
-    snapshot.warnings:add(warning)
-  end
-  for record in find.in_stores(snapshot, chosen, { on_warning = on_warning }, index.words) do
-    consider(record, false)
-  end
-  table.sort(found, order.is_older)
-  return found
+  local chosen = stores.of_kind(snapshot, all, given.kind)
+  return linked.find(snapshot, chosen, range, { uncommitted = given.since ~= nil and not given.to }).records
 end
 
 ---As `find.records`, for a query that may name commits too.

@@ -19,7 +19,7 @@ local range = {}
 ---@param snapshot mjchanged.Snapshot
 ---@param id string
 ---@return mjchanged.SidedChange[]
-local function changes_of(snapshot, id)
+function range.changes_of(snapshot, id)
   local parents = failure.check(history.parents(snapshot.git, id))
   local own ---@type mjchanged.SidedChange[]?
   for i = 1, math.max(#parents, 1) do
@@ -43,7 +43,7 @@ end
 ---@return mjchanged.Range
 function range.of_commit(snapshot, revision)
   local id = failure.check(history.resolve(snapshot.git, revision))
-  return { tip = id, commits = { { id = id, changes = changes_of(snapshot, id) } } }
+  return { tip = id, commits = { { id = id, changes = range.changes_of(snapshot, id) } } }
 end
 
 ---A shallow clone often has one branch alone, so the revision may be right and only not fetched.
@@ -74,7 +74,7 @@ function range.between(snapshot, since, to)
   end
   local found = { tip = tip, base = failure.check(base, message, code), commits = {} } ---@type mjchanged.Range
   for i, id in ipairs(failure.check(history.between(snapshot.git, start, tip))) do
-    found.commits[i] = { id = id, changes = changes_of(snapshot, id) }
+    found.commits[i] = { id = id, changes = range.changes_of(snapshot, id) }
   end
   return found
 end

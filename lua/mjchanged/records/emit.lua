@@ -1,6 +1,5 @@
 --- Writes the text of a record, with front matter that a YAML parser and a line parser read alike.
 local internal = require("mjchanged")._internal
-local left = require("mjchanged.records.left")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
 
@@ -90,15 +89,13 @@ function emit.fields(fields)
   return table.concat(lines)
 end
 
----A record's list, and what its comments say. Any of the last three marks it as a followed session's.
+---A record's list, and what its comments say.
 ---@class mjchanged.Listed
 ---@field files string[]
 ---@field counts table<string, integer>
 ---@field declarations_differ boolean?
 ---@field session { session_id: string, worker: string? }?
----@field uncertain string[]?
----@field hand_edited string[]?
----@field left table<string, string>? By path: "<mode> <id>", or "" where it was deleted.
+---@field followed mjchanged.FollowedFacts?
 
 ---@param counts table<string, integer>
 ---@return string line
@@ -108,25 +105,6 @@ local function stamp(counts)
     words[#words + 1] = source .. "=" .. counts[source]
   end
   return table.concat(words, " ") .. "\n"
-end
-
----@param changed mjchanged.Listed
----@return string lines
-local function followed_comments(changed)
-  if not (changed.left or changed.uncertain or changed.hand_edited) then
-    return ""
-  end
-  local lines = { "# followed" }
-  if changed.files[1] then
-    lines[#lines + 1] = "# left: " .. left.format(changed.files, changed.left or {})
-  end
-  for _, path in ipairs(changed.uncertain or {}) do
-    lines[#lines + 1] = "# uncertain: " .. scalar(path)
-  end
-  for _, path in ipairs(changed.hand_edited or {}) do
-    lines[#lines + 1] = "# hand_edited: " .. scalar(path)
-  end
-  return table.concat(lines, "\n") .. "\n"
 end
 
 ---@param before mjchanged.Field[]
@@ -144,9 +122,9 @@ function emit.record(before, changed, after, body)
     emit.fields { { "changed_files", changed.files } },
     changed.declarations_differ and "# declarations differ from head\n" or "",
     stamp(changed.counts),
-    followed_comments(changed),
+    changed.followed and require("mjchanged.records.followed").comments(changed.files, changed.followed, scalar) or "",
     emit.fields(after),
-    "---\n\n",
+    body == "" and "---\n" or "---\n\n", -- git refuses a file that ends in a blank line
     body,
   }
 end

@@ -9,6 +9,28 @@ local stores = require("mjchanged.records.stores")
 
 local find = {}
 
+---The records that HEAD has, but that a sparse checkout leaves out of the work tree. They are read at once,
+---as the snapshot may be closed before they are wanted.
+---@param snapshot mjchanged.Snapshot
+---@param chosen mjchanged.Store[]
+---@param paths string[] Those in the work tree. It gets the others, and `homes` their stores.
+---@param homes mjchanged.Store[]
+---@return table<string, string> texts By path.
+local function add_sparse(snapshot, chosen, paths, homes)
+  local texts, setting = {}, internal.git.setting(snapshot.git, "core.sparsecheckout") ---@type table<string, string>, string?
+  if setting and setting ~= "false" then
+    local is_there, head = lists.set(paths), snapshot:facts().head
+    for _, path in ipairs(snapshot:tracked()) do
+      local store = not is_there[path] and stores.holding(chosen, path)
+      texts[path] = store and internal.history.read(snapshot.git, head, path, stores.LARGEST_RECORD) or nil
+      if texts[path] then
+        paths[#paths + 1], homes[#homes + 1] = path, store
+      end
+    end
+  end
+  return texts
+end
+
 ---A record that waits and is in the store too, as after an attach that was cut short, counts as stored.
 ---@param snapshot mjchanged.Snapshot
 ---@param chosen mjchanged.Store[]
@@ -43,6 +65,7 @@ end
 ---@return fun(): mjchanged.Record?
 function find.in_stores(snapshot, chosen, given, words)
   local paths, homes = files_in(snapshot, chosen)
+  local sparse = add_sparse(snapshot, chosen, paths, homes)
   local warn, matches = given.on_warning, query.matcher(given)
 
   ---@param position integer
@@ -52,8 +75,8 @@ function find.in_stores(snapshot, chosen, given, words)
   local function read(position, brief, count)
     local path, store = paths[position], homes[position]
     local record, cause ---@type mjchanged.Record?, string?
-    if brief then
-      record, cause = stores.record_from(store, path, brief)
+    if brief or sparse[path] then
+      record, cause = stores.record_from(store, path, brief or sparse[path])
     else
       record, cause = stores.read(snapshot, store, path)
     end
@@ -140,6 +163,10 @@ function find.at(snapshot, all, path)
   local store = stores.holding(stores.of_kind(snapshot, all), real)
   if store then
     local record, cause, code = stores.read(snapshot, store, real)
+    local sparse = code == "missing" and add_sparse(snapshot, { store }, {}, {})[real]
+    if sparse then
+      record, cause, code = stores.record_from(store, real, sparse)
+    end
     if record or cause then
       return failure.about(quoting.path(path), record, cause, code)
     end

@@ -1,10 +1,9 @@
---- What a followed session left at each path that its record lists: one word for each, in the
---- order of the list.
+--- What a path holds, in one word. The journal has these. So has a followed session's record that has
+--- no conversation: one for each listed path, which is what links it to commits.
 local once = require("mjchanged.util.once")
 
-local left = {}
+local left = { DELETED = "-" }
 
-local DELETED, UNKNOWN = "-", "?"
 local USUAL_MODE = "100644"
 local ID_DIGITS = 10
 
@@ -14,27 +13,14 @@ local ID_DIGITS = 10
 function left.word(side)
   local mode, id = (side or ""):match("^(%d+) (.+)$") ---@type string?, string
   if not mode then
-    return DELETED
+    return left.DELETED
   end
   return (mode == USUAL_MODE and "" or mode .. ":") .. id:sub(1, ID_DIGITS)
 end
 
----@param files string[]
----@param holdings table<string, string> A side, or "" for a deleted path. Anything else is unknown.
----@return string
-function left.format(files, holdings)
-  local words = {} ---@type string[]
-  for i, path in ipairs(files) do
-    local held = holdings[path]
-    local is_known = held == "" or (held and held:find("^%d+ [0-9a-f]+$"))
-    words[i] = is_known and left.word(held) or UNKNOWN
-  end
-  return table.concat(words, " ")
-end
-
 ---The word for each listed path.
 ---@type fun(record: mjchanged.Record): table<string, string>
-local words_of = once(function(record)
+left.words = once(function(record)
   local words, files, count = {}, record.changed_files, 0 ---@type table<string, string>, string[], integer
   for word in (record.left or ""):gmatch("[^ ]+") do
     count = count + 1
@@ -49,7 +35,7 @@ end)
 ---@param side mjchanged.Side? Nil or empty for a path that is absent.
 ---@return boolean
 function left.matches(record, path, side)
-  return words_of(record)[path] == left.word(side)
+  return left.words(record)[path] == left.word(side)
 end
 
 return left

@@ -24,7 +24,7 @@ local function serial_at(seconds)
 end
 
 ---@param snapshot mjchanged.Snapshot
----@param changed mjchanged.Result
+---@param changed { dirty: boolean? }
 ---@return mjchanged.Moment
 return function(snapshot, changed)
   local facts = snapshot:facts()

@@ -1,4 +1,5 @@
 --- Makes a record of a file's bytes. src/records/front_matter.c reads the lines, and this says what they mean.
+local followed = require("mjchanged.records.followed")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
@@ -17,9 +18,15 @@ local time = require("mjchanged.util.time")
 ---@field stamped boolean Whether a classifier has left its mark on it.
 ---@field declarations_differ true? Its writer saw that declarations other than its head's were in force.
 ---@field body string
----@field followed true? It is a followed session's, so its `commits` are its own. Only then has it the next three.
+---@field followed true? It is a followed session's. Only then has it the fields from here to `left`.
+---@field conversation string? Absent from a record that is linked to commits by its `left`.
+---@field model string?
 ---@field uncertain string[]? Those of `changed_files` that may be someone else's.
 ---@field hand_edited string[]? Generated files that an edit tool of the session changed.
+---@field notes mjchanged.RecordedNote[]?
+---@field named mjchanged.NamedCommit[]?
+---@field explains string[]?
+---@field prints string[]? Its fingerprints, as records/followed reads them.
 ---@field left string? What the session left at each path, as records/left reads it.
 ---@field waiting boolean? It is in the git directory, not yet in the store. Its `path` is then absolute.
 
@@ -68,14 +75,14 @@ local function check_required(fields)
   return nil
 end
 
----Gives each comment its first value, or a list of all for the two that repeat. The stamp is "mjchanged/".
+---Gives each comment its first value, or a list of all for those that repeat. The stamp is "mjchanged/".
 ---@param comments string[] Names and values, in turn.
 ---@return table<string, any>
 local function by_name(comments)
   local said = {} ---@type table<string, any>
   for i = 1, #comments, 2 do
     local name, value = comments[i], comments[i + 1]
-    if name == "uncertain" or name == "hand_edited" then
+    if followed.REPEATED[name] then
       said[name] = lists.append(said[name] or {}, { value })
     elseif name:find("^mjchanged/%d+ ") then
       said["mjchanged/"] = true
@@ -124,8 +131,7 @@ return function(bytes, seen)
     body = body,
   }
   if said.followed == "" then
-    record.followed, record.waiting, record.left = true, false, said.left
-    record.uncertain, record.hand_edited = said.uncertain or {}, said.hand_edited or {}
+    followed.read(record, said)
   end
   return record
 end

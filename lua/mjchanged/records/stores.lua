@@ -3,7 +3,6 @@ local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
-local waiting = require("mjchanged.records.waiting")
 
 local stores = { LARGEST_RECORD = 64 << 20 }
 
@@ -13,6 +12,13 @@ local stores = { LARGEST_RECORD = 64 << 20 }
 ---@field file string? With `line`, where an extension declares it.
 ---@field line integer?
 ---@field waiting true? It is where records wait, and its path is absolute.
+
+---Where the record of a followed session's uncommitted work waits. All work trees share the place.
+---@param snapshot mjchanged.Snapshot
+---@return string directory Absolute. It need not exist.
+function stores.waiting_directory(snapshot)
+  return snapshot.common_dir .. "/mjchanged/waiting"
+end
 
 ---The path of a place that is about to be written to.
 ---@param place mjchanged.Place
@@ -78,7 +84,7 @@ function stores.of_kind(snapshot, all, kind)
     failure.raise("invalid", "unknown kind '%s'; the kinds are %s", kind, table.concat(kinds, ", "))
   end
   local readable = stores.distinct(snapshot, all)
-  readable[#readable + 1] = { kind = "session", path = waiting.directory(snapshot), waiting = true }
+  readable[#readable + 1] = { kind = "session", path = stores.waiting_directory(snapshot), waiting = true }
   return lists.filter(readable, function(store)
     return store.kind == (kind or store.kind)
   end)
@@ -145,7 +151,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@return mjchanged.Record[]
 function stores.waiting(snapshot)
-  local directory, records = waiting.directory(snapshot), {} ---@type string, mjchanged.Record[]
+  local directory, records = stores.waiting_directory(snapshot), {} ---@type string, mjchanged.Record[]
   for _, name in ipairs(failure.about(directory, stores.names_in(snapshot, directory))) do
     local record, cause = stores.read(snapshot, { kind = "session", waiting = true }, directory .. "/" .. name)
     if record then

@@ -84,16 +84,4 @@ function choose.session(snapshot, options, or_recorded)
   return session
 end
 
----For a record that can do without a session: a doubt is a warning.
----@param snapshot mjchanged.Snapshot
----@param options { session_key: any }
----@return mjchanged.OpenSession?
-function choose.if_any(snapshot, options)
-  local session, message, code = failure.catch(choose.session, snapshot, options) ---@type mjchanged.OpenSession?, string, string
-  if not session and (code ~= "missing" or options.session_key) then
-    snapshot.warnings:say("the record names what is uncommitted, and belongs to no session: %s", message)
-  end
-  return session
-end
-
 return choose

@@ -3,10 +3,11 @@
 local baseline = require("mjchanged.sessions.baseline")
 local choose = require("mjchanged.sessions.choose")
 local failure = require("mjchanged.util.failure")
+local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local open_sessions = require("mjchanged.sessions.open_sessions")
-local find = require("mjchanged.records.find")
 local find_changed = require("mjchanged.sessions.changed")
+local session_fields = require("mjchanged.sessions.fields")
 local write = require("mjchanged.records.write")
 
 ---What is known of any record before its list is made.
@@ -14,11 +15,48 @@ local write = require("mjchanged.records.write")
 ---@field store string
 ---@field body string
 ---@field listing mjchanged.ChangedOptions
----@field followed mjchanged.OpenSession? The followed session that the caller means.
 
----@class mjchanged.Closing: mjchanged.Draft
----@field stores mjchanged.Store[] Where its earlier records may be.
----@field fields fun(session: mjchanged.OpenSession, moment: mjchanged.Moment): mjchanged.Field[], mjchanged.Field[]
+---The commits from the session's start to HEAD.
+---@param snapshot mjchanged.Snapshot
+---@param start_head string?
+---@return string[]? commits Nil where HEAD does not descend from the start.
+local function commits_since(snapshot, start_head)
+  local commits, message, code ---@type string[]?, string?, mjchanged.Code?
+  if start_head == "NONE" or (start_head or ""):find("^[0-9a-f]+$") then
+    commits, message, code = internal.history.commits(snapshot.git, start_head ~= "NONE" and start_head or nil)
+  end
+  if code and code ~= "bad-revision" then
+    failure.raise(code, "%s", message)
+  end
+  return commits
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param options mjchanged.WriteOptions
+---@param session mjchanged.OpenSession
+---@param moment mjchanged.Moment
+---@return mjchanged.Field[] before
+---@return mjchanged.Field[] after
+local function fields_of(snapshot, options, session, moment)
+  local worker = options.worker or session.worker ---@type string?
+  local commits = commits_since(snapshot, session.start_head)
+  if not commits and session.branch and session.branch ~= moment.branch then
+    local message = "the session started on the branch %s, but closes on %s, which lacks the commit that it started at"
+    snapshot.warnings:say(message .. "; so its record cannot list its commits", session.branch, moment.branch)
+  end
+  if session.worker and session.worker ~= worker then
+    snapshot.warnings:say("the session was started by the worker '%s', but is closed by '%s'", session.worker, worker)
+  end
+  return session_fields(moment, {
+    session_id = session.session_id,
+    started_at = session.started_at,
+    outcome = options.outcome,
+    worker = worker,
+    start_head = session.start_head,
+    start_working_tree = session.start_working_tree,
+    commits = commits,
+  })
+end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
@@ -44,19 +82,11 @@ local function remove(snapshot, session)
 end
 
 ---@param snapshot mjchanged.Snapshot
+---@param session mjchanged.OpenSession Chosen before the lock is taken, so that a close that had to wait still knows which it meant.
 ---@param options mjchanged.WriteOptions
----@param closing mjchanged.Closing
+---@param draft mjchanged.Draft
 ---@return mjchanged.Written
-return function(snapshot, options, closing)
-  local if_none = failure.one_of("if_none", options.if_none, "fail", "ignore")
-  local if_empty = failure.one_of("if_empty", options.if_empty, "record", "discard")
-  -- Chosen before the lock is taken, so that a close that had to wait still knows which it meant.
-  local session, message, code = failure.catch(choose.session, snapshot, options, true)
-  if code == "missing" and if_none == "ignore" then
-    return { warnings = snapshot.warnings.list }
-  end
-  ---@cast session mjchanged.OpenSession
-  failure.check(session, message, code)
+return function(snapshot, session, options, draft)
   local _ <close> = open_sessions.lock(snapshot, options)
 
   local path = open_sessions.record_of(snapshot, session.session_id)
@@ -66,19 +96,15 @@ return function(snapshot, options, closing)
     snapshot.warnings:say("the session already has its record, so the body given now was not recorded")
     session.baseline = false -- it may have gone with the first close
   end
-  local changed = find_changed(snapshot, session, closing.listing)
-  local is_discarded = if_empty == "discard"
-    and not changed.files[1]
-    and closing.body == ""
-    and not find.records(snapshot, closing.stores, { session_id = session.session_id, limit = 1 })() -- a checkpoint, say
-  if not (existing or is_discarded) then
+  local changed = find_changed(snapshot, session, draft.listing)
+  if not existing then
     warn_of_others(snapshot, session)
-    path = write(snapshot, closing.store, {
+    path = write.record(snapshot, draft.store, {
       changed = changed,
-      body = closing.body,
+      body = draft.body,
       label = session.session_id,
       fields = function(moment)
-        return closing.fields(session, moment)
+        return fields_of(snapshot, options, session, moment)
       end,
     })
   end

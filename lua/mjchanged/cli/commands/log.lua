@@ -18,11 +18,12 @@ local function cell(name)
   return type(name) == "string" and name ~= "" and quoting.printable(name) or "-"
 end
 
----A followed session's body is a handover, whose first line is often a heading that all of them share.
----@param record mjchanged.Record
+---A followed session's note often starts with a heading that all of them share.
+---@param body string
+---@param is_note boolean?
 ---@return string
-local function first_line(record)
-  local body = record.followed and record.body:gsub("^#+ ([^\n]*)\n+([^#\n])", "%1: %2") or record.body
+local function first_line(body, is_note)
+  body = is_note and body:gsub("^#+ ([^\n]*)\n+([^#\n])", "%1: %2") or body
   return quoting.printable((text.trim(body:match("[^ \t\r\n][^\n]*") or ""):gsub("\t", " ")))
 end
 
@@ -30,15 +31,21 @@ end
 ---@return integer count
 local function print_lines(records)
   local is_for_a_person = internal.system.is_terminal(output.STDOUT)
-  local rows = {} ---@type string[][]
+  local rows, is_shown = {}, {} ---@type string[][], table<string, true>
   for record in records do
+    local words = first_line(record.body, record.followed)
+    if record.followed then
+      is_shown[(record.session_id or "") .. words] = true
+    elseif record.kind == "handover" and is_shown[(record.session_id or "") .. first_line(record.body, true)] then
+      words = "" -- its session's record, which is newer, has just shown it
+    end
     rows[#rows + 1] = {
       is_for_a_person and os.date("%Y-%m-%d %H:%M", math.floor(record.seconds)) --[[@as string]] or record.created_at,
       record.waiting and record.kind .. " (waiting)" or record.kind,
       cell(record.worker),
       cell(record.fields.branch),
       text.count(record.changed_count or #record.changed_files, "path"),
-      first_line(record),
+      words,
     }
   end
   columns.print(LAYOUT, rows, columns.available())

@@ -8,7 +8,7 @@ local text = require("mjchanged.util.text")
 local typed_path = require("mjchanged.cli.typed_path")
 
 -- These come first. The other fields follow in the order of their names.
-local LEADING = { "path", "kind", "created_at", "session_id", "worker", "branch", "head" }
+local LEADING = { "path", "kind", "created_at", "session_id", "worker", "model", "branch", "head" }
 
 -- Fields that are for programs, or are shown in another place. --json has them all.
 local LEFT_OUT =
@@ -30,7 +30,7 @@ local function field_lines(record)
   for _, key in ipairs(LEADING) do
     add(key, record[key] or record.fields[key])
   end
-  add("waiting", record.waiting and "yes, until 'mjchanged attach' puts it in the store")
+  add("waiting", record.waiting and "yes, until a commit holds its work")
   add("relation", ("%s (%s)"):format(record.relation, reading.relation(record)))
   for _, key in ipairs(LEFT_OUT) do
     done[key] = true
@@ -83,6 +83,22 @@ local function record_at(ws, args)
   return record
 end
 
+---After a merge no record is from this branch, so the newest that is committed stands in.
+---@param ws mjchanged.Workspace
+---@param query mjchanged.Query
+---@return mjchanged.Located
+local function latest(ws, query)
+  local record, message, code = ws:latest(query)
+  if code == "missing" and not (query.commit or query.session_id) and (query.kind or "session") == "session" then
+    for other in reading.check(ws:records { kind = "session", newest_first = true }) do
+      if not other.waiting then
+        return reading.check(ws:record(other.path))
+      end
+    end
+  end
+  return reading.check(record, message, code)
+end
+
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
 local function run(ws, args)
@@ -94,7 +110,7 @@ local function run(ws, args)
     query.session_id = which
   end
   local is_path = which and not args.commit and (which:find("/") or which:find("%.md$"))
-  local record = is_path and record_at(ws, args) or reading.check(ws:latest(query))
+  local record = is_path and record_at(ws, args) or latest(ws, query)
   if args.json then
     output.json(record)
   else

@@ -1,0 +1,119 @@
+--- Who wrote which of the lines that a commit, or a range of them, adds to a file. It matches
+--- fingerprints, and takes nothing from the lines around.
+local followed = require("mjchanged.records.followed")
+local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
+local once = require("mjchanged.util.once")
+local prints = require("mjchanged.work.prints")
+
+local authors = {}
+
+---@class mjchanged.AddedLines
+---@field path string
+---@field from string? Its old name.
+---@field prints string
+---@field added { first: integer, count: integer }[] In order.
+---@field is_new boolean? The default is whether all its lines are added.
+---@field is_gone fun(path: string): boolean Whether the new side lacks a path. It is the same for every file of that side.
+
+---@alias mjchanged.Author { record: mjchanged.Record, uncertain: boolean? }
+
+---@param snapshot mjchanged.Snapshot
+---@param commit string? The default is the work tree.
+---@param path string
+---@return string?
+function authors.fingerprints(snapshot, commit, path)
+  if not commit then
+    return prints.of_file(snapshot, path)
+  end
+  return prints.of_holding(snapshot, internal.history.side(snapshot.git, commit, path) or "")
+end
+
+---A file that was made and then renamed has an old name that git never saw, or that a squash has hidden.
+---@type fun(by_path: table<string, mjchanged.Run[]>, is_gone: fun(path: string): boolean): fun(all: string): string?
+local likest_gone = once(function(by_path, is_gone)
+  local gone = {} ---@type table<string, string>
+  for path, runs in pairs(by_path) do
+    if is_gone(path) then
+      gone[path] = table.concat(lists.map(runs, function(run)
+        return run.lines or ""
+      end))
+    end
+  end
+  return prints.likest(gone)
+end)
+
+---The runs that may be in a file, under this name or its old one.
+---@generic R: mjchanged.Run
+---@param by_path table<string, R[]>
+---@param file mjchanged.AddedLines
+---@return R[]
+function authors.candidates(by_path, file)
+  local is_new = file.is_new or (file.added[1] and file.added[1].count * prints.WIDTH == #file.prints)
+  local from = file.from or is_new and likest_gone(by_path, file.is_gone)(file.prints)
+  return lists.append(lists.append({}, by_path[file.path] or {}), by_path[from] or {})
+end
+
+---Where a run ends in the line that comes before it, two diffs may disagree on which of the two is new.
+---@param owners table<integer, any>
+---@param all string
+---@param edge integer The first or the last of some added lines.
+---@param other integer The one at their other end.
+---@param step 1|-1 From `edge` toward `other`.
+local function slide(owners, all, edge, other, step)
+  local owner = owners[other]
+  for line = edge, other, step do
+    local twin = line + other - edge + step
+    if not owner or owners[line] or owners[twin] ~= owner or prints.at(all, line) ~= prints.at(all, twin) then
+      return
+    end
+    owners[line] = owner
+  end
+end
+
+---@generic R: mjchanged.Run
+---@param runs R[] Newest first.
+---@param file mjchanged.AddedLines
+---@return table<integer, R> by_line For added lines alone.
+function authors.match(runs, file)
+  local owners, found = {}, {} ---@type table<integer, any>, table<integer, any>
+  for _, match in ipairs(runs[1] and internal.lines.match(file.prints, runs, file.added) or {}) do
+    for line = match.first, match.first + match.count - 1 do
+      owners[line] = runs[match.change]
+    end
+  end
+  for _, range in ipairs(next(owners) and file.added or {}) do
+    local first, last = range.first, range.first + range.count - 1
+    slide(owners, file.prints, first, last, 1)
+    slide(owners, file.prints, last, first, -1)
+    for line = first, last do
+      found[line] = owners[line]
+    end
+  end
+  return found
+end
+
+---@type fun(records: mjchanged.Record[]): table<string, (mjchanged.Run|mjchanged.Author)[]>
+local runs_by_path = once(function(records)
+  local by_path = {} ---@type table<string, table[]>
+  for i = #records, 1, -1 do
+    for path, runs in pairs(followed.runs(records[i]) or {}) do
+      by_path[path] = by_path[path] or {}
+      for _, run in ipairs(runs) do
+        local own = { before = run.before, lines = run.lines, after = run.after, at = run.at }
+        own.record, own.uncertain = records[i], run.uncertain
+        table.insert(by_path[path], own)
+      end
+    end
+  end
+  return by_path
+end)
+
+---@param records mjchanged.Record[] Oldest first. Many files are judged more quickly if each is given the same list.
+---@param file mjchanged.AddedLines
+---@return table<integer, mjchanged.Author> by_line
+function authors.find(records, file)
+  return authors.match(authors.candidates(runs_by_path(records), file), file)
+end
+
+return authors

@@ -1,0 +1,45 @@
+--- The records that this clone's journal could give, but no commit has yet. Nothing is written.
+local Drafts = require("mjchanged.links.drafts")
+local accounts = require("mjchanged.follow.accounts")
+local attached = require("mjchanged.follow.attached")
+local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
+local moment_of = require("mjchanged.records.moment")
+local stores = require("mjchanged.records.stores")
+local trees = require("mjchanged.follow.trees")
+local write = require("mjchanged.records.write")
+
+---@param journal mjchanged.Journal
+---@param tip string? The late records are those of this history.
+---@param uncommitted table<string, mjchanged.Work>? Changes of the work tree, to give the records of too.
+---@return mjchanged.Record[] records The `path` of each is that of its session's record that waits, or of its open file.
+return function(journal, tip, uncommitted)
+  local snapshot, records = journal.snapshot, attached.read(journal)
+  for _, record in ipairs(records) do
+    record.place = internal.history.side(snapshot.git, tip, record.path) and "here" or record.place
+  end
+  local drafts = Drafts.new(journal, accounts.all(journal), records)
+  drafts:add_late { tip }
+  drafts:add_current {
+    sides = uncommitted or {},
+    tree = trees.own(snapshot).id,
+    is_work_tree = true,
+    is_gone = function(path)
+      return not internal.files.kind(snapshot:absolute(path))
+    end,
+  }
+  drafts:add_notes()
+  return lists.map(drafts.list, function(draft)
+    local account = draft.account
+    local path = account.ending and accounts.waiting_path(snapshot, account)
+      or ("%s/%s.session"):format(journal.directory, account.key)
+    local moment = account.ending and account.ending.moment or moment_of(snapshot, { dirty = true })
+    return assert(
+      stores.record_from(
+        { kind = "session", waiting = true },
+        path,
+        write.text(snapshot, Drafts.content(snapshot, draft), moment)
+      )
+    )
+  end)
+end

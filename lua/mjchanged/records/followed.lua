@@ -1,0 +1,148 @@
+--- The comments that only a followed session's record has. Those that are about a path give its place,
+--- from 1, among the listed paths and then the hand-edited ones.
+local lists = require("mjchanged.util.lists")
+local once = require("mjchanged.util.once")
+local text = require("mjchanged.util.text")
+
+local followed = {}
+
+---@class mjchanged.RecordedRun: mjchanged.Run
+---@field uncertain boolean?
+
+---@alias mjchanged.RecordedNote { text: string, paths: string[] }
+
+---@alias mjchanged.NamedCommit { id: string, author_time: integer }
+
+---@class mjchanged.FollowedFacts
+---@field conversation string
+---@field model string?
+---@field uncertain string[]
+---@field hand_edited string[]
+---@field notes mjchanged.RecordedNote[] Oldest first. They are the body.
+---@field runs table<string, mjchanged.RecordedRun[]>? By path.
+---@field named mjchanged.NamedCommit[]? The commits that a late record is for.
+---@field explains string[]? The names of the records that a late note is for.
+
+---The comments that may come more than once.
+followed.REPEATED = lists.set { "uncertain", "hand_edited", "lines", "note", "commit", "explains" }
+
+---@param files string[]
+---@param hand_edited string[]
+---@return string[]
+local function numbered(files, hand_edited)
+  return lists.append(lists.append({}, files), hand_edited)
+end
+
+---@param notes mjchanged.RecordedNote[]
+---@return string
+function followed.body(notes)
+  return notes[1] and table.concat(lists.pluck(notes, "text"), "\n\n") .. "\n" or ""
+end
+
+---@param run mjchanged.RecordedRun
+---@return string
+local function word_of(run)
+  return run.at .. (run.uncertain and "?" or ":") .. run.before .. run.lines .. run.after
+end
+
+---@param files string[]
+---@param facts mjchanged.FollowedFacts
+---@param scalar fun(value: string): string
+---@return string lines
+function followed.comments(files, facts, scalar)
+  local lines, place_of = { "followed", "conversation: " .. facts.conversation }, {} ---@type string[], table<string, integer>
+  lines[#lines + 1] = facts.model and "model: " .. scalar(facts.model)
+  for _, name in ipairs { "uncertain", "hand_edited", "explains" } do
+    local values = facts[name] or {} ---@type string[]
+    for _, value in ipairs(values) do
+      lines[#lines + 1] = name .. ": " .. scalar(value)
+    end
+  end
+  for _, commit in ipairs(facts.named or {}) do
+    lines[#lines + 1] = ("commit: %s %d"):format(commit.id, commit.author_time)
+  end
+  local paths = numbered(files, facts.hand_edited)
+  for place, path in ipairs(paths) do
+    local runs = facts.runs and facts.runs[path] or {}
+    place_of[path] = place
+    lines[#lines + 1] = runs[1] and ("lines: %d "):format(place) .. table.concat(lists.map(runs, word_of), " ")
+  end
+  local is_plain = #facts.notes == 1 and #facts.notes[1].paths >= #paths
+  for _, note in ipairs(is_plain and {} or facts.notes) do
+    local numbers = { text.line_at(note.text, #note.text + 1) }
+    for _, path in ipairs(note.paths) do
+      numbers[#numbers + 1] = place_of[path]
+    end
+    lines[#lines + 1] = "note: " .. table.concat(numbers, " ")
+  end
+  return "# " .. table.concat(lines, "\n# ") .. "\n"
+end
+
+---Where the counts of lines do not fit the body, as after an edit, all of it is one note about every path.
+---@param body string
+---@param comments string[] Each has a note's count of lines, and then the places of its paths.
+---@param paths string[]
+---@return mjchanged.RecordedNote[]
+local function read_notes(body, comments, paths)
+  local notes, next_line = {}, body:gmatch("([^\n]*)\n") ---@type mjchanged.RecordedNote[], fun(): string?
+  for i, comment in ipairs(comments) do
+    local next_number, lines, about = comment:gmatch("%d+"), {}, {} ---@type fun(): string?, string[], string[]
+    local count = tonumber(next_number() or 0)
+    for line in next_line do
+      if #lines == count then
+        break -- at the blank line that ends it
+      end
+      lines[#lines + 1] = line
+    end
+    for place in next_number do
+      about[#about + 1] = paths[tonumber(place)]
+    end
+    notes[i] = { text = table.concat(lines, "\n"), paths = about }
+  end
+  if followed.body(notes) == body then
+    return notes
+  end
+  return body:find("[^ \t\n]") and { { text = text.trim(body), paths = paths } } or {}
+end
+
+---@param record mjchanged.Record It gets the fields of a followed session's.
+---@param said table<string, any> Its comments, by name.
+function followed.read(record, said)
+  record.followed, record.waiting, record.left, record.prints = true, false, said.left, said.lines
+  record.conversation, record.model = text.given(said.conversation), text.given(said.model)
+  record.uncertain, record.hand_edited, record.explains = said.uncertain or {}, said.hand_edited or {}, said.explains
+  local paths = said.hand_edited and numbered(record.changed_files, said.hand_edited) or record.changed_files
+  record.notes = read_notes(record.body, said.note or {}, paths)
+  record.named = said.commit
+    and lists.map(said.commit --[[@as string[] ]], function(comment)
+      local id, seconds = comment:match("^(%x+) (%d+)$") ---@type string?, string?
+      return { id = id or "", author_time = math.tointeger(seconds) or -1 }
+    end)
+end
+
+---A record's runs, by path. It is false where its fingerprints are broken.
+---@type fun(record: mjchanged.Record): table<string, mjchanged.RecordedRun[]>|false
+followed.runs = once(function(record)
+  local by_path = {} ---@type table<string, mjchanged.RecordedRun[]>
+  local paths = record.prints and numbered(record.changed_files, record.hand_edited) or {}
+  for _, comment in ipairs(record.prints or {}) do
+    local place, words = comment:match("^(%d+) (.+)$") ---@type string?, string
+    local path = place and paths[tonumber(place)]
+    if not path then
+      return false
+    end
+    by_path[path] = by_path[path] or {}
+    for word in words:gmatch("[^ ]+") do
+      local at, mark, all = word:match("^([1-9]%d?%d?%d?%d?%d?%d?)([:?])([A-Za-z0-9_.-]+)$") ---@type string?, string, string
+      if not at or #all % 4 ~= 0 or #all < 12 then
+        return false
+      end
+      local run = { at = tonumber(at, 10), before = all:sub(1, 4), lines = all:sub(5, -5), after = all:sub(-4) }
+      run.uncertain = mark == "?" or nil
+      table.insert(by_path[path], run)
+    end
+  end
+  return by_path
+end)
+
+return followed
