@@ -2,7 +2,7 @@
 #ifndef MJ_BASE_ARENA_H
 #define MJ_BASE_ARENA_H
 
-#include "base/vec.h"
+#include "base/buf.h"
 
 typedef struct {
   struct mj_arena_block *blocks;

@@ -1,5 +1,19 @@
 #include "base/buf.h"
 
+mj_status mj_vec_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
+  size_t wanted = *capacity ? *capacity * 2 : 16;
+  if (wanted < needed)
+    wanted = needed;
+  void *array;
+  memcpy(&array, items, sizeof array);
+  array = wanted <= SIZE_MAX / 2 / item_size ? realloc(array, wanted * item_size) : NULL;
+  if (!array)
+    return MJ_FAIL_MEMORY();
+  memcpy(items, &array, sizeof array);
+  *capacity = wanted;
+  return MJ_OK;
+}
+
 mj_status mj_buf_add(mj_buf *buf, mj_str bytes) {
   MJ_TRY(MJ_RESERVE(buf, bytes.len + 1));
   if (bytes.len)

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 
 #include "base/buf.h"
+#include "base/error.h"
+#include "base/str.h"
 
 #if defined(__APPLE__)
 #define st_mtim st_mtimespec
@@ -30,5 +32,11 @@ mj_status mj_file_read_some(bool *ended, mj_buf *out, int fd, size_t most);
 
 /* The failure for a file past its limit, wherever the file came from. */
 mj_status mj_file_too_large(size_t limit);
+
+/* Maps a file into memory. Only for files that are replaced whole: reading one that has shrunk in
+ * place kills the process. MJ_MISSING where there is none. `out` is empty after a failure. */
+mj_status mj_mapping_open(mj_str *out, const char *path);
+
+void mj_mapping_close(mj_str *mapping);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef MJ_BASE_POOL_H
 #define MJ_BASE_POOL_H
 
-#include "base/vec.h"
+#include "base/buf.h"
 
 enum { MJ_POOL_MOST_WORKERS = 8 };
 

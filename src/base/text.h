@@ -22,4 +22,10 @@ size_t mj_text_line_at(mj_str text, size_t offset);
 /* MJ_INVALID, with its line, where the text holds binary data or an unresolved merge conflict. */
 mj_status mj_text_check(size_t *line, mj_str text);
 
+/* An accented letter can be one code point (NFC) or a letter and a combining mark (NFD). These
+ * serve to recognise two spellings of a name, never to decide that a rule covers a path.
+ * Each replaces `out`. Text that is not UTF-8, or is longer than any path, is copied as it is. */
+mj_status mj_accents_compose(mj_buf *out, mj_str text);
+mj_status mj_accents_decompose(mj_buf *out, mj_str text);
+
 #endif

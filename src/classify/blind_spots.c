@@ -1,6 +1,6 @@
-#include "classify/blind_spots.h"
+/* One rule may exclude the very edit that makes another rule exclude more. */
+#include "classify/part.h"
 
-#include "classify/classifier.h"
 #include "declare/layout.h"
 
 typedef struct {

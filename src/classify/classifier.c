@@ -1,6 +1,6 @@
 #include "classify/classifier.h"
 
-#include "base/accents.h"
+#include "base/text.h"
 
 /* No file system holds a longer path, and matching takes memory for each of its segments. */
 enum { LONGEST_PATH = 32 * 1024 };

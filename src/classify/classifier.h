@@ -5,8 +5,7 @@
 #ifndef MJ_CLASSIFY_CLASSIFIER_H
 #define MJ_CLASSIFY_CLASSIFIER_H
 
-#include "classify/by_attribute.h"
-#include "classify/by_pattern.h"
+#include "classify/verdict.h"
 
 typedef struct {
   mj_rules rules;

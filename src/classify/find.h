@@ -2,6 +2,7 @@
 #ifndef MJ_CLASSIFY_FIND_H
 #define MJ_CLASSIFY_FIND_H
 
+#include "git/answers.h"
 #include "git/repo.h"
 
 typedef struct {
@@ -36,5 +37,31 @@ mj_status mj_find_committed(mj_found *out, mj_repo *repo, const char *since, mj_
 mj_status mj_found_add_later(mj_found *found, const mj_changes *later);
 
 void mj_found_free(mj_found *found);
+
+/* A rename as two changes: what happened at the old name. Its path is empty if the change is no
+ * rename. */
+static inline mj_change mj_rename_removal(const mj_change *change) {
+  return (mj_change){.path = change->renamed_from, .status = MJ_DELETED, .before = change->before};
+}
+
+/* What happened at the new name: the change itself, if it is no rename. */
+static inline mj_change mj_rename_arrival(const mj_change *change) {
+  if (!change->renamed_from.len)
+    return *change;
+  return (mj_change){.path = change->path,
+                     .status = change->status == MJ_RENAMED ? MJ_ADDED : change->status,
+                     .after = change->after,
+                     .shown_as = change->shown_as};
+}
+
+/* Whether a directory could be where this change's path was a file. */
+static inline bool mj_may_be_replaced(const mj_change *change) {
+  return change->status == MJ_DELETED || change->status == MJ_CONFLICTED ||
+         change->status == MJ_TYPECHANGE;
+}
+
+/* git's status names only the file, so whatever leaves that out would hide such a directory too.
+ * This adds what they hold to a sorted status, each shown as the file, and keeps it sorted. */
+mj_status mj_add_replacing_directories(mj_changes *changes, mj_repo *repo, mj_untracked untracked);
 
 #endif

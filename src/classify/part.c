@@ -1,9 +1,6 @@
 #include "classify/part.h"
 
-#include "classify/blind_spots.h"
-#include "classify/region.h"
-#include "classify/rename.h"
-#include "classify/replaced.h"
+#include "classify/find.h"
 
 typedef struct {
   mj_parted *out;

@@ -35,4 +35,15 @@ mj_status mj_part(mj_parted *out, mj_repo *repo, mj_classifier *classifier,
 
 void mj_parted_free(mj_parted *parted);
 
+/* Whether a file has one region on both sides of a change, with the same text around it. The commit
+ * `base` stands in for an old side that is not known. One that is not stored, as a baseline's may
+ * be, counts as different. With `in_work_tree`, the new side is the file there. */
+mj_status mj_region_holds_change(bool *out, mj_repo *repo, const mj_change *change,
+                                 const mj_id *base, bool in_work_tree);
+
+/* Warns of each file of declarations among `excluded`, the sorted changes since the commit `base`
+ * that are left out, whose change may have hidden others. */
+mj_status mj_warn_of_hidden_declarations(mj_warnings *warnings, const mj_exclusions *excluded,
+                                         mj_repo *repo, const mj_id *base);
+
 #endif

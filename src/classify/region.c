@@ -1,4 +1,5 @@
-#include "classify/region.h"
+/* Files of which a tool writes only one region, between two marker lines. People write the rest. */
+#include "classify/part.h"
 
 #include "base/file.h"
 #include "base/text.h"

@@ -1,9 +1,17 @@
-/* Reading a declaration file from the work tree or from a commit. */
+/* Reading a declaration from the work tree or a commit, and confining the paths that it names. */
 #ifndef MJ_DECLARE_READER_H
 #define MJ_DECLARE_READER_H
 
 #include "declare/yaml.h"
 #include "git/repo.h"
+
+/* Sets `out` to where the root-relative `path` really is, again relative to the root, and empty for
+ * the root itself. It need not exist. MJ_REFUSED where that is outside the work tree or inside a
+ * git directory. Without `follow_links` the path is judged as text alone. */
+mj_status mj_confine(mj_buf *out, const mj_repo *repo, mj_str path, bool follow_links);
+
+/* The same for a directory of records, which also may not be the root. */
+mj_status mj_confine_store(mj_buf *out, const mj_repo *repo, mj_str path, bool follow_links);
 
 typedef struct {
   mj_repo *repo;

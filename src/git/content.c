@@ -7,7 +7,77 @@
 #include "base/digest.h"
 #include "base/path.h"
 #include "git/installation.h"
-#include "git/line_ends.h"
+
+/* git's conversion of CRLF to LF on the way into the repository. */
+typedef enum {
+  CONVERT_NEVER,
+  CONVERT_ALWAYS,
+  CONVERT_IF_TEXT, /* and only if the staged content has no CRLF itself */
+} line_conversion;
+
+/* What a content holds, counted piece by piece. No piece may end inside a CRLF. */
+typedef struct {
+  uintmax_t crlfs, printable, control;
+  bool has_nul_or_lone_cr, ends_in_control_z;
+} byte_counts;
+
+static bool is_word(mj_attr_value value, const char *word) {
+  return value.kind == MJ_ATTR_TEXT && mj_str_equal(value.text, mj_str_of(word));
+}
+
+static bool says_anything(mj_attr_value value) {
+  return value.kind == MJ_ATTR_SET || value.kind == MJ_ATTR_UNSET || is_word(value, "input") ||
+         is_word(value, "auto");
+}
+
+/* From a path's `text`, `crlf` and `eol` attributes, and whether core.autocrlf is other than off.
+ */
+static line_conversion conversion_of(mj_attr_value text, mj_attr_value crlf, mj_attr_value eol,
+                                     bool autocrlf) {
+  mj_attr_value said = says_anything(text) ? text : crlf;
+  if (said.kind == MJ_ATTR_UNSET)
+    return CONVERT_NEVER;
+  if (is_word(said, "auto"))
+    return CONVERT_IF_TEXT;
+  if (says_anything(said) || is_word(eol, "lf") || is_word(eol, "crlf"))
+    return CONVERT_ALWAYS;
+  return autocrlf ? CONVERT_IF_TEXT : CONVERT_NEVER;
+}
+
+static bool is_crlf_at(mj_str content, size_t at) {
+  return content.ptr[at] == '\r' && at + 1 < content.len && content.ptr[at + 1] == '\n';
+}
+
+static void count_bytes(byte_counts *counts, mj_str piece) {
+  for (size_t at = 0; at < piece.len; at++) {
+    unsigned char byte = (unsigned char)piece.ptr[at];
+    if (byte >= ' ' ? byte != 0x7f : mj_is_one_of((char)byte, "\b\t\033\f"))
+      counts->printable++;
+    else if (is_crlf_at(piece, at))
+      counts->crlfs++;
+    else if (byte == '\0' || byte == '\r')
+      counts->has_nul_or_lone_cr = true;
+    else if (byte != '\n')
+      counts->control++;
+  }
+  counts->ends_in_control_z = mj_str_ends(piece, MJ_STR("\032"));
+}
+
+/* Text may have one control byte in 128, besides the ^Z with which DOS ends a file. */
+/* Whether git takes the content for text, and it has a CRLF. */
+static bool is_text_with_crlf(const byte_counts *counts) {
+  return counts->crlfs && !counts->has_nul_or_lone_cr &&
+         counts->control - counts->ends_in_control_z <= counts->printable / 128;
+}
+
+/* Converts in place, and returns the new length. */
+static size_t convert_line_ends(char *piece, size_t length) {
+  size_t kept = 0;
+  for (size_t at = 0; at < length; at++)
+    if (!is_crlf_at((mj_str){piece, length}, at))
+      piece[kept++] = piece[at];
+  return kept;
+}
 
 enum { READ_SIZE = 128 * 1024 };
 
@@ -35,7 +105,7 @@ static mj_status read_attributes(mj_hasher *hasher) {
   return mj_attr_files_add_outside(&hasher->attributes, hasher->content.items, MJ_RANK_SYSTEM);
 }
 
-static mj_status conversion_for(mj_conversion *out, mj_hasher *hasher, mj_str path) {
+static mj_status conversion_for(line_conversion *out, mj_hasher *hasher, mj_str path) {
   if (hasher->state == MJ_HASHER_UNSURE)
     return MJ_FAIL(MJ_UNSUPPORTED, "only git can tell which attributes apply");
   if (hasher->state == MJ_HASHER_NEW) {
@@ -59,7 +129,7 @@ static mj_status conversion_for(mj_conversion *out, mj_hasher *hasher, mj_str pa
       return MJ_FAIL(MJ_UNSUPPORTED, "%s must be hashed and has the attribute %s", path.ptr,
                      attribute_names[i]);
   }
-  *out = mj_conversion_of(values[TEXT], values[CRLF], values[EOL], hasher->autocrlf);
+  *out = conversion_of(values[TEXT], values[CRLF], values[EOL], hasher->autocrlf);
   return MJ_OK;
 }
 
@@ -89,7 +159,7 @@ typedef struct {
   uintmax_t size;
   mj_digester digester;
   bool has_cr;
-  mj_byte_counts counts;
+  byte_counts counts;
 } stream;
 
 typedef enum { HASH_AS_IT_IS, COUNT_BYTES, HASH_CONVERTED } purpose;
@@ -107,9 +177,9 @@ static bool read_through(stream *file, char *piece, purpose why) {
     at += length;
     file->has_cr = file->has_cr || memchr(piece, '\r', length);
     if (why == HASH_CONVERTED)
-      length = mj_convert_line_ends(piece, length);
+      length = convert_line_ends(piece, length);
     if (why == COUNT_BYTES)
-      mj_count_bytes(&file->counts, (mj_str){piece, length});
+      count_bytes(&file->counts, (mj_str){piece, length});
     else
       mj_digester_add(&file->digester, (mj_str){piece, length});
   }
@@ -123,15 +193,15 @@ static mj_id hash_stream(stream *file, mj_hasher *hasher, purpose why) {
 }
 
 static mj_status has_staged_crlf(bool *out, mj_hasher *hasher, const mj_id *staged) {
-  mj_byte_counts counts = {0};
+  byte_counts counts = {0};
   MJ_TRY(mj_repo_read_blob(&hasher->staged, hasher->repo, staged, SIZE_MAX));
-  mj_count_bytes(&counts, mj_buf_str(&hasher->staged));
-  *out = mj_is_text_with_crlf(&counts);
+  count_bytes(&counts, mj_buf_str(&hasher->staged));
+  *out = is_text_with_crlf(&counts);
   return MJ_OK;
 }
 
 static mj_status hash_open_file(mj_id *out, mj_hasher *hasher, int fd, const mj_id *staged,
-                                mj_conversion conversion) {
+                                line_conversion conversion) {
   struct stat info;
   if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode))
     return MJ_OK;
@@ -139,15 +209,15 @@ static mj_status hash_open_file(mj_id *out, mj_hasher *hasher, int fd, const mj_
   MJ_TRY(MJ_RESERVE(&hasher->content, READ_SIZE));
   stream file = {.fd = fd, .size = (uintmax_t)info.st_size};
   *out = hash_stream(&file, hasher, HASH_AS_IT_IS);
-  bool depends_on_content = conversion == MJ_CONVERT_IF_TEXT;
-  if (!file.has_cr || conversion == MJ_CONVERT_NEVER ||
+  bool depends_on_content = conversion == CONVERT_IF_TEXT;
+  if (!file.has_cr || conversion == CONVERT_NEVER ||
       (depends_on_content && mj_id_equal(out, staged)))
     return MJ_OK;
   if (!read_through(&file, hasher->content.items, COUNT_BYTES)) {
     *out = (mj_id){{0}};
     return MJ_OK;
   }
-  if (depends_on_content && !mj_is_text_with_crlf(&file.counts))
+  if (depends_on_content && !is_text_with_crlf(&file.counts))
     return MJ_OK;
   mj_id converted = hash_stream(&file, hasher, HASH_CONVERTED);
   /* Only an edited file needs the staged content, which cannot be read in pieces. */
@@ -179,7 +249,7 @@ mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *
     *out = blob_id(hasher, (mj_str){target, (size_t)length});
     return MJ_OK;
   }
-  mj_conversion conversion;
+  line_conversion conversion;
   MJ_TRY(conversion_for(&conversion, hasher, path));
   int fd = open(hasher->path.items, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
   if (fd < 0)

@@ -1,5 +1,6 @@
 #include "git/ignore.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "git/syntax.h"
@@ -62,4 +63,84 @@ void mj_ignore_free(mj_ignore *ignore) {
   mj_globset_free(&ignore->set);
   free(ignore->lines.items);
   *ignore = (mj_ignore){0};
+}
+
+/* A larger one is left to git, which does not compile it. */
+#define LARGEST_IGNORE_FILE (8 * MJ_MIB)
+
+mj_status mj_ignore_read_file(mj_ignore *ignore, int directory, mj_str path, bool no_follow,
+                              mj_warnings *warnings) {
+  mj_buf text = {0};
+  mj_read_options options = {.limit = LARGEST_IGNORE_FILE, .no_follow = no_follow};
+  mj_status status = mj_file_read(&text, directory, path.ptr, options);
+  if (!status)
+    status = mj_ignore_add(ignore, mj_buf_str(&text));
+  else if (status == MJ_LIMIT)
+    status = MJ_FAIL(MJ_UNSUPPORTED, "%s is %s", path.ptr, mj_error_message());
+  else if (status != MJ_MISSING)
+    status = mj_warn_of_failure(warnings, path, 0, status, "it ignores nothing");
+  mj_buf_free(&text);
+  return status == MJ_MISSING ? MJ_OK : status;
+}
+
+/* The repository's own file wins over the user's. */
+mj_status mj_ignore_read_excludes(mj_ignore *ignore, mj_repo *repo, mj_warnings *warnings) {
+  const mj_config *config;
+  MJ_TRY(mj_repo_config(&config, repo));
+  mj_buf path = {0};
+  mj_status status =
+      mj_config_user_file(&path, config, mj_buf_str(&repo->root), "core.excludesfile", "ignore");
+  if (!status)
+    status = mj_ignore_read_file(ignore, AT_FDCWD, mj_buf_str(&path), false, warnings);
+  if (!status)
+    status = MJ_BUF_SET(&path, mj_buf_str(&repo->common_dir), MJ_STR("/info/exclude"));
+  if (!status)
+    status = mj_ignore_read_file(ignore, AT_FDCWD, mj_buf_str(&path), false, warnings);
+  mj_buf_free(&path);
+  return status;
+}
+
+typedef struct {
+  mj_repo *repo;
+  mj_str path;
+  mj_buf file, tested;
+  mj_glob_cursor cursor;
+  mj_warnings unheard; /* not passed on: the status gives the same warnings */
+} search;
+
+/* Judges the next name on the path after its first `directory` bytes, and then those beneath it. */
+static mj_status descend(bool *out, search *s, const mj_ignore *outer, size_t directory) {
+  mj_ignore own = {.outer = outer, .directory_length = directory, .folds = outer->folds};
+  size_t end = directory + mj_str_find(mj_str_skip(s->path, directory), '/');
+  bool is_directory = end < s->path.len;
+  mj_status status = MJ_BUF_SET(&s->file, mj_buf_str(&s->repo->root), MJ_STR("/"),
+                                mj_str_first(s->path, directory), MJ_STR(MJ_IGNORE_FILE));
+  if (!status)
+    status = mj_ignore_read_file(&own, AT_FDCWD, mj_buf_str(&s->file), true, &s->unheard);
+  if (!status)
+    status = mj_ignore_test(out, &s->cursor, &own, mj_str_first(mj_buf_str(&s->tested), end),
+                            is_directory);
+  if (!status && !*out && is_directory)
+    status = descend(out, s, &own, end + 1);
+  mj_ignore_free(&own);
+  return status;
+}
+
+mj_status mj_is_ignored(bool *out, mj_repo *repo, mj_str path) {
+  const mj_config *config;
+  MJ_TRY(mj_repo_config(&config, repo));
+  search s = {.repo = repo, .path = path};
+  mj_ignore excludes = {.folds = mj_config_bool(config, "core.ignorecase", false)};
+  MJ_TRY(MJ_BUF_SET(&s.tested, path));
+  if (excludes.folds)
+    mj_buf_lower(&s.tested);
+  mj_status status = mj_ignore_read_excludes(&excludes, repo, &s.unheard);
+  if (!status)
+    status = descend(out, &s, &excludes, 0);
+  mj_ignore_free(&excludes);
+  mj_glob_cursor_free(&s.cursor);
+  mj_buf_free(&s.file);
+  mj_buf_free(&s.tested);
+  mj_warnings_free(&s.unheard);
+  return status;
 }

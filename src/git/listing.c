@@ -1,6 +1,6 @@
 /* Listing the files of the index, and the attribute files and submodules of a commit. */
 #include "git/attempt.h"
-#include "git/trees.h"
+#include "git/objects.h"
 
 typedef struct {
   mj_repo *repo;

@@ -41,4 +41,14 @@ static inline mj_side mj_tree_entry_side(const mj_tree_entry *entry) {
   return entry ? (mj_side){mj_id_of_bytes(entry->id), entry->mode} : (mj_side){0};
 }
 
+/* Appends an entry's name to `path`, and a slash if it is a directory. */
+mj_status mj_tree_path_add(mj_buf *path, const mj_tree_entry *entry);
+
+/* Gets each entry that is no tree, with its whole path. */
+typedef mj_status (*mj_leaf_visitor)(void *context, mj_str path, const mj_tree_entry *entry);
+
+/* Visits `entry`, or all that is beneath it. `path` holds its directory, and is left so. */
+mj_status mj_tree_each_leaf(mj_repo *repo, mj_buf *path, const mj_tree_entry *entry,
+                            mj_leaf_visitor visit, void *context);
+
 #endif

@@ -1,4 +1,5 @@
-#include "git/trees.h"
+/* Walking the trees of commits, and the answers of mj_repo_diff and mj_repo_side. */
+#include "git/objects.h"
 
 /* It bounds every recursion into trees. git has the same limit, as core.maxTreeDepth. */
 enum { MOST_LEVELS = 2048 };

@@ -1,10 +1,9 @@
 /* What a snapshot declares: its layout, and its rules as a classifier. */
 #include "declare/declarations.h"
 
-#include "declare/confine.h"
-#include "declare/fingerprint.h"
 #include "declare/layout.h"
-#include "git/ignore_files.h"
+#include "declare/reader.h"
+#include "git/ignore.h"
 #include "lua/functions.h"
 
 mj_status mj_lua_build_classifier(lua_State *L, mj_classifier *out, mj_repo *snapshot,

@@ -4,7 +4,6 @@
 #include <nettle/base16.h>
 #include <nettle/base64.h>
 
-#include "base/accents.h"
 #include "base/digest.h"
 #include "base/hash.h"
 #include "base/unquote.h"

@@ -17,9 +17,6 @@ mj_status mj_command_status(mj_status_parts *out, mj_repo *repo, const mj_id *he
                             bool with_untracked);
 mj_status mj_command_staged(mj_changes *out, mj_repo *repo, const mj_id *head);
 
-/* Sets `shown_as` and `replaces_file` for each untracked file. */
-mj_status mj_command_group_untracked(mj_status_parts *parts, mj_repo *repo);
-
 /* git does not show where a move came from, so that is taken from the move before. */
 mj_status mj_command_moves(mj_moves *out, mj_repo *repo);
 

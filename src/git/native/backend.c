@@ -4,10 +4,9 @@
 #include "git/native/config.h"
 #include "git/native/fallback.h"
 #include "git/native/libgit2.h"
-#include "git/native/objects.h"
+#include "git/native/native.h"
 #include "git/native/questions.h"
 #include "git/native/refs.h"
-#include "git/native/staged.h"
 
 /* Each call works on a copy of the repository, so the original is what keeps libgit2 running. */
 static mj_status discover(mj_repo *repo, const char *directory) {

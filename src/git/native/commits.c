@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "git/native/fallback.h"
-#include "git/native/objects.h"
+#include "git/native/native.h"
 
 /* Reading this many commits takes about as long as starting git twice. */
 enum { LONG_WALK = 500 };

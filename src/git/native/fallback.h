@@ -1,6 +1,6 @@
 /* The states that the native back end leaves to git, as far as they show before any work is done.
  * Each check returns MJ_UNSUPPORTED with the reason. The rest show on the way: an include condition
- * (condition.c), a revision (revision.c), an index extension (index.c), a missing object
+ * (config.c), a revision (revision.c), an index extension (index.c), a missing object
  * (libgit2.c), a possible rename (renames.c), a filter (content.c). */
 #ifndef MJ_GIT_NATIVE_FALLBACK_H
 #define MJ_GIT_NATIVE_FALLBACK_H

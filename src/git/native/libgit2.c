@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 #include "git/native/fallback.h"
-#include "git/native/loose.h"
+#include "git/native/native.h"
 
 #if defined(__APPLE__)
 #define LIBRARY MJ_LIBGIT2_DIRECTORY "libgit2." LIBGIT2_SOVERSION ".dylib"

@@ -1,10 +1,9 @@
-#include "git/native/loose.h"
+/* Reading loose objects. None is left to libgit2: 1.5 never returns from one that is cut short. */
+#include "git/native/native.h"
 
 #include <limits.h>
 #define ZLIB_CONST
 #include <zlib.h>
-
-#include "base/mapping.h"
 
 static mj_status damaged(void) {
   return MJ_FAIL(MJ_IO, "it is corrupt (see git fsck)");

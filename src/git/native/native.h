@@ -31,4 +31,14 @@ static inline bool mj_native_read_id(mj_id *out, mj_str hex) {
   return hex.len == MJ_SHA1_HEX_SIZE && mj_id_read(out, hex);
 }
 
+/* `*type` is MJ_OBJECT_NONE where there is no such object. */
+mj_status mj_native_read_object(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
+                                mj_read_options options);
+
+void mj_native_close_objects(mj_native *native);
+
+/* `*type` is MJ_OBJECT_NONE where the object is not loose. A damaged one is MJ_IO. */
+mj_status mj_loose_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
+                        mj_read_options options);
+
 #endif

@@ -1,11 +1,12 @@
-#include "git/native/objects.h"
+/* Reading objects. To start libgit2 takes longer than all the rest of a short call, so the usual
+ * objects are read without it: the loose ones, and small ones in the repository's own packs. */
+#include "git/native/native.h"
 
 #include <unistd.h>
 
 #include "base/directory.h"
-#include "base/mapping.h"
+#include "base/file.h"
 #include "git/native/libgit2.h"
-#include "git/native/loose.h"
 
 #define LARGEST MJ_MIB
 

@@ -1,6 +1,6 @@
 #include "git/native/packed_refs.h"
 
-#include "base/mapping.h"
+#include "base/file.h"
 #include "git/native/native.h"
 
 /* After the header, a record is a line "ID NAME". For a tag, a line "^ID" may follow it. */

@@ -1,4 +1,4 @@
-/* The native answers to the questions of git/backend.h. refs.h and staged.h have the others. */
+/* The native answers to the questions of git/backend.h. refs.h has the others. */
 #ifndef MJ_GIT_NATIVE_QUESTIONS_H
 #define MJ_GIT_NATIVE_QUESTIONS_H
 
@@ -20,5 +20,11 @@ mj_status mj_native_status(mj_status_parts *out, mj_repo *repo, const mj_id *hea
                            bool with_untracked);
 mj_status mj_native_tracked(mj_files *out, mj_repo *repo, mj_files_wanted wanted);
 mj_status mj_native_ordinary_trees(mj_paths *out, mj_repo *repo);
+
+/* Adds what is staged, and what is in conflict. The setting is as for mj_renames_report. */
+mj_status mj_staged_changes(mj_changes *out, mj_repo *repo, const mj_id *head,
+                            const char *rename_setting);
+
+mj_status mj_native_staged(mj_changes *out, mj_repo *repo, const mj_id *head);
 
 #endif

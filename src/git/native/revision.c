@@ -2,9 +2,115 @@
 #include "git/native/commits.h"
 #include "git/native/fallback.h"
 #include "git/native/libgit2.h"
-#include "git/native/objects.h"
+#include "git/native/native.h"
 #include "git/native/questions.h"
-#include "git/native/ref_names.h"
+#include "git/native/refs.h"
+#include "git/reflog.h"
+
+/* The search for a ref: "main", "main@{2}" or "@{upstream}". It leaves `out` empty where it cannot
+ * be sure of a match. An empty name is the current branch. */
+typedef struct {
+  const mj_repo *repo;
+  mj_buf full;     /* the ref's full name */
+  mj_buf target;   /* that of the ref which it leads to */
+  mj_buf tracking; /* a remote branch, as a refspec gives it */
+  mj_moves log;
+} lookup;
+
+/* Tries the prefixes of gitrevisions(7) in turn. */
+static mj_status expand(mj_id *out, lookup *l, mj_str name) {
+  static const struct {
+    const char *before, *after;
+  } rules[] = {{"", ""},
+               {"refs/", ""},
+               {"refs/tags/", ""},
+               {"refs/heads/", ""},
+               {"refs/remotes/", ""},
+               {"refs/remotes/", "/HEAD"}};
+  *out = (mj_id){{0}};
+  if (mj_str_starts(name, MJ_STR("main-worktree/")) || mj_str_starts(name, MJ_STR("worktrees/")))
+    return MJ_FAIL(MJ_UNSUPPORTED, "%.*s may be a ref of another work tree", MJ_SHOW(name));
+  if (!mj_ref_name_is_valid(name))
+    return MJ_OK;
+  for (size_t i = 0; !out->hex[0] && i < MJ_COUNT(rules); i++) {
+    MJ_TRY(MJ_BUF_SET(&l->full, mj_str_of(rules[i].before), name, mj_str_of(rules[i].after)));
+    MJ_TRY(MJ_BUF_SET(&l->target, mj_buf_str(&l->full)));
+    MJ_TRY(mj_ref_resolve(out, &l->target, l->repo));
+  }
+  return MJ_OK;
+}
+
+/* Versions of git disagree about a log with a gap, or one that is too short. */
+static mj_status find_earlier(mj_id *out, lookup *l, mj_str name, size_t moves) {
+  mj_id now;
+  MJ_TRY(expand(&now, l, name.len ? name : MJ_STR("HEAD")));
+  if (!now.hex[0])
+    return MJ_OK;
+  mj_str logged = mj_buf_str(name.len ? &l->full : &l->target);
+  MJ_TRY(mj_reflog_read(&l->log, mj_ref_directory(l->repo, logged), logged));
+  if (moves >= l->log.list.count)
+    return MJ_OK;
+  const mj_move *move = &l->log.list.items[l->log.list.count - 1 - moves];
+  if (mj_id_equal(&move->to, moves ? &move[1].from : &now))
+    *out = move->to;
+  return MJ_OK;
+}
+
+/* Steps through the values of the key SECTION.NAME.FIELD. `*at` starts at 0. */
+static bool next_value(mj_str *out, size_t *at, const lookup *l, mj_str section, mj_str name,
+                       mj_str field) {
+  const mj_config *config = &l->repo->native->config;
+  while (*at < config->keys.count) {
+    mj_str key = config->keys.items[*at];
+    *out = config->values.items[(*at)++];
+    if (mj_str_take(&key, section) && mj_str_take(&key, name) && mj_str_equal(key, field))
+      return true;
+  }
+  return false;
+}
+
+/* Sets `out` to where the refspec puts the ref `name`, if it takes that ref. */
+static mj_status apply_refspec(mj_buf *out, mj_str refspec, mj_str name) {
+  mj_str source = MJ_STR("");
+  mj_str_take(&refspec, MJ_STR("+"));
+  mj_str_next(&source, &refspec, ':');
+  size_t from = mj_str_find(source, '*');
+  size_t to = mj_str_find(refspec, '*');
+  if (from == source.len || to == refspec.len)
+    return mj_str_equal(source, name) ? MJ_BUF_SET(out, refspec) : MJ_OK;
+  mj_str end = mj_str_skip(source, from + 1);
+  if (!mj_str_take(&name, mj_str_first(source, from)) || !mj_str_ends(name, end))
+    return MJ_OK;
+  return MJ_BUF_SET(out, mj_str_first(refspec, to), mj_str_first(name, name.len - end.len),
+                    mj_str_skip(refspec, to + 1));
+}
+
+/* Of several values, git takes the first merge, the last remote and the first refspec that fits. */
+static mj_status find_upstream(mj_id *out, lookup *l, mj_str branch) {
+  if (!branch.len || mj_str_equal(branch, MJ_STR("HEAD"))) {
+    mj_id head;
+    MJ_TRY(expand(&head, l, MJ_STR("HEAD")));
+    branch = mj_buf_str(&l->target);
+    if (!head.hex[0] || !mj_str_take(&branch, MJ_STR("refs/heads/")))
+      return MJ_OK;
+  }
+  mj_str merge;
+  mj_str remote = MJ_STR("");
+  mj_str value;
+  if (!next_value(&merge, &(size_t){0}, l, MJ_STR("branch."), branch, MJ_STR(".merge")))
+    return MJ_OK;
+  for (size_t at = 0; next_value(&value, &at, l, MJ_STR("branch."), branch, MJ_STR(".remote"));)
+    remote = value;
+  if (mj_str_equal(remote, MJ_STR(".")))
+    return expand(out, l, merge);
+  for (size_t at = 0; next_value(&value, &at, l, MJ_STR("remote."), remote, MJ_STR(".fetch"));) {
+    if (mj_str_starts(value, MJ_STR("^")))
+      return MJ_OK;
+    if (!l->tracking.count)
+      MJ_TRY(apply_refspec(&l->tracking, value, merge));
+  }
+  return expand(out, l, mj_buf_str(&l->tracking));
+}
 
 /* git takes a longer number in @{N} for a time. */
 enum { MOST_DIGITS = 8 };
@@ -13,6 +119,7 @@ enum { SHORTEST_ABBREVIATION = 4 };
 typedef struct {
   mj_repo *repo;
   const char *revision;
+  lookup ref;
   mj_commits commits;
   mj_buf text;
 } resolver;
@@ -67,7 +174,7 @@ static mj_status find_described(mj_id *out, resolver *r, mj_str name) {
 static mj_status find_named(mj_id *out, resolver *r, mj_str name) {
   if (mj_native_read_id(out, name))
     return MJ_OK;
-  MJ_TRY(mj_ref_find(out, r->repo, name));
+  MJ_TRY(expand(out, &r->ref, name));
   if (!out->hex[0] && is_abbreviation(name))
     MJ_TRY(mj_libgit2_expand(out, r->repo, name));
   if (out->hex[0])
@@ -93,9 +200,9 @@ static mj_status find_start(mj_id *out, resolver *r, mj_str start) {
 
   size_t moves;
   if (mj_str_equal(selector, MJ_STR("upstream}")) || mj_str_equal(selector, MJ_STR("u}")))
-    MJ_TRY(mj_ref_find_upstream(out, r->repo, name));
+    MJ_TRY(find_upstream(out, &r->ref, name));
   else if (take_number(&moves, &selector) && mj_str_equal(selector, MJ_STR("}")))
-    MJ_TRY(mj_ref_find_earlier(out, r->repo, name, moves));
+    MJ_TRY(find_earlier(out, &r->ref, name, moves));
   else /* For HEAD, libgit2 would read the log of the branch. */
     return mj_str_equal(name, MJ_STR("HEAD")) ? for_git(r) : find_rare(out, r, start);
   return out->hex[0] ? MJ_OK : for_git(r);
@@ -136,7 +243,7 @@ static mj_status resolve(mj_id *out, resolver *r) {
     return for_git(r);
   mj_str start = mj_str_first(text, mj_str_until(text, "~^"));
   mj_str rest = mj_str_skip(text, start.len);
-  mj_id id;
+  mj_id id = {{0}};
   MJ_TRY(find_start(&id, r, start));
 
   if (mj_str_take(&rest, MJ_STR("^{tag}")))
@@ -155,9 +262,13 @@ static mj_status resolve(mj_id *out, resolver *r) {
 }
 
 mj_status mj_native_resolve(mj_id *out, mj_repo *repo, const char *revision) {
-  resolver r = {.repo = repo, .revision = revision};
+  resolver r = {.repo = repo, .revision = revision, .ref.repo = repo};
   mj_status status = resolve(out, &r);
   mj_commits_close(&r.commits);
   mj_buf_free(&r.text);
+  mj_buf_free(&r.ref.full);
+  mj_buf_free(&r.ref.target);
+  mj_buf_free(&r.ref.tracking);
+  mj_moves_free(&r.ref.log);
   return status;
 }

@@ -2,7 +2,7 @@
 #ifndef MJ_GIT_NATIVE_SCAN_H
 #define MJ_GIT_NATIVE_SCAN_H
 
-#include "git/ignore_files.h"
+#include "git/ignore.h"
 #include "git/native/freshness.h"
 #include "git/repo.h"
 

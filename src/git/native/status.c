@@ -4,7 +4,6 @@
 #include "git/native/questions.h"
 #include "git/native/renames.h"
 #include "git/native/scan.h"
-#include "git/native/staged.h"
 
 /* The comparison of the work tree with the index. */
 typedef struct {
