@@ -155,6 +155,14 @@ describe("a damaged loose object", function()
     end)
   end
 
+  it("is named if it holds another object, even a tag that leads back to it", function()
+    local repo = Repo.new { "a" }
+    repo:sh("git tag -am inner inner; git -c advice.nestedTag=false tag -am outer outer inner")
+    local path = file_of(repo, "inner")
+    repo:write { [path] = repo:read(file_of(repo, "outer")) }
+    expect.exit(13, path .. ": it is corrupt", shell.run("timeout 20 mjchanged --since outer", { cwd = repo.root }))
+  end)
+
   it("stops each command, by each way of naming a commit, on both back ends", function()
     local repo = Repo.new { "a" }
     repo:sh("git tag -am v v; git commit -qm b --allow-empty; git checkout -qb other; git commit -qm c --allow-empty")

@@ -26,11 +26,14 @@ static mj_object_type take_header(size_t *size, mj_str *text) {
   return type;
 }
 
-/* It reads to the end even where only the start is wanted, because the checksum is there. */
+/* It reads to the end even where only the start is wanted, because only the whole can be checked.
+ */
 static mj_status unpack(mj_buf *out, mj_object_type *type, z_stream *stream, mj_str file,
-                        mj_read_options options) {
+                        const mj_id *id, mj_read_options options) {
   size_t limit = options.limit ? options.limit : SIZE_MAX, size = 0, total = 0;
   int result = Z_OK;
+  mj_digester digester;
+  mj_digester_start(&digester, MJ_SHA1_SIZE);
   MJ_TRY(MJ_BUF_SET(out, MJ_STR("")));
   while (result == Z_OK && total <= size) {
     char room[16 * 1024];
@@ -43,6 +46,7 @@ static mj_status unpack(mj_buf *out, mj_object_type *type, z_stream *stream, mj_
     if (result == Z_MEM_ERROR)
       return MJ_FAIL_MEMORY();
     mj_str piece = {room, sizeof room - stream->avail_out};
+    mj_digester_add(&digester, piece);
     *type = *type ? *type : take_header(&size, &piece);
     if (!*type)
       return damaged();
@@ -53,18 +57,21 @@ static mj_status unpack(mj_buf *out, mj_object_type *type, z_stream *stream, mj_
       piece.len = limit - out->count;
     MJ_TRY(mj_buf_add(out, piece));
   }
+  unsigned char digest[MJ_SHA1_SIZE];
+  mj_digester_finish(digest, &digester);
+  mj_id found = mj_id_of_bytes((mj_str){(const char *)digest, sizeof digest});
   bool is_whole = result == Z_STREAM_END && total == size && stream->total_in == file.len;
-  return is_whole ? MJ_OK : damaged();
+  return is_whole && mj_id_equal(&found, id) ? MJ_OK : damaged();
 }
 
-static mj_status read_file(mj_buf *out, mj_object_type *type, const char *path,
+static mj_status read_file(mj_buf *out, mj_object_type *type, const char *path, const mj_id *id,
                            mj_read_options options) {
   mj_str file;
   mj_status status = mj_mapping_open(&file, path);
   if (status)
     return status == MJ_MISSING ? MJ_OK : status;
   z_stream stream = {0};
-  status = inflateInit(&stream) ? MJ_FAIL_MEMORY() : unpack(out, type, &stream, file, options);
+  status = inflateInit(&stream) ? MJ_FAIL_MEMORY() : unpack(out, type, &stream, file, id, options);
   inflateEnd(&stream);
   mj_mapping_close(&file);
   return status == MJ_IO ? MJ_FAIL(MJ_IO, "cannot read %s: %s", path, mj_error_message()) : status;
@@ -80,7 +87,7 @@ mj_status mj_loose_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const 
     status = MJ_BUF_SET(&path, directories->items[i], MJ_STR("/"), {id->hex, 2}, MJ_STR("/"),
                         mj_str_of(id->hex + 2));
     if (!status)
-      status = read_file(out, type, path.items, options);
+      status = read_file(out, type, path.items, id, options);
   }
   mj_buf_free(&path);
   return status;
