@@ -1,4 +1,4 @@
-foreach(target attributes git_files glob ignore index pack pathspec record yaml)
+foreach(target attributes git_files glob ignore index lines pack pathspec record yaml)
   add_executable(fuzz_${target} ${target}.c ../programs/plain_glob.c)
   target_include_directories(fuzz_${target} PRIVATE ../programs)
   target_link_libraries(fuzz_${target} PRIVATE mjchanged_core)
