@@ -5,8 +5,9 @@ local strings = require("mjchanged.util.text")
 
 local clean = {}
 
-local CUT_MARK, LONGEST_MESSAGE, MOST_PASSES = "… [cut]", 2048, 4
+local CUT_MARK, LONGEST_MESSAGE, MOST_PASSES, SHORTEST = "… [cut]", 2048, 4, 8
 local WORD, EDGE = "[A-Za-z0-9_-]", "%f[A-Za-z0-9]"
+local LONG_TAIL, KEY_DATA = "(" .. WORD:rep(16) .. "+)", "^[ \t\r\n]*" .. ("[A-Za-z0-9+/=\\]"):rep(16) .. "+()"
 
 -- stylua: ignore start
 local PREFIXES = {
@@ -23,47 +24,18 @@ local STAND_INS = { "^%$[{(]", "^%$[A-Z0-9_]+$", "^%$[a-z_]+$", "^[<{[]", "^%%[(
 local CODE = { "^[(&]", "^[A-Za-z_][A-Za-z_.:>!-]*[([<]", "^[a-z_]+%.[A-Za-z0-9_.]*[A-Za-z]$" }
 -- stylua: ignore end
 
----@param text string
----@param from integer
----@param header string
----@return integer?, integer?
-local function private_key(text, from, header)
-  local stop = text:match("^%-%-%-%-%-END [A-Z0-9 ]*%-%-%-%-%-()", text:find("-----", from, true) or from)
-  local data, last = "^[ \t\r\n]*" .. ("[A-Za-z0-9+/=\\]"):rep(16) .. "+()", stop or from
-  while not stop and text:find(data, last) do -- a key that was cut short ends with its data
-    last = text:match(data, last)
-  end
-  if last > from and header:find("PRIVATE KEY", 1, true) then
-    return from - #header, last
-  end
-end
-
----@param _ string
----@param from integer
----@param word string
----@return integer?, integer?
-local function prefixed(_, from, word)
-  for _, prefix in ipairs(PREFIXES) do
-    local first, last, tail = word:find(prefix .. "(" .. WORD:rep(16) .. "+)")
-    local is_phrase = first and tail:find("^[a-z_-]+$") and not tail:find(("[a-z]"):rep(16))
-    if first and not is_phrase then
-      return from - #word + first - 1, from - #word + last
-    end
-  end
-end
-
 ---"Basic usage" and "Bearer tokens" are prose, so outside a header the value must look like no word.
 ---@param text string
 ---@param from integer
----@param scheme string
----@return integer?, integer?
-local function credential(text, from, scheme)
-  local value = text:match("^[A-Za-z0-9_.~+/=-]*", from):match("^.*[^.]") or ""
-  local is_header = strings.lower(text:sub(math.max(1, from - #scheme - 20), from)):find("authorization[\"']?[:=]")
-  local is_word = #value < 8 or #value < 24 and not strings.matches_any(value, { "[0-9=]", "[a-z][A-Z].*[a-z][A-Z]" })
-  local can_be = not scheme:find("^.asic") or #value % 4 == 0 and value:find("^[A-Za-z0-9+/=]+$")
-  if is_header and value ~= "" or can_be and not is_word then
-    return from, from + #value
+---@param basic string? That scheme's value is base64.
+---@return integer?, integer?, boolean?
+local function credential(text, from, basic)
+  local value = text:match("^[A-Za-z0-9_.~+/=-]*", from):match("^.*[^.]") or "" ---@type string
+  local is_header = strings.lower(text:sub(math.max(1, from - 27), from)):find("authorization[\"']?[:=]")
+  local is_word = #value < 24 and not strings.matches_any(value, { "[0-9=]", "[a-z][A-Z].*[a-z][A-Z]" })
+  local has_form = not basic or (#value % 4 == 0 and value:find("^[A-Za-z0-9+/=]+$"))
+  if (is_header and value ~= "") or (has_form and #value >= SHORTEST and not is_word) then
+    return from, from + #value, true
   end
 end
 
@@ -76,56 +48,67 @@ end
 local function is_bare_literal(value, name, operator, ends_line)
   if strings.matches_any(value, CODE) or value == name then
     return false
-  elseif value:find("[^A-Za-z_-]") or operator == "=" and not name:find("[a-z]") then
+  elseif value:find("[^A-Za-z_-]") or (operator == "=" and not name:find("[a-z]")) then
     return true
   end
-  return not value:find("_") and (operator == "=" or ends_line and operator ~= " ")
+  return not value:find("_") and (operator == "=" or (ends_line and operator ~= " "))
 end
 
 ---@param text string
 ---@param from integer
 ---@param name string
 ---@param operator string
----@return integer?, integer?
+---@return integer?, integer?, boolean?
 local function assigned(text, from, name, operator)
   if not strings.matches_any(strings.lower(name:sub(-16)), SECRET_NAMES) then
     return nil
   end
-  local quote, first = text:match("^[bru]?(\\?[\"'])()", from)
-  local stop = quote and text:match("[^\\]()" .. quote, first - 1)
-  local is_quoted = stop and not text:sub(first, stop):find("\n")
-  if not is_quoted then
-    first = first or text:match("^`?()", from)
-    stop = text:find("[ \t\r\n\"'`]", first) or #text + 1
-    local word = text:sub(first, stop - 1)
-    stop = first + #(word:sub(1, word:find("[&;,]%f[^&;,]" .. WORD .. "+=") or -1):match("^.*[^.,;:&)}\\]") or "")
+  local quote, first = text:match("^[bru]?(\\?[\"'])()", from) ---@type string?, integer?
+  local stop = quote and text:match("[^\\]()" .. quote, first - 1) ---@type integer?
+  if stop and not text:sub(first, stop):find("\n") then
+    return first, stop, stop - first >= SHORTEST
   end
-  local value, ends_line = text:sub(first, stop - 1), text:find("^[\r\n`\"']", stop) ~= nil or stop > #text
-  local is_literal = is_quoted or is_bare_literal(value, name, operator, ends_line)
-  return #value >= 8 and is_literal and not strings.matches_any(value, STAND_INS) and first or nil, stop
+  first = first or text:match("^`?()", from)
+  local word = text:match("^[^ \t\r\n\"'`]*", first) ---@type string
+  local next_field = word:find("[&;,]" .. WORD .. "+=") -- of a query, or of a connection string
+  local value = word:sub(1, next_field or -1):match("^.*[^.,;:&)}\\]") or "" ---@type string
+  local ends_line = not text:find("^[^\r\n\"'`]", first + #value)
+  return first, first + #value, #value >= SHORTEST and is_bare_literal(value, name, operator, ends_line)
 end
 
----@param _ string
----@param from integer
----@param value string
----@param following string
----@return integer?, integer?
-local function captured(_, from, value, following)
-  return not strings.matches_any(value, STAND_INS) and from - #following - #value or nil, from - #following
-end
-
----Where a pattern matches, its function gets the position after the match, and the captures. It gives
----the start of the secret, if there is one, and the position after what it has read.
----@type [string, fun(text: string, from: integer, ...: string): integer?, integer?][]
+---Where a pattern matches, `read` gets the position after the match, and the captures. It gives the start
+---of a value, the position after it, and whether it is a secret. With no `read`, the captures are those places.
+---@type { pattern: string, read?: fun(text: string, from: integer, a: any, b: any): integer?, integer?, any }[]
 local RULES = {
-  { "(%-%-%-%-%-BEGIN [A-Z0-9 ]*%-%-%-%-%-)", private_key },
-  { "%f" .. WORD .. "(eyJ" .. WORD .. "+%." .. WORD .. "+%." .. WORD .. "*)(.-)", captured },
-  { '://[^/:" \t\n]*:([^/" \t\n]+)(@)', captured },
-  { "%f[A-Za-z0-9_.-](" .. ("[A-Za-z0-9_.-]"):rep(19) .. "+)", prefixed },
-  { EDGE .. "([Bb]earer +)", credential },
-  { EDGE .. "([Bb]asic +)", credential },
-  { "%f" .. WORD .. "(" .. WORD .. "+)[]\\\"'`*]*([ \t]*[:=][=>*]?%*?[ \t]*)", assigned },
-  { "%f" .. WORD .. "(%-%-" .. WORD .. "+)( )", assigned },
+  {
+    pattern = "()%-%-%-%-%-BEGIN ([A-Z0-9 ]*)%-%-%-%-%-",
+    read = function(text, from, first, label)
+      local stop = text:match("^%-%-%-%-%-END [A-Z0-9 ]*%-%-%-%-%-()", text:find("-----", from, true) or from)
+      local last = stop or from ---@type integer
+      while not stop and text:find(KEY_DATA, last) do -- a key that was cut short ends with its data
+        last = text:match(KEY_DATA, last) ---@type integer
+      end
+      return first, last, last > from and label:find("PRIVATE KEY", 1, true)
+    end,
+  },
+  { pattern = "%f" .. WORD .. "()eyJ" .. WORD .. "+%." .. WORD .. "+%." .. WORD .. "*()" },
+  { pattern = '://[^/:" \t\n]*:()[^/" \t\n]+()@' },
+  {
+    pattern = "%f[A-Za-z0-9_.-]()(" .. ("[A-Za-z0-9_.-]"):rep(19) .. "+)",
+    read = function(_, _, start, word)
+      for _, prefix in ipairs(PREFIXES) do
+        local first, last, tail = string.find(word, prefix .. LONG_TAIL)
+        local is_phrase = first and tail:find("^[a-z_-]+$") and not tail:find(("[a-z]"):rep(16))
+        if first and not is_phrase then
+          return start + first - 1, start + last, true
+        end
+      end
+    end,
+  },
+  { pattern = EDGE .. "[Bb]earer +", read = credential },
+  { pattern = EDGE .. "([Bb]asic) +", read = credential },
+  { pattern = "%f" .. WORD .. "(" .. WORD .. "+)[]\\\"'`*]*([ \t]*[:=][=>*]?%*?[ \t]*)", read = assigned },
+  { pattern = "%f" .. WORD .. "(%-%-" .. WORD .. "+)( )", read = assigned },
 }
 
 ---@param text string
@@ -135,13 +118,16 @@ local function remove_secrets(text)
   local removed = 0
   for _, rule in ipairs(RULES) do
     local parts, kept = {}, 1 ---@type string[], integer
-    local _, last, a, b = text:find(rule[1])
+    local _, last, a, b = text:find(rule.pattern)
     while last do
-      local first, stop = rule[2](text, last + 1, a, b)
-      if first and stop then
+      local first, stop, is_secret = a, b, true ---@type integer?, integer?, any
+      if rule.read then
+        first, stop, is_secret = rule.read(text, last + 1, a, b)
+      end
+      if first and stop and is_secret and not strings.matches_any(text:sub(first, stop - 1), STAND_INS) then
         parts[#parts + 1], kept = text:sub(kept, first - 1) .. "[removed]", stop
       end
-      _, last, a, b = text:find(rule[1], stop or last + 1)
+      _, last, a, b = text:find(rule.pattern, stop or last + 1)
     end
     text, removed = table.concat(parts) .. text:sub(kept), removed + #parts
   end
