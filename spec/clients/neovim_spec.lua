@@ -1,4 +1,5 @@
 -- fixtures/hosts/neovim.lua, in a headless Neovim.
+local Agent = require("spec.support.agent")
 local Repo = require("spec.support.repo")
 local dkjson = require("dkjson")
 local expect = require("spec.support.expect")
@@ -18,7 +19,7 @@ end
 io.stdout:write(vim.fn.json_encode { items = items, messages = messages })
 ]]
 
--- The real command, held back until :Work has returned. So every spec fails if :Work waits for it.
+-- The real command, held back until $COMMAND has returned. So every spec fails if that waits for it.
 local GATED = [[
 #!/bin/sh
 for _ in $(seq 200); do
@@ -69,5 +70,32 @@ describe("Neovim's :Work", function()
   it("shows warnings and failures", function()
     expect.contains(edit(repo:write({ [Repo.SCOPE] = "out: [" }).root, "Work").messages[1], Repo.SCOPE)
     expect.contains(edit(repo.root, "Work --since nothing").messages[1], "bad revision 'nothing'")
+  end)
+end)
+
+describe("Neovim's :Why", function()
+  local repo
+
+  local function why(command)
+    return edit(shell.directory(), ("edit %s/%s | Why"):format(repo.root, command)).messages
+  end
+
+  setup(function()
+    repo = Agent.repository()
+    local agent = Agent.start(repo, "ann")
+    agent:edit("a")
+    agent:send("idle", { note = "Totals are in cents.\nSo is tax." })
+    Agent.start(repo, "bob"):edit("b")
+  end)
+
+  it("shows the line's worker and note, from any directory", function()
+    assert.same({ "ann\nTotals are in cents.\nSo is tax." }, why("a | call cursor(21, 1)"))
+    assert.same({ "bob\nIt left no note." }, why("b | call cursor(21, 1)"))
+    assert.same({ "No session wrote this line." }, why("a | call cursor(20, 1)"))
+  end)
+
+  it("says why it cannot answer", function()
+    assert.same({ "mjchanged: save the file first" }, why("a | call append(0, 'new')"))
+    assert.matches("^mjchanged: .*absent", why("absent")[1])
   end)
 end)
