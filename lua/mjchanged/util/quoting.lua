@@ -45,6 +45,17 @@ function quoting.path(path)
   return plain and path or quoting.always(path)
 end
 
+---Escapes each control character, and each byte that is not UTF-8. The rest stays as it is.
+---@param line string
+---@return string
+function quoting.visible(line)
+  return (
+    line:gsub("[\0-\31\127]", escape):gsub("[\128-\255][\128-\191]*", function(character)
+      return not is_harmless_beyond_ascii(character) and character:gsub(".", escape)
+    end)
+  )
+end
+
 ---Makes one line of any text safe to show: no terminal, and no CI runner, finds a command in it.
 ---@param line string
 ---@return string
@@ -52,8 +63,7 @@ function quoting.printable(line)
   if line:find('^[ -"$-~]*$') then
     return line
   end
-  local unsafe = is_harmless_beyond_ascii(line) and "[\0-\31\127]" or "[\0-\31\127-\255]"
-  return (line:gsub(unsafe, escape):gsub("##%[", "##\\133"))
+  return (quoting.visible(line):gsub("##%[", "##\\133"))
 end
 
 quoting.unquote = internal.text.unquote
