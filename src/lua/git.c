@@ -4,9 +4,7 @@
 #include "git/environment.h"
 #include "lua/functions.h"
 
-#include <string.h>
-
-enum { ARGUMENTS = 2, VARIABLES, INPUT };
+enum { ARGUMENTS = 2, VARIABLES, INPUT, TAKE };
 
 typedef struct {
   mj_git_environment environment;
@@ -29,6 +27,7 @@ static mj_status make_environment(mj_git_environment *out, lua_State *L) {
 }
 
 static int capture(lua_State *L) {
+  lua_settop(L, TAKE);
   mj_str input = mj_lua_check_str(L, INPUT);
   const char *const *arguments = mj_lua_check_vector(L, ARGUMENTS);
   call *self = mj_lua_temporary(L, &class);
@@ -36,9 +35,19 @@ static int capture(lua_State *L) {
   git->input = input;
   MJ_LUA_TRY(L, make_environment(&self->environment, L));
   MJ_LUA_TRY(L, mj_process_start(git, arguments, self->environment.variables.items));
+  while (!lua_isnil(L, TAKE) && mj_process_can_print(git)) { // the output is never held whole
+    MJ_LUA_TRY(L, mj_process_exchange(git));
+    lua_pushvalue(L, TAKE);
+    mj_lua_push_str(L, mj_buf_str(&git->out));
+    lua_call(L, 1, 0);
+    mj_buf_cut(&git->out, 0);
+  }
   MJ_LUA_TRY(L, mj_process_finish(git));
-  if (git->exit_code) // the command's name follows any `-C DIRECTORY`
-    return mj_lua_fail(L, mj_git_failure(git, arguments[strcmp(arguments[1], "-C") ? 1 : 3]));
+  size_t name = 1; // the command's name follows any `-C DIRECTORY` and `-c SETTING`
+  while (mj_str_equal_fold(mj_str_of(arguments[name]), MJ_STR("-c")))
+    name += 2;
+  if (git->exit_code)
+    return mj_lua_fail(L, mj_git_failure(git, arguments[name]));
   mj_lua_push_str(L, mj_buf_str(&git->out));
   mj_lua_push_str(L, mj_buf_str(&git->err));
   return 2;
@@ -64,5 +73,14 @@ static int setting(lua_State *L) {
   return 1;
 }
 
+static int is_native_forced(lua_State *L) {
+  const mj_repo *repo = mj_lua_self(L);
+  lua_pushboolean(L, repo->choice == MJ_BACKEND_NATIVE);
+  return 1;
+}
+
 const luaL_Reg mj_lua_git_functions[] = {
-    {"capture", capture}, {"setting", setting}, {"show", show}, {NULL, NULL}};
+    {"capture", capture}, {"is_native_forced", is_native_forced},
+    {"setting", setting}, {"show", show},
+    {NULL, NULL},
+};

@@ -9,10 +9,16 @@ local git = {}
 ---@param arguments string[]
 ---@param variables string[]
 ---@param input string
+---@param take fun(piece: string)? Gets the output as it comes, in place of the result. git must then read no input.
 ---@return string? output
 ---@return string? errors_or_message
 ---@return mjchanged.Code? code
-function git.capture(snapshot, arguments, variables, input) end
+function git.capture(snapshot, arguments, variables, input, take) end
+
+---Whether the repository was opened with the back end "native".
+---@param snapshot mjchanged.GitReader
+---@return boolean
+function git.is_native_forced(snapshot) end
 
 ---As `process.run`.
 ---@param snapshot mjchanged.GitReader

@@ -12,11 +12,13 @@ local text = require("mjchanged.util.text")
 ---@field session boolean?
 ---@field flags string[]? For `git diff`, such as "--stat".
 ---@field show boolean? Let git print the diff, with the user's colours and pager.
+---@field sealed boolean? git is to run no other program.
+---@field take fun(piece: string)? Gets the text as it comes, in place of the result.
 
 ---@class mjchanged.Diff
 ---@field text string Empty with `show`.
 ---@field exit_code integer With `show`, git's: 128 plus the signal's number, where one ended it.
----@field warnings mjchanged.Warning[] One for each change that has no diff.
+---@field warnings mjchanged.Warning[] One for each change that has no diff, and one if renames were missed.
 
 -- Up to this length, paths fit any command line, and git matches them sooner than it writes a tree.
 local MOST_BYTES_OF_PATHS = 48 * 1024
@@ -152,7 +154,11 @@ return function(snapshot, result, options, prefix)
     return diff
   end
 
-  local git = ScratchGit.new(snapshot)
+  local git, flags = ScratchGit.new(snapshot), display_flags(snapshot, options)
+  if options.sealed then
+    git:seal()
+    flags[#flags + 1] = "--ignore-submodules=dirty" -- git would look into one under that repository's own config
+  end
   local base = result.base or snapshot:facts().head
   local old = old_side(git, snapshot, base ~= "NONE" and base or nil, text.sorted_keys(names), new_paths)
   if result.to then
@@ -170,11 +176,15 @@ return function(snapshot, result, options, prefix)
   if options.staged or result.to then
     command[#command + 1] = "--cached"
   end
-  lists.append(lists.append(command, display_flags(snapshot, options)), old)
+  lists.append(lists.append(command, flags), old)
   if options.show then
     diff.exit_code = git:show(command)
   else
-    diff.text = git:run(command)
+    local errors
+    diff.text, errors = git:run(command, nil, options.take)
+    if errors:find("diff.renameLimit", 1, true) then -- the name is in every translation of git's warning
+      snapshot.warnings:say("too many files to search for renames, so some may count twice; raise diff.renameLimit")
+    end
   end
   return diff
 end
