@@ -32,7 +32,7 @@ describe("the Markdown report, rendered,", function()
   it("shows each hostile path and worker as it is", function()
     local rendered = render(report)
     for _, words in ipairs(review.HOSTILE) do
-      expect.contains(rendered, "<code>" .. escaped(quoting.printable(quoting.path(words))) .. "</code></td>")
+      expect.contains(rendered, "<code>" .. escaped(quoting.printable(words)) .. "</code></td>")
       expect.contains(rendered, "by <code>" .. escaped(quoting.printable(words)) .. "</code>")
     end
   end)
@@ -40,7 +40,8 @@ describe("the Markdown report, rendered,", function()
   it("is the same outside code, whatever the paths, workers, notes and rules are", function()
     local function set_all(make)
       for _, session in ipairs(report.sessions) do
-        session.worker, session.note = make(), "x" .. make() .. "\n" .. make()
+        session.worker, session.notes = make(), { "x" .. make() .. "\n" .. make() }
+        session.model, session.hand_edited[1] = session.model and make(), session.hand_edited[1] and make()
         session.files[1].path = make()
       end
       for _, group in ipairs(report.left_out.rules) do

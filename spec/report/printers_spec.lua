@@ -23,32 +23,67 @@ local function occurrences(text, pattern)
 end
 
 describe("both formats", function()
-  it("give the size, the hand edits, the sessions, the unnamed work and the rules, in that order", function()
+  it("give the shares, each conversation with its notes, the work of no session and the rules, in order", function()
     local report = report_of(review.shop())
     for _, printed in ipairs { markdown(report), html(report) } do
       expect_in_order(printed, {
-        "9 files to review, 50 left out",
+        "8 files to review, 51 left out, including 4 records",
         "4 commits since",
-        "api/cart.pb.go",
-        "session 2 edited it by hand",
         "claude-code",
-        "2026-03-02 09:50 UTC · 23 min",
+        "claude-opus-4-5",
+        "85",
+        "61%",
+        "gpt-5-codex",
+        "31%",
+        "No session",
+        "8%",
+        "61 lines · ",
         "A coupon applies before tax",
-        "shop/coupon_test.go",
-        "may be someone else's",
-        "Work that no session names",
+        "Test the rounding",
+        "11 of ",
+        "protoc was not installed",
+        "Edited by hand: ",
+        "api/cart.pb.go",
+        "the work of a person",
         "docs/prices.md",
+        "2 of ",
         "web/client/**",
         ".gitattributes:2",
       })
+      expect_in_order(printed, { "Look at these first (1)", "session 2 edited it by hand", "Sessions" })
     end
   end)
 
-  it("say whose the lines are, whose the unnamed work may be, and how many records are left out", function()
-    local report = report_of(review.shop())
+  it("never round a share to none or to all", function()
+    local repo = review.turn(review.branch { "a" }, { key = "ann" }, { b = review.lines("b", 999) }):write { "c" }
+    expect_in_order(markdown(report_of(repo)), { "| `ann` |  | 999 | >99% |", "| No session |  | 1 | <1% |" })
+  end)
+
+  it("say of a record without fingerprints that its lines are not known", function()
+    local repo = review.branch({ "a" }):write { "a" }
+    local report = report_of(review.commit_session(repo, { files = { "a" }, uncertain = { "a" } }))
     for _, printed in ipairs { markdown(report), html(report) } do
-      expect_in_order(printed, { "50 left out, including 3 records", "whoever made them", "still open" })
+      expect_in_order(
+        printed,
+        { "its lines are not recorded · 2026-03-02 09:50 UTC · 23 min", "may be someone else's" }
+      )
     end
+  end)
+
+  it("escape only the characters of a name that need it", function()
+    local report = report_of(review.branch({ "a" }):write { 'é "ü"', "é\u{202e}\255ü" })
+    expect_in_order(markdown(report), { '`é "ü"`', "`é\\342\\200\\256\\377ü`" })
+    expect_in_order(html(report), { ">é &quot;ü&quot;<", ">é\\342\\200\\256\\377ü<" })
+  end)
+
+  it("go deeper where one directory has nearly all the work", function()
+    local repo = review.branch({ "a" }):write { "a" }
+    for i = 1, 24 do
+      repo:write { ("src/main/part%d/%d"):format(i % 12, i) }
+    end
+    local report = report_of(repo)
+    expect.contains(markdown(report), "| `src/main/part1/` | 2 |")
+    expect.contains(html(report), "<code>src/main/part1/</code></th>")
   end)
 
   it("say that nothing has changed", function()
@@ -57,15 +92,15 @@ describe("both formats", function()
     expect.contains(repo:mj("report --since main --format html").out, "<h1>Nothing has changed</h1>")
   end)
 
-  it("hold no control character and no invalid UTF-8, and Markdown no command for a CI runner", function()
+  it("hold no control character and no invalid UTF-8, and no command for a CI runner", function()
     local report = report_of(review.hostile())
     for _, printed in ipairs { markdown(report), html(report) } do
       assert.is_number(utf8.len(printed))
       assert.is_nil(printed:find("[\0-\8\11-\31\127]"))
       expect.lacks(printed, "\u{202e}")
       expect.lacks(printed, "##[")
+      assert.is_nil(printed:find("\n *::"))
     end
-    assert.is_nil(markdown(report):find("\n *::"))
   end)
 end)
 
@@ -82,10 +117,10 @@ describe("Markdown", function()
       end
     end
     expect_in_order(markdown(report_of(repo)), {
+      "### Work\n\n<details><summary>79 files",
       "| `d12/` | 12 |",
       "| `d4/` | 4 |",
       "| all the others | 7 |",
-      "### Work\n\n<details><summary>79 files",
     })
   end)
 
@@ -101,12 +136,12 @@ describe("Markdown", function()
     local printed = markdown(report_of(repo:commit()))
     assert.is_true(#printed <= 65536 and #printed > 20000, #printed)
     local function total(section, item, noun)
-      local part = (printed .. "\n### "):match("\n### " .. section .. "\n(.-)\n### ")
+      local part = (printed .. "\n### "):match("\n### " .. section .. "[^\n]*\n(.-)\n### ")
       return occurrences(part, item) + tonumber(part:match("… and (%d+) more " .. noun))
     end
     assert.equal(150, total("Look at these first", "by hand", "item"))
     assert.equal(150, total("Sessions", "%*%*Session", "session"))
-    assert.equal(150, total("Work that no session names", "| added |", "file"))
+    assert.equal(300, total("Work of no session", "| added |", "file"))
     assert.equal(300, total("Left out", "| added |", "file"))
     assert.equal(occurrences(printed, "<details>"), occurrences(printed, "</details>"))
   end)
@@ -116,6 +151,6 @@ describe("HTML", function()
   it("cuts a huge diff, and counts what it cuts", function()
     local printed = html(report_of(review.branch({ "a" }):write { big = ("123456789\n"):rep(30000) }))
     local thousands, units = printed:match("… and (%d+),(%d+) more lines")
-    assert.equal(30000, occurrences(printed, "<ins>%+123456789") + tonumber(thousands .. units))
+    assert.equal(30000, occurrences(printed, "<code>%+123456789") + tonumber(thousands .. units))
   end)
 end)

@@ -17,12 +17,25 @@ local function paths(group)
   return list
 end
 
-local function numbered(count)
-  local lines = {}
-  for i = 1, count do
-    lines[i] = i .. "\n"
+local lines = review.lines
+
+-- What the report says of each file, without who wrote it.
+local function changes(report)
+  local list = {}
+  for i, file in ipairs(report.work.files) do
+    local from = file.from and " from " .. file.from or ""
+    list[i] = ("%s %s%s +%s -%s"):format(file.path, file.status, from, file.added, file.removed)
   end
-  return table.concat(lines)
+  return list
+end
+
+-- The lines of a file's hunks, as git prints them.
+local function hunk_lines(file)
+  local all = {}
+  for _, hunk in ipairs(file.patch.hunks) do
+    all[#all + 1] = table.concat(hunk, "\n") .. "\n"
+  end
+  return table.concat(all)
 end
 
 describe("the report of a branch", function()
@@ -38,7 +51,7 @@ describe("the report of a branch", function()
       assert.same({ 4, shop:head(), {} }, { report.commits, report.to, report.warnings })
       assert.same(shop:changed({ since = "main" }).files, paths(report.work))
       local third = report.sessions[3]
-      assert.same({ 3, "claude-code", { "shop/expiry.go" } }, { #report.sessions, third.worker, third.uncertain })
+      assert.same({ 3, "claude-code", 24 }, { #report.sessions, third.worker, third.lines })
       assert.same({ "shop/coupon.go", "shop/expiry.go" }, paths(third))
       assert.same({ 1, 3 }, third.files[1].sessions)
       assert.same({ "docs/prices.md" }, paths(report.unnamed))
@@ -52,7 +65,7 @@ describe("the report of a branch", function()
       for _, group in ipairs(report.left_out.rules) do
         counts[group.rule.pattern] = group.count
       end
-      assert.same({ [records.SESSIONS] = 3, ["*.pb.go"] = 1, ["web/client/**"] = 46 }, counts)
+      assert.same({ [records.SESSIONS] = 4, ["*.pb.go"] = 1, ["web/client/**"] = 46 }, counts)
     end)
   end
 
@@ -61,7 +74,7 @@ describe("the report of a branch", function()
     local work, left_out = report.work, report.left_out
     assert.equal(
       shop:sh("git diff --shortstat --no-renames main"),
-      (" %d files changed, %d insertions(+), %d deletions(-)\n"):format(
+      (" %d files changed, %d insertions(+), %d deletion(-)\n"):format(
         work.count + left_out.count,
         work.added + left_out.added,
         work.removed + left_out.removed
@@ -77,14 +90,14 @@ describe("the report of a branch", function()
     assert.is_nil(report_of(shop, { since = "main" }).work.files[1].patch)
     local report = report_of(shop, { since = "main", format = "html" })
     for _, file in ipairs { report.hand_edited[1].file, table.unpack(report.work.files) } do
-      assert.equal(shop:sh("git diff main -- " .. file.path):match("\n(@@.*)"), file.patch)
+      assert.equal(shop:sh("git diff main -- " .. file.path):match("\n@@[^\n]*\n(.*)"), hunk_lines(file))
     end
   end)
 
   it("goes without lines where git is not on the PATH, and says so", function()
     local report, result =
       shop:json("report --since main", { env = { PATH = shell.path_with("mjchanged", "lua5.4", "bash") } })
-    assert.same({ 9, 50, 3 }, { report.work.count, report.left_out.count, #report.sessions })
+    assert.same({ 8, 51, 3 }, { report.work.count, report.left_out.count, #report.sessions })
     assert.is_nil(report.work.added)
     expect.exit(0, "warning: no lines are counted: git is needed", result)
   end)
@@ -113,7 +126,7 @@ describe("the report of a branch", function()
     expect.exit(2, "--to needs --since", shop:mj("report --to HEAD"))
     expect.failure("invalid", "'to' needs 'since'", report_of(shop, { to = "HEAD" }))
     expect.failure("bad-revision", "'nowhere'", report_of(shop, { since = "nowhere" }))
-    expect.failure("invalid", "'markdown' or 'html'", report_of(shop, { format = "pdf" }))
+    expect.failure("invalid", "'markdown', 'html' or 'agent-trace'", report_of(shop, { format = "pdf" }))
     assert.error_matches(function()
       report_of(shop, { since = 1 })
     end, "'since' must be a string")
@@ -143,13 +156,60 @@ describe("a report", function()
 
   it("takes a move within the work for one file, and shows a move out of it", function()
     local rules = "gen/** merge=derived\n"
-    local repo = review.branch { old = numbered(50), hidden = numbered(9), [".gitattributes"] = rules }
+    local repo = review.branch { old = lines("old", 50), hidden = lines("hidden", 9), [".gitattributes"] = rules }
     repo:sh("git mv old new; echo 51 >>new; mkdir gen; git mv hidden gen")
     review.commit_session(repo, { files = { "old" } })
-    assert.same({
-      { path = "hidden", status = "deleted", added = 0, removed = 9, sessions = {} },
-      { path = "new", status = "renamed", from = "old", added = 1, removed = 0, sessions = { 1 } },
-    }, report_of(repo, { since = "main" }).work.files)
+    local report = report_of(repo, { since = "main" })
+    assert.same({ "hidden deleted +0 -9", "new renamed from old +1 -0" }, changes(report))
+    assert.same({ "new" }, paths(report.sessions[1]))
+  end)
+
+  it("counts a new file under the old name of a rename as new", function()
+    local repo = review.branch { a = lines("a", 50) }
+    repo:sh("git mv a a2; echo new >a")
+    assert.same({ "a untracked +1 -0", "a2 renamed from a +0 -0" }, changes(report_of(repo)))
+  end)
+
+  it("finds more renames than git does by default, and warns where it stops", function()
+    local old, new = {}, {}
+    for i = 1, 1050 do
+      old["old/a" .. i], new["new/b" .. i] = lines(i, 6), lines(i, 7)
+    end
+    local repo = review.branch(old)
+    repo:sh("rm -r old")
+    local report = report_of(repo:write(new):commit(), { since = "main", to = "HEAD" })
+    assert.same({ 1050, 1050, {} }, { report.work.count, report.work.added, report.warnings })
+    repo:sh("git config diff.renameLimit 100")
+    expect.warning(report_of(repo, { since = "main", to = "HEAD" }).warnings, nil, nil, "diff.renameLimit")
+  end)
+
+  it("says why its count differs from that of list, and only then", function()
+    local repo = review.branch({ "a" }):write { "a" }
+    expect.lacks(repo:mj("report").out, "mjchanged list")
+    assert.equal("a\nnew/\n", repo:write({ "new/b", "new/c" }):mj("list").out)
+    assert.matches("^## 3 files to review\n.*`mjchanged list` names 2 paths. Here", repo:mj("report").out)
+  end)
+
+  it("holds only the start of a huge line, and goes on to the next file", function()
+    local repo = review.branch({ "a" }):write { z = "after\n" }
+    repo:sh("head -c 40000000 /dev/zero | tr '\\0' x >huge")
+    collectgarbage()
+    collectgarbage("stop") -- so that even a passing copy of the line counts
+    finally(function()
+      collectgarbage("restart")
+    end)
+    local before = collectgarbage("count")
+    local files = report_of(repo, { format = "html" }).work.files
+    assert.is_true(collectgarbage("count") - before < 60000, "the pieces alone come to 40,000 KiB")
+    assert.same({ 1, 1, "+after\n" }, { files[1].added, files[1].patch.cut, hunk_lines(files[2]) })
+    assert.is_true(#hunk_lines(files[1]) < 200000)
+  end)
+
+  it("keeps a blank line of context under diff.suppressBlankEmpty", function()
+    local repo = review.branch({ a = "one\n\nthree\n" }):write { a = "one\n\nthree\nfour\n" }
+    repo:sh("git config diff.suppressBlankEmpty true")
+    local file = report_of(repo, { format = "html" }).work.files[1]
+    assert.same({ " one\n \n three\n+four\n", { { first = 4, last = 4 } } }, { hunk_lines(file), file.hunks })
   end)
 
   it("counts the files that only the range's own rules leave out", function()
@@ -162,7 +222,7 @@ describe("a report", function()
 
   for _, setting in ipairs { "core.quotePath true", "core.quotePath false", "diff.noprefix true", "color.ui always" } do
     it("gives each file its own diff, with " .. setting, function()
-      local repo = review.branch { "mode", link = "text\n", ['é "old"'] = numbered(20) }
+      local repo = review.branch { "mode", link = "text\n", ['é "old"'] = lines("old", 20) }
       local names = { "a b/c b", "é", ':1 M"\t\n', "1\t2\t" }
       for _, name in ipairs(names) do
         repo:write { [name] = "diff --git a/é b/é\n" .. #name .. "\n" }
@@ -174,15 +234,13 @@ describe("a report", function()
         files[file.path] = file
       end
       for _, name in ipairs(names) do
-        assert.same(
-          { 2, "@@ -0,0 +1,2 @@\n+diff --git a/é b/é\n+" .. #name .. "\n" },
-          { files[name].added, files[name].patch }
-        )
+        assert.same({ 2, "+diff --git a/é b/é\n+" .. #name .. "\n" }, { files[name].added, hunk_lines(files[name]) })
       end
-      assert.same({ path = "binary", status = "added", binary = true, sessions = {} }, files.binary)
-      assert.equal("old mode 100644\nnew mode 100755\n", files.mode.patch)
-      assert.matches("\n%-text\nnew file mode 120000\n@@.*\n%+mode\n", files.link.patch)
-      assert.matches("\n%+21\n$", files['é "new"'].patch)
+      assert.same({ "added", true }, { files.binary.status, files.binary.binary })
+      assert.same({ "old mode 100644", "new mode 100755" }, files.mode.patch.modes)
+      assert.same({ "typechange", { "new file mode 120000" } }, { files.link.status, files.link.patch.modes })
+      assert.matches("^%-text\n%+mode\n", hunk_lines(files.link))
+      assert.matches("\n%+21\n$", hunk_lines(files['é "new"']))
     end)
   end
 end)

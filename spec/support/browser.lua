@@ -9,7 +9,7 @@ local FLAGS = "--headless --remote-debugging-pipe --disable-gpu --disable-quic -
   .. " --disable-background-networking --disable-component-update --disable-sync"
   .. " --host-resolver-rules='MAP * ~NOTFOUND'"
 
-local KEY_CODES = { Tab = 9, Enter = 13 }
+local KEY_CODES = { Tab = 9, Enter = 13, Escape = 27 }
 
 function Browser.start()
   local home = shell.directory()

@@ -1,11 +1,12 @@
 --- What a reviewer wants to know of a range. The printers beside this file show it.
+local authors = require("mjchanged.links.authors")
 local count_lines = require("mjchanged.report.lines")
 local failure = require("mjchanged.util.failure")
-local group_of = require("mjchanged.report.group")
+local group = require("mjchanged.report.group")
 local linked = require("mjchanged.links.linked")
 local lists = require("mjchanged.util.lists")
 local ranges = require("mjchanged.links.range")
-local text = require("mjchanged.util.text")
+local sessions = require("mjchanged.report.sessions")
 
 ---@class mjchanged.ReviewFile
 ---@field path string
@@ -15,18 +16,9 @@ local text = require("mjchanged.util.text")
 ---@field removed integer?
 ---@field binary true?
 ---@field sessions integer[] The places in the report's `sessions` of those that changed it.
----@field patch string? Its diff, in the format "html".
-
----@class mjchanged.ReviewSession: mjchanged.ReviewGroup
----@field record string The record's path.
----@field session_id string?
----@field worker string?
----@field started_at string?
----@field closed_at string
----@field outcome string?
----@field waiting boolean?
----@field note string
----@field uncertain string[]
+---@field hunks mjchanged.ReviewHunk[]? Its added lines, unless it is left out.
+---@field patch mjchanged.Patch? Only the format "html" keeps these two.
+---@field authors table<integer, mjchanged.ReviewHunk>? By line.
 
 ---@class mjchanged.ReviewRule: mjchanged.ReviewGroup
 ---@field rule mjchanged.Rule
@@ -41,67 +33,17 @@ local text = require("mjchanged.util.text")
 ---@field to string?
 ---@field commits integer
 ---@field work mjchanged.ReviewGroup
+---@field listed integer How many paths `list` names.
 ---@field hand_edited { file: mjchanged.ReviewFile, rule: mjchanged.Rule }[]
 ---@field sessions mjchanged.ReviewSession[] Oldest first.
----@field unnamed mjchanged.ReviewGroup The work that no session names.
+---@field unnamed mjchanged.ReviewGroup The work that no session names. Its `lines` are those of any file.
 ---@field left_out mjchanged.ReviewLeftOut
 ---@field warnings mjchanged.Warning[]
----@field text string? The report in the `format` that was asked for.
+---@field text string? The report in the format "markdown" or "html".
+---@field trace table? The record of the format "agent-trace".
 
----Puts a session's number in each file that it names: by its path, its old name or a "dir/" above it.
----@param files mjchanged.ReviewFile[]
----@param names string[][] Those of each session.
----@return mjchanged.ReviewFile[][] files Those of each session.
-local function assign(files, names)
-  local numbers_by_name, named = {}, {} ---@type table<string, integer[]>, mjchanged.ReviewFile[][]
-  for number, list in ipairs(names) do
-    named[number] = {}
-    for _, name in ipairs(list) do
-      numbers_by_name[name] = lists.append(numbers_by_name[name] or {}, { number })
-    end
-  end
-  for _, file in ipairs(files) do
-    local numbers = lists.append({}, numbers_by_name[file.path] or {})
-    lists.append(numbers, numbers_by_name[file.from] or {})
-    for slash in file.path:gmatch("()/") do
-      lists.append(numbers, numbers_by_name[
-        file.path:sub(1, slash --[[@as integer]])
-      ] or {})
-    end
-    table.sort(numbers)
-    for i, number in ipairs(numbers) do
-      if number ~= numbers[i - 1] then
-        table.insert(file.sessions, number)
-        table.insert(named[number], file)
-      end
-    end
-  end
-  return named
-end
-
----@param records mjchanged.Record[]
----@param work mjchanged.ReviewFile[]
----@return mjchanged.ReviewSession[]
-local function sessions_of(records, work)
-  local names = lists.map(records, function(record)
-    return lists.append(lists.append({}, record.changed_files), record.hand_edited or {})
-  end)
-  local sessions, named = {}, assign(work, names) ---@type mjchanged.ReviewSession[], mjchanged.ReviewFile[][]
-  for number, record in ipairs(records) do
-    sessions[number] = group_of(named[number], {
-      record = record.path,
-      session_id = record.session_id,
-      worker = record.worker,
-      started_at = text.given(record.fields.started_at),
-      closed_at = record.created_at,
-      outcome = text.given(record.fields.outcome),
-      waiting = record.waiting,
-      note = record.body,
-      uncertain = record.uncertain or {},
-    })
-  end
-  return sessions
-end
+local FORMATS = lists.set { "markdown", "html", "agent-trace" }
+local AS_TEXT = { "-M", "--text" } -- generated files often have the attribute `-diff`
 
 ---A range can hide its own work behind a new rule, so its files are put to the base's rules too.
 ---@param snapshot mjchanged.Snapshot
@@ -109,30 +51,61 @@ end
 ---@param files mjchanged.ReviewFile[] One for each of those.
 ---@param base string
 ---@return mjchanged.ReviewRule[] rules
----@return { file: mjchanged.ReviewFile, rule: mjchanged.Rule }[] hand_edited
+---@return table<string, mjchanged.Rule> rule_of By path.
 local function by_rule(snapshot, excluded, files, base)
-  local rules, by_key, edits = {}, {}, {} ---@type mjchanged.ReviewRule[], table<string, mjchanged.ReviewRule>, table[]
+  local rules, by_key = {}, {} ---@type mjchanged.ReviewRule[], table<string, mjchanged.ReviewRule>
+  local rule_of = {} ---@type table<string, mjchanged.Rule>
   local before <close> = files[1] and base ~= "NONE" and snapshot:new_classifier { at = base }
   for i, found in ipairs(excluded) do
     local key = ("%s:%s:%s:"):format(found.source, found.file, found.line) .. found.pattern
     if not by_key[key] then
       local rule = { source = found.source, file = found.file, line = found.line, pattern = found.pattern }
-      by_key[key] = group_of({}, { rule = rule, newly_covered = 0 })
+      by_key[key] = group.of({}, { rule = rule, newly_covered = 0 })
       table.insert(rules, by_key[key])
     end
-    local group = by_key[key]
-    table.insert(group.files, files[i])
+    local covered = by_key[key]
+    table.insert(covered.files, files[i])
+    rule_of[found.path] = covered.rule
     if before and not before:match(found.path) then
-      group.newly_covered = group.newly_covered + 1
-    end
-    if files[i].sessions[1] then
-      edits[#edits + 1] = { file = files[i], rule = group.rule }
+      covered.newly_covered = covered.newly_covered + 1
     end
   end
-  for _, group in ipairs(rules) do
-    group_of(group.files, group)
+  for _, covered in ipairs(rules) do
+    group.of(covered.files, covered)
   end
-  return rules, edits
+  return rules, rule_of
+end
+
+---Copies of the left-out files that may hold a hand edit. Where an edited file is gone, any new one may be it.
+---@param generated mjchanged.ReviewFile[]
+---@param all mjchanged.ReviewSessions
+---@return mjchanged.ReviewFile[]
+local function maybe_edited(generated, all)
+  local files, is_edited = {}, lists.set(all.hand_edited) ---@type mjchanged.ReviewFile[], table<string, true>
+  local one_is_gone = lists.find(all.hand_edited, all.is_gone)
+  for _, file in ipairs(generated) do
+    if is_edited[file.path] or one_is_gone and file.status == "added" then
+      table.insert(files, { path = file.path, status = file.status, sessions = file.sessions })
+    end
+  end
+  return files
+end
+
+---Makes each session the group of its files, with the count of its lines.
+---@param list mjchanged.ReviewSession[]
+---@param work mjchanged.ReviewFile[]
+---@return mjchanged.ReviewGroup unnamed
+local function share_out(list, work)
+  local lines, files = group.lines_by_session(work), {} ---@type table<integer, integer>, mjchanged.ReviewFile[][]
+  for _, file in ipairs(work) do
+    for _, number in ipairs(file.sessions[1] and file.sessions or { 0 }) do
+      files[number] = lists.append(files[number] or {}, { file })
+    end
+  end
+  for number, session in ipairs(list) do
+    group.of(files[number] or {}, session).lines = lines[number] or 0
+  end
+  return group.of(files[0] or {}, { lines = lines[0] or 0 })
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -140,8 +113,11 @@ end
 ---@param options { since: string?, to: string?, format: string? }
 ---@return mjchanged.Review
 return function(snapshot, stores, options)
-  local since, to = options.since, options.to
-  local with_diff = failure.one_of("format", options.format, "markdown", "html") == "html"
+  local since, to, format = options.since, options.to, options.format
+  if format and not FORMATS[format] then
+    failure.raise("invalid", "the format must be 'markdown', 'html' or 'agent-trace', not '%s'", format)
+  end
+  local with_text = format == "html"
   local changed, message, code =
     failure.catch(snapshot.changed, snapshot, { since = since, to = to, untracked = "all" })
   local head = snapshot:facts().head
@@ -149,40 +125,52 @@ return function(snapshot, stores, options)
   local range = since and ranges.between(snapshot, since, to) or { base = head, tip = head, commits = {} }
   changed = failure.check(changed, message, code) ---@type mjchanged.Result
   local records = linked.to_range(snapshot, stores, range, { kind = "session", since = since or "HEAD", to = to })
+  local all = sessions.of(snapshot, records, range.commits, changed.to)
 
   local work = lists.map(changed.changes, function(change)
     return { path = change.path, status = change.status, from = change.from, sessions = {} }
   end)
-  work = count_lines(snapshot, changed, work, { renames = true, diff = with_diff })
-  local sessions = sessions_of(records, work)
-
   local generated = lists.map(changed.excluded, function(found)
     return { path = found.path, sessions = {} }
   end)
-  count_lines(snapshot, changed, generated, {})
-  local edited_by = lists.map(records, function(record)
-    return record.hand_edited or {}
-  end)
-  assign(generated, edited_by)
-  local base = range.base or "NONE"
-  local rules, hand_edited = by_rule(snapshot, changed.excluded, generated, base)
-  if with_diff then
-    count_lines(snapshot, changed, lists.pluck(hand_edited, "file"), { diff = true })
+  work = count_lines(snapshot, changed, work, { "-M" }, with_text)
+  count_lines(snapshot, changed, generated, { "--no-renames" })
+  local edited = count_lines(snapshot, changed, maybe_edited(generated, all), AS_TEXT)
+  local credited = lists.append(lists.append({}, work), edited)
+  for _, file in ipairs(credited) do
+    sessions.credit(all, file, records[1] and authors.fingerprints(snapshot, changed.to, file.path))
   end
+  if with_text then -- read again, now that it is known which lines are to be kept past the cut
+    count_lines(snapshot, changed, edited, AS_TEXT, true)
+  end
+  for _, file in ipairs(with_text and {} or lists.append(credited, generated)) do
+    file.patch, file.authors = nil, nil
+  end
+
+  local base = range.base or "NONE"
+  local rules, rule_of = by_rule(snapshot, changed.excluded, generated, base)
   local report = { ---@type mjchanged.Review
     since = since,
     base = base,
     to = changed.to,
     commits = #range.commits,
-    work = group_of(work),
-    hand_edited = hand_edited,
-    sessions = sessions,
-    unnamed = group_of(lists.filter(work, function(file)
-      return not file.sessions[1]
-    end)),
-    left_out = group_of(generated, { rules = rules }),
+    work = group.of(work),
+    listed = #(changed.dirty and snapshot:changed { since = since, files_only = true } or changed).files,
+    hand_edited = {},
+    sessions = all.list,
+    unnamed = share_out(all.list, work),
+    left_out = group.of(generated, { rules = rules }),
     warnings = snapshot.warnings.list,
   }
-  report.text = options.format and require("mjchanged.report." .. options.format)(report)
+  for _, file in ipairs(edited) do
+    if file.sessions[1] then
+      table.insert(report.hand_edited, { file = file, rule = rule_of[file.path] })
+    end
+  end
+  if format == "agent-trace" then
+    report.trace = require("mjchanged.report.agent_trace")(report, not changed.dirty and range.tip or nil)
+  elseif format then
+    report.text = require("mjchanged.report." .. format)(report)
+  end
   return report
 end

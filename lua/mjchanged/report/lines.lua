@@ -1,99 +1,67 @@
---- Has git say what happened in each file: its count of lines, and if asked its diff.
+--- Has git say what happened in each file: its status, its counts of lines, and its patch.
 local diff = require("mjchanged.patch.diff")
 local failure = require("mjchanged.util.failure")
+local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
-local quoting = require("mjchanged.util.quoting")
+local new_reader = require("mjchanged.patch.reader")
 
----@type table<string, mjchanged.Status>
-local STATUSES = { A = "added", D = "deleted", M = "modified", T = "typechange" }
+local LONGEST_PATCH = 200000 -- bytes of one file's
+local RENAME_LIMIT = "4000" -- git's default is 1,000; the search takes time with its square
 
----Reads the entries of `--raw -z`, and then those of `--numstat -z`.
----@param listing string
----@param by_path table<string, mjchanged.ReviewFile>
-local function read_listing(listing, by_path)
-  local next_field = listing:gmatch("([^\0]*)\0") ---@type fun(): string
-  for field in next_field do
-    local letter = field:match("^:.* ([A-Z])[0-9]*$") ---@type string?
-    if letter then
-      local from = letter == "R" and next_field() or nil
-      local file = by_path[next_field()] or {}
-      file.status, file.from = from and "renamed" or file.status or STATUSES[letter], from or file.from
-    else
-      local added, removed, path = field:match("^([^\t]*)\t([^\t]*)\t(.*)$") ---@type string, string, string
-      if path == "" then -- a rename, whose two names follow
-        next_field()
-        path = next_field()
-      end
-      local file = by_path[path] or {}
-      file.added, file.removed, file.binary = math.tointeger(added), math.tointeger(removed), added == "-" or nil
+---@param snapshot mjchanged.Snapshot
+---@param ends { base: string?, to: string? }
+---@param files mjchanged.ReviewFile[]
+---@param flags string[]
+---@param with_text boolean?
+local function read(snapshot, ends, files, flags, with_text)
+  local by_path, changes = {}, {} ---@type table<string, mjchanged.ReviewFile>, mjchanged.Change[]
+  for i, file in ipairs(files) do
+    by_path[file.path], changes[i] = file, { path = file.path, from = file.from, status = file.status or "modified" }
+  end
+  local take, patches = new_reader(with_text and LONGEST_PATCH or 0, function(path, number)
+    local author = by_path[path] and by_path[path].authors and by_path[path].authors[number]
+    return author and author.session
+  end)
+  local limit = internal.git.setting(snapshot.git, "diff.renamelimit") or RENAME_LIMIT
+  local options = { flags = lists.append({ "--submodule=short", "-l" .. limit }, flags), take = take }
+  options.sealed = internal.git.is_native_forced(snapshot.git)
+  local made, cause = failure.catch(diff, snapshot, { base = ends.base, to = ends.to, changes = changes }, options)
+  if not made then
+    return snapshot.warnings:say("no lines are counted: %s", cause)
+  end
+  for _, patch in ipairs(patches) do
+    local file = by_path[patch.path] or {}
+    file.status, file.from = patch.from and "renamed" or file.status or patch.status, patch.from or file.from
+    file.patch, file.binary = patch, patch.binary
+    if not patch.binary then
+      file.added, file.removed = patch.added, patch.removed
     end
   end
 end
 
----@param header string From "diff --git a/NAME b/NAME" to the first hunk.
----@return string path
-local function path_in(header)
-  local new_name = header:match("\nrename to ([^\n]*)") ---@type string?
-  if new_name then
-    return quoting.unquote(new_name) or new_name
-  end
-  local names = header:match("^diff %-%-git ([^\n]*)") ---@type string
-  local second = names:sub(#names // 2 + 2)
-  return (quoting.unquote(second) or second):sub(#"b/" + 1)
-end
-
----Gives each file its hunks, after any lines that tell of a mode other than the usual one.
----@param patch string
----@param by_path table<string, mjchanged.ReviewFile>
-local function read_patch(patch, by_path)
-  local at = 1
-  while at <= #patch do
-    local part = patch:sub(at, patch:find("\ndiff --git ", at, true) or #patch)
-    local header = part:sub(1, part:find("\n@@", 1, true) or #part)
-    local file = by_path[path_in(header)] or {}
-    for line in header:gmatch("%f[^\n][a-z ]+ mode [0-9]+\n") do
-      if not line:find("file mode 100644") then
-        file.patch = (file.patch or "") .. line
-      end
-    end
-    if #part > #header then
-      file.patch = (file.patch or "") .. part:sub(#header + 1) -- a change of type comes in two parts
-    end
-    at = at + #part
-  end
+---@param file mjchanged.ReviewFile
+---@return string
+local function old_name(file)
+  return file.from or ""
 end
 
 ---Where git cannot be run, the files keep their status and there is a warning.
 ---@param snapshot mjchanged.Snapshot
 ---@param changed mjchanged.Result For its `base` and `to`.
 ---@param files mjchanged.ReviewFile[]
----@param options { renames: boolean?, diff: boolean? }
+---@param flags string[] For `git diff`.
+---@param with_text boolean? Keep each patch's hunks up to the cut, and past it the lines that a session wrote.
 ---@return mjchanged.ReviewFile[] files Without the old name of each rename.
-return function(snapshot, changed, files, options)
-  local flags = { "--raw", "--numstat", "-z", "--submodule=short", options.renames and "-M" or "--no-renames" }
-  if options.diff then
-    flags[#flags + 1] = "--patch"
-  end
-  local changes = lists.map(files, function(file)
-    return { path = file.path, from = file.from, status = file.status or "modified" }
-  end)
-  local chosen = { base = changed.base, to = changed.to, changes = changes }
-  local made, cause = failure.catch(diff, snapshot, chosen, { flags = flags }) ---@type mjchanged.Diff?, string?
-  if not made then
-    snapshot.warnings:say("no lines are counted: %s", cause)
-    return files
-  end
-  local by_path, is_old_name = {}, {} ---@type table<string, mjchanged.ReviewFile>, table<string, boolean>
+return function(snapshot, changed, files, flags, with_text)
+  -- A new file under a rename's old name would hide that rename from git, so it is compared by itself, with nothing.
+  local usual, reusing, by_old_name = {}, {}, lists.group(files, old_name)
   for _, file in ipairs(files) do
-    by_path[file.path] = file
+    table.insert(by_old_name[file.path] and reusing or usual, file)
   end
-  local listing_end = made.text:find("\0\0diff --git ", 1, true) or #made.text
-  read_listing(made.text:sub(1, listing_end), by_path)
-  read_patch(made.text:sub(listing_end + 2), by_path)
-  for _, file in ipairs(files) do
-    is_old_name[file.from or ""] = true
-  end
+  read(snapshot, changed, usual, flags, with_text)
+  read(snapshot, { base = "NONE", to = changed.to }, reusing, flags, with_text)
+  by_old_name = lists.group(files, old_name)
   return lists.filter(files, function(file)
-    return not (is_old_name[file.path] and file.status == "deleted")
+    return not (by_old_name[file.path] and file.status == "deleted")
   end)
 end

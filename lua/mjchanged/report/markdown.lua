@@ -1,6 +1,7 @@
 --- A report as Markdown for GitHub. All text from the repository is inside code, which is the one
 --- place where GitHub adds no mention, reference, link, emoji or formula.
 local directories_of = require("mjchanged.report.directories")
+local group = require("mjchanged.report.group")
 local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local wording = require("mjchanged.report.wording")
@@ -9,10 +10,6 @@ local COMMENT_BYTES = 65536
 local LONGEST_NAME = 300 -- in characters; it also keeps a code span's fence within what GitHub allows
 local NOTE_WIDTH = 88 -- a code block does not wrap
 local OPEN_FILES, OPEN_NOTE_LINES, OPEN_SESSIONS = 20, 8, 10 -- more than these are folded
-
----The lines so far, and how many files or lines of a note a list may show.
----@class mjchanged.MarkdownPage: { [integer]: string }
----@field most integer
 
 ---@param name string
 ---@return string
@@ -44,187 +41,142 @@ local function lines_of(size)
   return removed == "" and added or added .. "\u{a0}" .. removed
 end
 
----@param page mjchanged.MarkdownPage
----@param ... string The lines of one block.
-local function block(page, ...)
-  lists.append(page, { "", ... })
-end
-
----@param page mjchanged.MarkdownPage
 ---@param ... string Cells, none of which has a line end.
-local function row(page, ...)
-  page[#page + 1] = "| " .. table.concat({ ... }, "\n"):gsub("|", "\\|"):gsub("\n", " | ") .. " |"
+---@return string
+local function row(...)
+  return "| " .. table.concat({ ... }, "\n"):gsub("|", "\\|"):gsub("\n", " | ") .. " |\n"
 end
 
----Prints the first `most` items, and counts the others.
+---Prints the first `most` items, and counts the others. Like every block here, that count begins with a blank line.
 ---@generic T
----@param page mjchanged.MarkdownPage
 ---@param items T[]
 ---@param most integer
 ---@param noun string
----@param print_item fun(item: T, index: integer)
-local function each(page, items, most, noun, print_item)
+---@param print_item fun(item: T, index: integer): string
+---@return string
+local function each(items, most, noun, print_item)
+  local printed = {} ---@type string[]
   for i = 1, math.min(#items, most) do
-    print_item(items[i], i)
+    printed[i] = print_item(items[i], i)
   end
   if #items > most then
-    block(page, ("… and %s, cut for length."):format(wording.count(#items - most, "more " .. noun)))
+    table.insert(printed, ("\n… and %s, cut for length.\n"):format(wording.count(#items - most, "more " .. noun)))
   end
+  return table.concat(printed)
 end
 
----@param page mjchanged.MarkdownPage
----@param summary string? With none, nothing is folded.
----@param print_content fun()
-local function fold(page, summary, print_content)
-  if summary then
-    block(page, "<details><summary>" .. summary .. "</summary>")
-    print_content()
-    block(page, "</details>")
-  else
-    print_content()
-  end
-end
-
----@param page mjchanged.MarkdownPage
----@param files mjchanged.ReviewFile[]
----@param most integer
----@param uncertain string[]?
-local function print_files(page, files, most, uncertain)
-  local is_uncertain = lists.set(uncertain or {})
-  block(page, "| File | Change | Lines |", "|:--|:--|--:|")
-  each(page, files, most, "file", function(file)
-    local change = wording.status(file) .. (file.from and " from " .. code(quoting.path(file.from)) or "")
-    change = change .. (is_uncertain[file.path] and "; " .. wording.UNCERTAIN or "")
-    row(page, code(quoting.path(file.path)), change, lines_of(file))
-  end)
-end
-
----@param group mjchanged.ReviewGroup
+---@param count integer
+---@param open integer More than this many are folded.
+---@param noun string
+---@param blocks string
 ---@return string
-local function summary_of(group)
-  return wording.count(group.count, "file") .. (group.added and ", " .. lines_of(group) or "")
+local function fold(count, open, noun, blocks)
+  local summary = "\n<details><summary>" .. wording.count(count, noun) .. "</summary>\n"
+  return count > open and summary .. blocks .. "\n</details>\n" or blocks
 end
 
----@param lines string[]
----@return string[] wrapped Broken after a space, where there is one.
-local function wrap(lines)
-  local wrapped = {} ---@type string[]
-  for _, line in ipairs(lines) do
-    local at = 1 ---@type integer
-    repeat
-      local piece = line:sub(at, (utf8.offset(line, NOTE_WIDTH + 1, at) or 0) - 1) ---@type string
-      piece = at + #piece <= #line and piece:match("^.* ") or piece ---@type string
-      wrapped[#wrapped + 1] = piece
-      at = at + #piece
-    until at > #line
-  end
-  return wrapped
+---@param entries mjchanged.FileEntry[]
+---@param open integer
+---@param most integer
+---@return string
+local function file_table(entries, open, most)
+  local rows = each(entries, most, "file", function(entry)
+    return row(code(entry.file.path), sentence(entry.change), entry.part .. lines_of(entry.file))
+  end)
+  return entries[1] and fold(#entries, open, "file", "\n| File | Change | Lines |\n|:--|:--|--:|\n" .. rows) or ""
 end
 
 ---An indented code block has no fence that a note could close. The quote mark keeps a CI runner
----from taking a line for a command.
----@param page mjchanged.MarkdownPage
----@param lines string[]
-local function print_note(page, lines)
-  block(page)
-  each(page, lines, page.most, "line", function(line)
-    page[#page + 1] = ">     " .. line
-  end)
+---from taking a line for a command. Lines are broken after a space, where there is one.
+---@param note string
+---@param most integer
+---@return string
+local function quote(note, most)
+  local lines = {} ---@type string[]
+  for written in (wording.note(note) .. "\n"):gmatch("([^\n]*)\n") do
+    local line, at = quoting.printable(written), 1 ---@type string, integer
+    repeat
+      local piece = line:sub(at, (utf8.offset(line, NOTE_WIDTH + 1, at) or 0) - 1) ---@type string
+      piece = at + #piece <= #line and piece:match("^.* ") or piece ---@type string
+      lines[#lines + 1], at = ">     " .. piece .. "\n", at + #piece
+    until at > #line
+  end
+  local rest = table.move(lines, OPEN_NOTE_LINES + 1, #lines, 1, {}) ---@type string[]
+  local opening = "\n" .. table.concat(lines, "", 1, #lines - #rest)
+  return opening .. (rest[1] and fold(#rest, 0, "more line", "\n" .. each(rest, most, "line", tostring)) or "")
 end
 
----@param page mjchanged.MarkdownPage
 ---@param session mjchanged.ReviewSession
 ---@param number integer
-local function print_session(page, session, number)
+---@param most integer
+---@return string
+local function session_part(session, number, most)
   local worker = session.worker and " by " .. code(session.worker) or ""
-  block(page, ("**Session %d**%s · %s"):format(number, worker, wording.session(session)))
-  local note = wrap(wording.note(session))
-  local rest = table.move(note, OPEN_NOTE_LINES + 1, #note, 1, {}) ---@type string[]
-  if note[1] then
-    print_note(page, table.move(note, 1, OPEN_NOTE_LINES, 1, {}))
-  end
-  if rest[1] then
-    fold(page, "The rest of the note", function()
-      print_note(page, rest)
-    end)
-  end
-  if session.count > 0 then
-    fold(page, summary_of(session), function()
-      print_files(page, session.files, page.most, session.uncertain)
-    end)
-  end
-end
-
----@param page mjchanged.MarkdownPage
----@param report mjchanged.Review
-local function print_work(page, report)
-  local directories = report.work.count > OPEN_FILES and directories_of(report.work.files) or {}
-  if directories[2] then
-    block(page, "### Where the work is", "", "| Directory | Files | Lines |", "|:--|--:|--:|")
-    for _, directory in ipairs(directories) do
-      local name = directory.path and code(quoting.path(directory.path)) or "all the others"
-      row(page, name, wording.number(directory.count), lines_of(directory))
-    end
-  end
-  local sessions, unnamed = report.sessions, report.unnamed
-  if sessions[1] then
-    block(page, "### Sessions", "", wording.WHOLE_FILES)
-    fold(page, #sessions > OPEN_SESSIONS and wording.count(#sessions, "session") or nil, function()
-      each(page, sessions, 10 * page.most, "session", function(session, number)
-        print_session(page, session, number)
-      end)
-    end)
-  end
-  if unnamed.count > 0 then
-    block(page, sessions[1] and "### Work that no session names\n\n" .. wording.NO_RECORD or "### Work")
-    fold(page, unnamed.count > OPEN_FILES and summary_of(unnamed) or nil, function()
-      print_files(page, unnamed.files, 10 * page.most)
-    end)
-  end
-end
-
----@param page mjchanged.MarkdownPage
----@param left_out mjchanged.ReviewLeftOut
-local function print_left_out(page, left_out)
-  block(page, "### Left out")
-  fold(page, #left_out.rules > OPEN_FILES and wording.count(#left_out.rules, "rule") or nil, function()
-    block(page, "| Rule | Declared in | Files | Lines |", "|:--|:--|--:|--:|")
-    each(page, left_out.rules, 10 * page.most, "rule", function(group)
-      local rule = group.rule
-      row(page, code(rule.pattern), code(wording.place(rule)), wording.number(group.count), lines_of(group))
-    end)
+  local model = session.model and " with " .. code(session.model) or ""
+  local notes = each(session.notes, most, "note", function(note)
+    return quote(note, most)
   end)
-  fold(page, summary_of(left_out), function()
-    print_files(page, left_out.files, page.most)
+  local edits = each(session.hand_edited, most, "hand edit", function(path)
+    return "\nEdited by hand: " .. code(path) .. "\n"
   end)
+  local heading = ("\n**Session %d**%s%s · %s\n"):format(number, worker, model, wording.session(session))
+  return heading .. notes .. edits .. file_table(wording.files(session.files, number, session), 0, most)
 end
 
 ---@param report mjchanged.Review
 ---@param most integer
 ---@return string
-local function render(report, most)
-  local page = { "## " .. wording.title(report), most = most } ---@type mjchanged.MarkdownPage
-  block(page, sentence(wording.range(report)))
-  if report.work.count + report.left_out.count > 0 then
-    block(page, "| | Files | Lines |", "|:--|--:|--:|")
-    row(page, "**Work**", wording.number(report.work.count), lines_of(report.work))
-    row(page, "Left out", wording.number(report.left_out.count), lines_of(report.left_out))
-  end
-  local alerts = wording.alerts(report)
-  if alerts[1] then
-    block(page, "### Look at these first")
-    fold(page, #alerts > OPEN_FILES and wording.count(#alerts, "item") or nil, function()
-      block(page)
-      each(page, alerts, 10 * most, "item", function(alert)
-        page[#page + 1] = "- " .. sentence(alert)
-      end)
+local function opening(report, most)
+  local work, left_out = report.work, report.left_out
+  local scope = table.concat(lists.map(wording.scope(report), sentence), " ")
+  local page = "## " .. wording.title(report) .. "\n\n" .. scope .. "\n"
+  if (work.added or 0) > 0 then
+    local rows = each(group.shares(report), 10 * most, "row", function(share)
+      local worker, model = share.worker and code(share.worker) or "No session", share.model and code(share.model) or ""
+      return row(worker, model, wording.number(share.lines), wording.share(share.lines, work.added))
     end)
+    page = page .. "\n| Who wrote the added lines | Model | Lines | Share |\n|:--|:--|--:|--:|\n" .. rows
   end
-  print_work(page, report)
-  if report.left_out.count > 0 then
-    print_left_out(page, report.left_out)
+  local sizes = "\n| | Files | Lines |\n|:--|--:|--:|\n"
+    .. row("**Work**", wording.number(work.count), lines_of(work))
+    .. row("Left out", wording.number(left_out.count), lines_of(left_out))
+  return work.count + left_out.count > 0 and page .. sizes or page
+end
+
+---@param report mjchanged.Review
+---@param most integer How many files, or lines of a note, a list may show.
+---@return string
+local function render(report, most)
+  local page, alerts, sessions = { opening(report, most) }, wording.alerts(report), report.sessions
+  ---@param heading string
+  ---@param items any[] With none, there is no section.
+  ---@param open integer
+  ---@param noun string
+  ---@param head string
+  ---@param print_item fun(item: any, index: integer): string
+  local function section(heading, items, open, noun, head, print_item)
+    local blocks = fold(#items, open, noun, head .. each(items, 10 * most, noun, print_item))
+    table.insert(page, items[1] and "\n### " .. heading .. "\n" .. blocks or "")
   end
-  return table.concat(page, "\n") .. "\n"
+  section("Look at these first (" .. wording.number(#alerts) .. ")", alerts, OPEN_FILES, "item", "\n", function(alert)
+    return "- " .. sentence(alert) .. "\n"
+  end)
+  section("Sessions", sessions, OPEN_SESSIONS, "session", "", function(session, number)
+    return session_part(session, number, most)
+  end)
+  local others = file_table(wording.files(group.of_no_session(report), 0), OPEN_FILES, 10 * most)
+  local heading = sessions[1] and "\n### Work of no session\n\n" .. wording.NO_SESSION .. "\n" or "\n### Work\n"
+  table.insert(page, others ~= "" and heading .. others or "")
+  local directories = report.work.count > OPEN_FILES and directories_of(report.work.files) or {}
+  local head = "\n| Path | Files | Lines |\n|:--|--:|--:|\n"
+  section("Where the work is", directories, OPEN_FILES, "row", head, function(part)
+    return row(part.path and code(part.path) or "all the others", wording.number(part.count), lines_of(part))
+  end)
+  head = "\n| Rule | Declared in | Files | Lines |\n|:--|:--|--:|--:|\n"
+  section("Left out", report.left_out.rules, OPEN_FILES, "rule", head, function(part)
+    return row(code(part.rule.pattern), code(wording.place(part.rule)), wording.number(part.count), lines_of(part))
+  end)
+  return table.concat(page) .. file_table(wording.files(report.left_out.files), 0, most)
 end
 
 ---All lists are shortened together until the whole fits in a comment.

@@ -1,12 +1,14 @@
 --- What a report says, in either format.
-local quoting = require("mjchanged.util.quoting")
+local group = require("mjchanged.report.group")
+local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 local time = require("mjchanged.util.time")
 
 local wording = {}
 
 ---Our own words, and then a name from the repository for each "%s" in them. A printer keeps the names as text.
----@alias mjchanged.Sentence string[]
+---@class mjchanged.Sentence: { [integer]: string }
+---@field about table? The file or the rule that its first name stands for.
 
 ---@param number integer
 ---@return string digits Such as "12,400".
@@ -19,6 +21,14 @@ end
 ---@return string
 function wording.count(count, noun)
   return wording.number(count) .. " " .. noun .. (count == 1 and "" or "s")
+end
+
+---@param part integer
+---@param whole integer
+---@return string percentage It is 0% only for none, and 100% only for all.
+function wording.share(part, whole)
+  local percent = (200 * part + whole) // (2 * whole)
+  return percent == 0 and part > 0 and "<1%" or percent == 100 and part < whole and ">99%" or percent .. "%"
 end
 
 ---@param size { added: integer?, removed: integer?, binary: boolean? }
@@ -40,30 +50,52 @@ function wording.title(report)
   end
   local title = (work == 0 and "No file" or wording.count(work, "file")) .. " to review"
   local records = 0
-  for _, group in ipairs(report.left_out.rules) do
-    records = records + (group.rule.source == "record-store" and group.count or 0)
+  for _, covered in ipairs(report.left_out.rules) do
+    records = records + (covered.rule.source == "record-store" and covered.count or 0)
   end
   local own = records > 0 and ", including " .. wording.count(records, "record") or ""
   return left_out == 0 and title or ("%s, %s left out%s"):format(title, wording.number(left_out), own)
 end
 
+---What the report covers, and what a reader needs to know to trust its counts.
 ---@param report mjchanged.Review
----@return mjchanged.Sentence
-function wording.range(report)
+---@return mjchanged.Sentence[]
+function wording.scope(report)
+  local commits = wording.count(report.commits, "commit") .. " since %s, from %s to "
+  local base, to = report.base:sub(1, 7), report.to and report.to:sub(1, 7)
+  local sentences = { { commits .. (to and "%s." or "the work tree."), report.since, base, to } }
   if not report.since then
-    return { "This is the uncommitted work. For a branch's commits too, give %s.", "--since REV" }
+    sentences[1] = { "This is the uncommitted work. For a branch's commits too, give %s.", "--since REV" }
   end
-  local commits, base = wording.count(report.commits, "commit"), report.base:sub(1, 7)
-  if report.to then
-    return { commits .. " since %s, from %s to %s.", report.since, base, report.to:sub(1, 7) }
+  if report.listed ~= report.work.count then
+    local reason = ". Here a file that was moved counts once, and each file of a new directory counts."
+    table.insert(sentences, { "%s names " .. wording.count(report.listed, "path") .. reason, "mjchanged list" })
   end
-  return { commits .. " since %s, from %s to the work tree.", report.since, base }
+  return sentences
 end
 
----@param rule mjchanged.Rule
----@return string
-function wording.place(rule)
-  return quoting.place(rule) or rule.source
+---@param place { file: string?, line: integer?, source: string? } A rule or a warning.
+---@return string?
+function wording.place(place)
+  local has_line = place.file and place.line and place.file:sub(-1) ~= "/"
+  return has_line and place.file .. ":" .. place.line or place.file or place.source
+end
+
+---@param report mjchanged.Review
+---@param edit { file: mjchanged.ReviewFile, rule: mjchanged.Rule }
+---@return mjchanged.Sentence
+local function hand_edit(report, edit)
+  local file, state = edit.file, edit.rule.source == "scope-never-read" and "left out" or "generated"
+  local who = (file.sessions[2] and "sessions " or "session ") .. table.concat(file.sessions, ", ")
+  local lines, left = group.lines_by_session { file }, "Its record does not say which lines, or whether they are left."
+  lines[0] = nil
+  if next(lines) then
+    left = ("The diff has %s of that edit."):format(wording.count(text.total(lines), "line"))
+  elseif file.status == "deleted" or file.added and report.sessions[file.sessions[1]].conversation then
+    left = "Any lines that it wrote there are gone."
+  end
+  local words = "%s is " .. state .. " (%s), but " .. who .. " edited it by hand. " .. left
+  return { words, file.path, wording.place(edit.rule), about = file }
 end
 
 ---What the list of work does not show, though a reviewer should see it.
@@ -71,31 +103,30 @@ end
 ---@return mjchanged.Sentence[]
 function wording.alerts(report)
   local alerts = {} ---@type mjchanged.Sentence[]
-  for _, edit in ipairs(report.hand_edited) do
-    local who = (edit.file.sessions[2] and "sessions " or "session ") .. table.concat(edit.file.sessions, ", ")
-    local words = "%s is generated (%s), but " .. who .. " edited it by hand."
-    alerts[#alerts + 1] = { words, quoting.path(edit.file.path), wording.place(edit.rule) }
+  for i, edit in ipairs(report.hand_edited) do
+    alerts[i] = hand_edit(report, edit)
   end
-  for _, group in ipairs(report.left_out.rules) do
-    if group.newly_covered > 0 then
-      local files = wording.count(group.newly_covered, "file")
+  for _, covered in ipairs(report.left_out.rules) do
+    if covered.newly_covered > 0 then
+      local rule, files = covered.rule, wording.count(covered.newly_covered, "file")
       local words = "%s (%s) now leaves out " .. files .. " that the rules at %s count as work."
-      alerts[#alerts + 1] = { words, group.rule.pattern, wording.place(group.rule), report.base:sub(1, 7) }
+      alerts[#alerts + 1] = { words, rule.pattern, wording.place(rule), report.base:sub(1, 7), about = rule }
     end
   end
   for _, warning in ipairs(report.warnings) do
-    local place = quoting.place(warning)
+    local place = wording.place(warning)
     alerts[#alerts + 1] = { "Warning: %s", (place and place .. ": " or "") .. warning.message }
   end
   return alerts
 end
 
 ---@param session mjchanged.ReviewSession
----@return string facts Such as "2026-09-10 10:39 UTC · 42 min · interrupted".
+---@return string facts Such as "12 lines · 2026-09-10 10:39 UTC · 42 min · interrupted".
 function wording.session(session)
   local closed = time.parse(session.closed_at) --[[@as number]]
   local started = time.parse(session.started_at or "") or closed
-  local facts = { time.format(started):sub(1, 16):gsub("T", " ") .. " UTC" }
+  local lines = session.conversation and wording.count(session.lines, "line") or "its lines are not recorded"
+  local facts = { lines, time.format(started):sub(1, 16):gsub("T", " ") .. " UTC" }
   local minutes = math.floor((closed - started) / 60)
   if minutes > 0 then
     facts[#facts + 1] = minutes < 120 and minutes .. " min" or minutes // 60 .. " h"
@@ -104,29 +135,37 @@ function wording.session(session)
     facts[#facts + 1] = "interrupted"
   end
   if session.waiting then
-    facts[#facts + 1] = "its record is not committed yet"
+    facts[#facts + 1] = "not all committed yet"
   end
   return table.concat(facts, " · ")
 end
 
----@param session mjchanged.ReviewSession
----@return string[] lines Safe for a terminal, with no blank line at either end.
-function wording.note(session)
-  local lines, note = {}, text.trim(session.note) ---@type string[], string
-  for line in (note == "" and "" or note .. "\n"):gmatch("([^\n]*)\n") do
-    lines[#lines + 1] = quoting.printable((line:gsub("\t", "    ")))
-  end
-  return lines
+---@param note string
+---@return string
+function wording.note(note)
+  return (text.trim(note):gsub("\r\n", "\n"):gsub("\t", "    "))
 end
 
----@param file mjchanged.ReviewFile
----@return string
-function wording.status(file)
-  return file.status == "untracked" and "added" or file.status or ""
+---A file in a list. `part` stands before its counts where only some of its added lines are the list's: "3 of ".
+---@alias mjchanged.FileEntry { file: mjchanged.ReviewFile, change: mjchanged.Sentence, part: string }
+
+---@param files mjchanged.ReviewFile[]
+---@param number integer? Of the session whose list it is, or 0 for no session.
+---@param session mjchanged.ReviewSession?
+---@return mjchanged.FileEntry[]
+function wording.files(files, number, session)
+  local is_uncertain = lists.set(session and session.uncertain or {})
+  local has_lines = number == 0 or session and session.conversation
+  return lists.map(files, function(file)
+    local change = (file.status == "untracked" and "added" or file.status or "") .. (file.from and " from %s" or "")
+    change = change .. (is_uncertain[file.path] and "; " .. wording.UNCERTAIN or "")
+    local own = has_lines and (group.lines_by_session({ file })[number] or 0)
+    local part = own and own < (file.added or 0) and wording.number(own) .. " of " or ""
+    return { file = file, change = { change, file.from }, part = part }
+  end)
 end
 
 wording.UNCERTAIN = "may be someone else's"
-wording.WHOLE_FILES = "The lines count all the changes to a session's files, whoever made them."
-wording.NO_RECORD = "This may be the work of a person, or of a session that is still open."
+wording.NO_SESSION = "This may be the work of a person, or of an agent whose lines were not recorded."
 
 return wording

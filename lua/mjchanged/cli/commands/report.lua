@@ -12,10 +12,10 @@ local function run(ws, args)
   local format = args.format or (args.json and "json" or "markdown")
   local report =
     failure.check(ws:report { since = args.since, to = args.to, format = format ~= "json" and format or nil })
-  if format == "json" then
-    output.json(report)
-  else
+  if report.text then
     output.write(report.text)
+  else
+    output.json(report.trace or report)
   end
   output.flush()
   output.warnings(report.warnings)
@@ -29,7 +29,8 @@ return {
   add_options = function(parser)
     options.since(parser)
     parser:option("--to", "With --since, compare with REV instead of the work tree."):argname("REV")
-    parser:option("--format", "The default is markdown. html adds the diff."):choices { "markdown", "html", "json" }
+    local formats = { "markdown", "html", "json", "agent-trace" }
+    parser:option("--format", "The default is markdown. html adds the diff."):choices(formats)
   end,
   run = run,
 }

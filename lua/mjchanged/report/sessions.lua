@@ -1,0 +1,147 @@
+--- The conversations behind a range's records, and which files and lines are theirs.
+local authors = require("mjchanged.links.authors")
+local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
+local once = require("mjchanged.util.once")
+local text = require("mjchanged.util.text")
+
+local sessions = {}
+
+local NOBODY, set_of = {}, once(lists.set)
+
+---A conversation, or a record that belongs to none. The manual has the fields that it takes from its records.
+---@class mjchanged.ReviewSession: mjchanged.ReviewGroup, { [string]: any }
+---@field notes string[]
+---@field uncertain string[]
+---@field hand_edited string[]
+
+---Added lines with one author. `session` is a place in the report's `sessions`, and `notes` are places in its `notes`.
+---@alias mjchanged.ReviewHunk { first: integer, last: integer, session: integer?, model: string?, notes: integer[]?, uncertain: true? }
+
+---@class mjchanged.ReviewSessions
+---@field list mjchanged.ReviewSession[] Oldest first.
+---@field records mjchanged.Record[]
+---@field numbers table<mjchanged.Record|string, integer> The place in `list` of each record and conversation.
+---@field note_numbers table<string, integer>[] For each session, the place of each note.
+---@field naming table<string, integer[]> By path, the sessions that name it or what was moved to it.
+---@field hand_edited string[]
+---@field is_gone fun(path: string): boolean Whether the range's new side lacks it.
+
+---@generic T
+---@param list T[]
+---@return T[] items In the order in which they first come.
+local function once_each(list)
+  local seen = {} ---@type table<any, boolean>
+  return lists.filter(list, function(item)
+    local is_first = not seen[item]
+    seen[item] = true
+    return is_first
+  end)
+end
+
+---@param naming table<string, integer[]>
+---@param commit mjchanged.Commit A file that it moves without an edit keeps its sessions.
+local function follow_moves(naming, commit)
+  local moved = {} ---@type table<string, integer[]?> By content.
+  for _, change in ipairs(commit.changes) do
+    if change.status == "deleted" then
+      moved[change.before] = naming[change.path]
+    end
+  end
+  for _, change in ipairs(commit.changes) do
+    if change.status == "added" and moved[change.after] then
+      naming[change.path] = once_each(lists.append(naming[change.path] or {}, moved[change.after]))
+    end
+  end
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param records mjchanged.Record[] Oldest first.
+---@param commits mjchanged.Commit[]
+---@param to string? The range's new side. The default is the work tree.
+---@return mjchanged.ReviewSessions
+function sessions.of(snapshot, records, commits, to)
+  local all = { list = {}, records = records, numbers = {}, note_numbers = {}, naming = {}, hand_edited = {} }
+  all.is_gone = function(path)
+    if to then
+      return not internal.history.side(snapshot.git, to, path)
+    end
+    return not internal.files.kind(snapshot:absolute(path))
+  end
+  for _, record in ipairs(records) do
+    local number = all.numbers[record.conversation] or #all.list + 1
+    local session = all.list[number] or { records = {}, notes = {}, uncertain = {}, hand_edited = {} }
+    local places, edited = all.note_numbers[number] or {}, record.hand_edited or {}
+    all.list[number], all.note_numbers[number] = session, places
+    all.numbers[record], all.numbers[record.conversation or record] = number, number
+    table.insert(session.records, record.path)
+    session.conversation, session.session_id, session.worker = record.conversation, record.session_id, record.worker
+    session.record, session.closed_at = record.path, record.created_at
+    session.started_at = session.started_at or text.given(record.fields.started_at)
+    session.outcome = text.given(record.fields.outcome)
+    session.model, session.waiting = record.model or session.model, record.waiting or session.waiting
+    lists.append(session.uncertain, record.uncertain or {})
+    lists.append(session.hand_edited, edited)
+    for _, note in ipairs(record.notes or text.trim(record.body) ~= "" and { { text = record.body } } or {}) do
+      places[note.text] = places[note.text] or #session.notes + 1
+      session.notes[places[note.text]] = note.text
+    end
+    for _, path in ipairs(lists.append(lists.append({}, record.changed_files), edited)) do
+      all.naming[path] = lists.append(all.naming[path] or {}, { number })
+    end
+  end
+  for _, session in ipairs(all.list) do
+    session.note = table.concat(session.notes, "\n\n")
+    session.uncertain, session.hand_edited = once_each(session.uncertain), once_each(session.hand_edited)
+    lists.append(all.hand_edited, session.hand_edited)
+  end
+  for _, commit in ipairs(commits) do
+    follow_moves(all.naming, commit)
+  end
+  return all
+end
+
+---@param all mjchanged.ReviewSessions
+---@param file mjchanged.ReviewFile
+---@param author { record: mjchanged.Record?, uncertain: boolean? }
+---@return mjchanged.ReviewHunk hunk Yet without its lines. It has the record's notes on that file, if there are any.
+local function hunk_by(all, file, author)
+  local record, number, notes = author.record, all.numbers[author.record], {}
+  for _, note in ipairs(record and record.notes or {}) do
+    if set_of(note.paths)[file.path] then
+      table.insert(notes, all.note_numbers[number][note.text])
+    end
+  end
+  local model = record and record.model
+  return { session = number, model = model, notes = notes[1] and notes, uncertain = author.uncertain or nil }
+end
+
+---Gives a file its `hunks`, and its `sessions`: those that wrote a line, or name it or a "dir/" above it.
+---@param all mjchanged.ReviewSessions
+---@param file mjchanged.ReviewFile
+---@param prints string? Its fingerprints.
+function sessions.credit(all, file, prints)
+  local runs, numbers = file.patch and file.patch.runs or {}, {} ---@type table[], integer[]
+  local sought = { path = file.path, from = file.from, prints = prints, added = runs, is_gone = all.is_gone }
+  local found = prints and authors.find(all.records, sought) or {}
+  file.authors, file.hunks = {}, {}
+  for _, run in ipairs(runs) do
+    local hunk, previous ---@type mjchanged.ReviewHunk, table?
+    for line = run.first, run.first + run.count - 1 do
+      local author = found[line] or NOBODY
+      if not (previous and previous.record == author.record and previous.uncertain == author.uncertain) then
+        hunk = hunk_by(all, file, author)
+        file.hunks[#file.hunks + 1], hunk.first, numbers[#numbers + 1] = hunk, line, hunk.session
+      end
+      hunk.last, previous, file.authors[line] = line, author, hunk
+    end
+  end
+  lists.append(lists.append(numbers, all.naming[file.path] or {}), all.naming[file.from] or {})
+  for slash in file.path:gmatch("()/") do
+    local directory = file.path:sub(1, slash --[[@as integer]])
+    lists.append(numbers, all.naming[directory] or {})
+  end
+  table.sort(lists.append(file.sessions, once_each(numbers)))
+end
+
+return sessions
