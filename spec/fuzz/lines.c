@@ -8,22 +8,17 @@ static mj_str part(mj_str prints, int32_t first, int32_t count) {
   return (mj_str){prints.ptr + (size_t)first * MJ_PRINT_SIZE, (size_t)count * MJ_PRINT_SIZE};
 }
 
-static void check_matches(mj_str prints, const mj_written *changes, size_t count) {
-  mj_matches matches = {0};
-  REQUIRE(!mj_match_changes(&matches, prints, changes, count, &(mj_range){2, 5}, 1));
-  int32_t *used = calloc(count + 1, sizeof *used), end = 0;
-  for (size_t i = 0; i < matches.count; i++) {
-    mj_match match = matches.items[i];
-    REQUIRE(match.lines.first >= end && match.lines.count > 0 && (size_t)match.change < count);
-    end = match.lines.first + match.lines.count;
-    mj_str own = changes[match.change].lines;
-    REQUIRE(end <= mj_prints_count(prints));
-    REQUIRE((used[match.change] += match.lines.count) <= mj_prints_count(own));
-    for (int32_t line = match.lines.first; line < end; line++)
+static void check_matches(mj_arena *arena, mj_str prints, const mj_written *changes, size_t count) {
+  const int32_t *owners;
+  REQUIRE(!mj_match(&owners, arena, prints, changes, count, &(mj_range){2, 5}, 1));
+  int32_t *used = mj_arena_alloc(arena, (count + 1) * sizeof *used);
+  for (int32_t line = 0; line < mj_prints_count(prints); line++)
+    if (owners[line]) {
+      REQUIRE((size_t)owners[line] <= count);
+      mj_str own = changes[owners[line] - 1].lines;
+      REQUIRE(++used[owners[line]] <= mj_prints_count(own));
       REQUIRE(mj_str_contains(own, part(prints, line, 1)));
-  }
-  free(used);
-  free(matches.items);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -32,13 +27,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   mj_buf before = {0}, after = {0};
   REQUIRE(!mj_fingerprints(&before, text) && !mj_fingerprints(&after, rest));
   mj_str old = mj_buf_str(&before), new = mj_buf_str(&after);
-  mj_hunks hunks = {0};
-  REQUIRE(!mj_diff(&hunks, old, new));
+  mj_arena arena = {0};
+  mj_hunk *hunks;
+  size_t count;
+  REQUIRE(!mj_diff(&hunks, &count, &arena, old, new));
 
-  mj_written *changes = calloc(hunks.count + 1, sizeof *changes);
+  mj_written *changes = mj_arena_alloc(&arena, count * sizeof *changes);
   int32_t x = 0, y = 0;
-  for (size_t i = 0; i < hunks.count; i++) {
-    mj_hunk hunk = hunks.items[i];
+  for (size_t i = 0; i < count; i++) {
+    mj_hunk hunk = hunks[i];
     REQUIRE(hunk.old.count + hunk.new.count > 0 && hunk.old.first >= x + (i > 0));
     REQUIRE(mj_str_equal(part(old, x, hunk.old.first - x), part(new, y, hunk.new.first - y)));
     x = hunk.old.first + hunk.old.count, y = hunk.new.first + hunk.new.count;
@@ -49,10 +46,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   }
   REQUIRE(
       mj_str_equal(part(old, x, mj_prints_count(old) - x), part(new, y, mj_prints_count(new) - y)));
-  check_matches(new, changes, hunks.count);
-  check_matches(old, changes, hunks.count);
-  free(changes);
-  free(hunks.items);
+  check_matches(&arena, new, changes, count);
+  check_matches(&arena, old, changes, count);
+  mj_arena_free(&arena);
   mj_buf_free(&before);
   mj_buf_free(&after);
   return 0;

@@ -61,64 +61,55 @@ typedef struct {
   int32_t step;      /* 1 from the start, and -1 from the end */
   int32_t low, high; /* the diagonals, x - y, that it has reached; every other one is current */
   int32_t *reach;    /* the greatest x on each */
+  int32_t best;      /* the diagonal on which it has passed the most lines, or has met the other */
 } search;
 
-/* Allows one more edit. True where the two searches then meet, on `diagonal`. */
-static bool advance(int32_t *diagonal, search *self, const search *other, int32_t width,
-                    int32_t height) {
+static int32_t passed(const search *self, int32_t diagonal) {
+  return 2 * self->reach[diagonal] - diagonal;
+}
+
+/* Allows one more edit. True where the two searches then meet. */
+static bool advance(search *self, const search *other, int32_t width, int32_t height) {
   int32_t *reach = self->reach, step = self->step;
   reach[self->low - 2] = reach[self->high + 2] = -1;
   int32_t low = self->low += self->low > -height ? -1 : 1;
   int32_t high = self->high += self->high < width ? 1 : -1;
   bool can_meet = (width - height - low - other->low) % 2 == 0;
-  for (int32_t k = step > 0 ? high : low; low <= k && k <= high; k -= 2 * step) {
+  for (int32_t k = self->best = step > 0 ? high : low; low <= k && k <= high; k -= 2 * step) {
     int32_t limit = min(width, height + k), facing = width - height - k;
     int32_t x = min(limit, max(reach[k - 1] + 1, reach[k + 1]));
     while (x < limit && self->old[(ptrdiff_t)x * step] == self->new[(ptrdiff_t)(x - k) * step])
       x++;
     reach[k] = x;
-    if (can_meet && other->low <= facing && facing <= other->high &&
-        x + other->reach[facing] >= width) {
-      *diagonal = k;
+    bool meets = can_meet && other->low <= facing && facing <= other->high &&
+                 x + other->reach[facing] >= width;
+    if (meets || passed(self, k) > passed(self, self->best))
+      self->best = k;
+    if (meets)
       return true;
-    }
   }
   return false;
-}
-
-/* The most lines that a search has passed, and on which diagonal. */
-static int32_t furthest(int32_t *diagonal, const search *self) {
-  int32_t most = -1;
-  for (int32_t k = self->step > 0 ? self->high : self->low; self->low <= k && k <= self->high;
-       k -= 2 * self->step)
-    if (2 * self->reach[k] - k > most) {
-      most = 2 * self->reach[k] - k;
-      *diagonal = k;
-    }
-  return most;
 }
 
 /* Cuts the box in two, on a shortest path if `edits` from each end find one. Its first lines
  * differ, and so do its last. Returns the part on the side of the search that chose the cut. */
 static mj_hunk split(mj_hunk *box, const side *old, const side *new, int32_t edits) {
   enum { MIDDLE = MOST_EDITS + 2 };
-  int32_t reach[2][2 * MIDDLE + 1], width = box->old.count, height = box->new.count, k = 0,
-                                    back = 0;
+  int32_t reach[2][2 * MIDDLE + 1], width = box->old.count, height = box->new.count;
   const int32_t *a = old->kept + box->old.first, *b = new->kept + box->new.first;
-  search forward = {a, b, 1, 0, 0, &reach[0][MIDDLE]};
-  search backward = {a + width - 1, b + height - 1, -1, 0, 0, &reach[1][MIDDLE]};
+  search forward = {a, b, 1, .reach = &reach[0][MIDDLE]};
+  search backward = {a + width - 1, b + height - 1, -1, .reach = &reach[1][MIDDLE]};
   forward.reach[0] = backward.reach[0] = 0;
   const search *chosen = NULL;
-  while (!chosen) {
-    if (advance(&k, &forward, &backward, width, height))
+  while (!chosen)
+    if (advance(&forward, &backward, width, height))
       chosen = &forward;
-    else if (advance(&back, &backward, &forward, width, height))
+    else if (advance(&backward, &forward, width, height))
       chosen = &backward;
     else if (--edits == 0)
-      chosen = furthest(&k, &forward) > furthest(&back, &backward) ? &forward : &backward;
-  }
-  k = chosen == &forward ? k : back;
-  int32_t x = chosen->reach[k], y = x - k;
+      chosen =
+          passed(&forward, forward.best) > passed(&backward, backward.best) ? &forward : &backward;
+  int32_t x = chosen->reach[chosen->best], y = x - chosen->best;
   mj_hunk part = {{box->old.first, x}, {box->new.first, y}};
   box->old.count -= x, box->new.count -= y;
   if (chosen == &forward)
@@ -217,7 +208,7 @@ static mj_status open_side(side *self, mj_arena *arena, const int32_t *lines, in
   return MJ_OK;
 }
 
-static mj_status find_hunks(mj_hunks *hunks, mj_arena *arena, mj_str before, mj_str after) {
+mj_status mj_diff(mj_hunk **hunks, size_t *count, mj_arena *arena, mj_str before, mj_str after) {
   mj_str both;
   int32_t *lines;
   size_t distinct;
@@ -236,6 +227,10 @@ static mj_status find_hunks(mj_hunks *hunks, mj_arena *arena, mj_str before, mj_
   MJ_TRY(slide(arena, &old, &new));
   MJ_TRY(slide(arena, &new, &old));
 
+  size_t most = (size_t)min(old.count, new.count) + 1; /* a shared line parts any two hunks */
+  if (!(*hunks = mj_arena_alloc(arena, most * sizeof **hunks)))
+    return MJ_NO_MEMORY;
+  *count = 0;
   for (int32_t x = 0, y = 0; x <= old.count; x++, y++) {
     mj_hunk hunk = {{x, 0}, {y, 0}};
     while (old.changed[x])
@@ -243,14 +238,7 @@ static mj_status find_hunks(mj_hunks *hunks, mj_arena *arena, mj_str before, mj_
     while (new.changed[y])
       y++, hunk.new.count++;
     if (hunk.old.count || hunk.new.count)
-      MJ_TRY(MJ_PUSH(hunks, hunk));
+      (*hunks)[(*count)++] = hunk;
   }
   return MJ_OK;
-}
-
-mj_status mj_diff(mj_hunks *hunks, mj_str old, mj_str new) {
-  mj_arena arena = {0};
-  mj_status status = find_hunks(hunks, &arena, old, new);
-  mj_arena_free(&arena);
-  return status;
 }

@@ -1,5 +1,6 @@
 /* A file's lines as fingerprints: making them, their diff, and finding changes among them.
- * "Prints" is a string with the fingerprint of each line. Lines count from 0. */
+ * "Prints" is a string with the fingerprint of each line. Lines count from 0. Results, and
+ * what it takes to find them, stay in the arena. */
 #ifndef MJ_DIFF_LINES_H
 #define MJ_DIFF_LINES_H
 
@@ -32,11 +33,10 @@ typedef struct {
 typedef struct {
   mj_range old, new;
 } mj_hunk;
-typedef MJ_VEC(mj_hunk) mj_hunks;
 
 /* Nearly always the hunks of `git diff -w --no-indent-heuristic`. Its cost is linear: where the
  * shortest diff would cost more, it gives a longer one. */
-mj_status mj_diff(mj_hunks *hunks, mj_str old, mj_str new);
+mj_status mj_diff(mj_hunk **hunks, size_t *count, mj_arena *arena, mj_str before, mj_str after);
 
 /* Lines that someone wrote, with their neighbours and their place at that time. */
 typedef struct {
@@ -44,15 +44,10 @@ typedef struct {
   int32_t at;
 } mj_written;
 
-typedef struct {
-  mj_range lines;
-  int32_t change;
-} mj_match;
-typedef MJ_VEC(mj_match) mj_matches;
-
-/* Says which lines of `prints` are those of which change, in the file's order. The `preferred`
- * ranges are sorted, and only settle ties. */
-mj_status mj_match_changes(mj_matches *matches, mj_str prints, const mj_written *changes,
-                           size_t change_count, const mj_range *preferred, size_t preferred_count);
+/* Gives each line of `prints` the number, from 1, of the change that wrote it, or 0. The
+ * `preferred` ranges are sorted, and only settle ties. */
+mj_status mj_match(const int32_t **owners, mj_arena *arena, mj_str prints,
+                   const mj_written *changes, size_t change_count, const mj_range *preferred,
+                   size_t preferred_count);
 
 #endif

@@ -31,7 +31,6 @@ typedef struct {
   change *changes;
   MJ_VEC(run) heap;
   int64_t steps;
-  mj_arena arena;
 } matcher;
 
 static bool goes_before(const run *a, const run *b) {
@@ -145,9 +144,10 @@ static mj_status settle(matcher *m, run best) {
 }
 
 /* Fills `lines` and `changes`, and indexes the file. */
-static mj_status lay_out(matcher *m, mj_str prints, const mj_written *written, size_t count) {
-  mj_str *parts = mj_arena_alloc(&m->arena, 3 * (count + 1) * sizeof *parts), all;
-  if (!parts || !(m->changes = mj_arena_alloc(&m->arena, count * sizeof *m->changes)))
+static mj_status lay_out(matcher *m, mj_arena *arena, mj_str prints, const mj_written *written,
+                         size_t count) {
+  mj_str *parts = mj_arena_alloc(arena, 3 * (count + 1) * sizeof *parts), all;
+  if (!parts || !(m->changes = mj_arena_alloc(arena, count * sizeof *m->changes)))
     return MJ_NO_MEMORY;
   parts[0] = parts[2] = MJ_PRINT_EDGE, parts[1] = prints;
   int32_t total = m->file_end = mj_prints_count(prints) + 2;
@@ -160,10 +160,10 @@ static mj_status lay_out(matcher *m, mj_str prints, const mj_written *written, s
     c->shift = written[i].at + 1 - c->first;
   }
   size_t distinct, file_size = (size_t)m->file_end;
-  MJ_TRY(mj_arena_join(&all, &m->arena, parts, 3 * (count + 1)));
-  MJ_TRY(mj_prints_number(&m->lines, &distinct, &m->arena, all));
+  MJ_TRY(mj_arena_join(&all, arena, parts, 3 * (count + 1)));
+  MJ_TRY(mj_prints_number(&m->lines, &distinct, arena, all));
   size_t room = 2 * (size_t)total + 2 * file_size + distinct + 1;
-  if (!(m->owner = mj_arena_alloc(&m->arena, room * sizeof *m->owner)))
+  if (!(m->owner = mj_arena_alloc(arena, room * sizeof *m->owner)))
     return MJ_NO_MEMORY;
   m->seen = m->owner + total;
   m->preferred = m->seen + total;
@@ -179,42 +179,28 @@ static mj_status lay_out(matcher *m, mj_str prints, const mj_written *written, s
   return MJ_OK;
 }
 
-static void prefer(matcher *m, const mj_range *ranges, size_t count) {
-  size_t next = 0;
-  for (int32_t line = 0; line + 2 < m->file_end; line++) {
-    while (next < count && ranges[next].first + ranges[next].count <= line)
-      next++;
-    m->preferred[line + 2] = m->preferred[line + 1] + (next < count && ranges[next].first <= line);
-  }
-}
-
-static mj_status find_matches(mj_matches *matches, matcher *m, int32_t count) {
+static mj_status compete(matcher *m, int32_t count) {
   int32_t written = count ? m->changes[count - 1].stop - m->file_end : 0;
-  int32_t most = 1 + BUDGET / 4 / (written + 1);
   for (int32_t i = 0; i < count; i++)
     for (int32_t at = m->changes[i].first; at < m->changes[i].end; at++)
-      MJ_TRY(try_line(m, i, at, most));
+      MJ_TRY(try_line(m, i, at, 1 + BUDGET / 4 / written));
   while (m->heap.count)
     MJ_TRY(settle(m, pop(m)));
-
-  for (int32_t first = 1, end = 1; first < m->file_end; first = end) {
-    while (end < m->file_end && m->owner[end] == m->owner[first])
-      end++;
-    if (m->owner[first])
-      MJ_TRY(MJ_PUSH(matches, (mj_match){{first - 1, end - first}, m->owner[first] - 1}));
-  }
   return MJ_OK;
 }
 
-mj_status mj_match_changes(mj_matches *matches, mj_str prints, const mj_written *changes,
-                           size_t change_count, const mj_range *preferred, size_t preferred_count) {
+mj_status mj_match(const int32_t **owners, mj_arena *arena, mj_str prints,
+                   const mj_written *changes, size_t change_count, const mj_range *preferred,
+                   size_t preferred_count) {
   matcher m = {0};
-  mj_status status = lay_out(&m, prints, changes, change_count);
-  if (!status) {
-    prefer(&m, preferred, preferred_count);
-    status = find_matches(matches, &m, (int32_t)change_count);
+  MJ_TRY(lay_out(&m, arena, prints, changes, change_count));
+  for (int32_t line = 0; line + 2 < m.file_end; line++) {
+    while (preferred_count && preferred->first + preferred->count <= line)
+      preferred++, preferred_count--;
+    m.preferred[line + 2] = m.preferred[line + 1] + (preferred_count && preferred->first <= line);
   }
+  *owners = m.owner + 1;
+  mj_status status = compete(&m, (int32_t)change_count);
   free(m.heap.items);
-  mj_arena_free(&m.arena);
   return status;
 }

@@ -59,31 +59,24 @@ static int fingerprints(lua_State *L) {
   return 1;
 }
 
-typedef struct {
-  mj_hunks hunks;
-  mj_matches matches;
-} results;
-
-static void release_results(void *payload) {
-  results *found = payload;
-  free(found->hunks.items);
-  free(found->matches.items);
+static void release_arena(void *arena) {
+  mj_arena_free(arena);
 }
 
-static const mj_class results_class = {"mjchanged.lines", sizeof(results), release_results, NULL};
+static const mj_class arena_class = {"mjchanged.arena", sizeof(mj_arena), release_arena, NULL};
 
 static int diff(lua_State *L) {
   mj_str old = check_prints(L, 1), new = check_prints(L, 2);
-  results *found = mj_lua_temporary(L, &results_class);
-  mj_lua_must(L, mj_diff(&found->hunks, old, new));
-  mj_lua_new_list(L, found->hunks.count);
-  for (size_t i = 0; i < found->hunks.count; i++) {
-    mj_hunk hunk = found->hunks.items[i];
+  mj_hunk *hunks;
+  size_t count;
+  mj_lua_must(L, mj_diff(&hunks, &count, mj_lua_temporary(L, &arena_class), old, new));
+  mj_lua_new_list(L, count);
+  for (size_t i = 0; i < count; i++) {
     lua_createtable(L, 0, 4);
-    set_number(L, "old_first", hunk.old.first + 1);
-    set_number(L, "old_count", hunk.old.count);
-    set_number(L, "first", hunk.new.first + 1);
-    set_number(L, "count", hunk.new.count);
+    set_number(L, "old_first", hunks[i].old.first + 1);
+    set_number(L, "old_count", hunks[i].old.count);
+    set_number(L, "first", hunks[i].new.first + 1);
+    set_number(L, "count", hunks[i].new.count);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;
@@ -109,16 +102,20 @@ static int match(lua_State *L) {
     luaL_argcheck(L, !i || ranges[i - 1].first <= ranges[i].first, PREFERRED, "not sorted");
   }
 
-  results *found = mj_lua_temporary(L, &results_class);
-  mj_lua_must(
-      L, mj_match_changes(&found->matches, prints, changes, change_count, ranges, range_count));
-  mj_lua_new_list(L, found->matches.count);
-  for (size_t i = 0; i < found->matches.count; i++) {
-    lua_createtable(L, 0, 3);
-    set_number(L, "change", found->matches.items[i].change + 1);
-    set_number(L, "first", found->matches.items[i].lines.first + 1);
-    set_number(L, "count", found->matches.items[i].lines.count);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  const int32_t *owners;
+  mj_arena *arena = mj_lua_temporary(L, &arena_class);
+  mj_lua_must(L, mj_match(&owners, arena, prints, changes, change_count, ranges, range_count));
+  lua_newtable(L);
+  for (int32_t first = 0, end = 0, found = 0; first < mj_prints_count(prints); first = end) {
+    while (end < mj_prints_count(prints) && owners[end] == owners[first])
+      end++;
+    if (owners[first]) {
+      lua_createtable(L, 0, 3);
+      set_number(L, "change", owners[first]);
+      set_number(L, "first", first + 1);
+      set_number(L, "count", end - first);
+      lua_rawseti(L, -2, ++found);
+    }
   }
   return 1;
 }
