@@ -21,20 +21,13 @@ local function history(root, files, count)
   return shell.split(shell.must(script, { cwd = root, stdin = table.concat(stream) }), "\n")
 end
 
--- The older half, or so many, are legacy records, with 60 generated paths each. The others are stamped, and
--- name generated paths only if they are given `heads`: then each has to be judged at its own.
-local function fill_store(root, files, count, heads, legacy)
-  legacy = legacy or count // 2
-  local are_late = heads ~= nil
-  heads = heads or { shell.must("git rev-parse HEAD", { cwd = root }):sub(1, -2) }
+-- Writes `count` records. `describe(n)` gives one's paths, its head, and whether it is a legacy record, with no stamp.
+-- `expected` is some of the doctor's summary. Gives the two commands to compare.
+local function write_store(root, count, describe, expected)
   local cat = { "cat" }
   shell.must("rm -rf " .. root .. STORE)
   for n = 1, count do
-    local is_legacy = n <= legacy
-    local paths = random.list(100, 100, files)
-    for i = 1, (is_legacy or are_late) and 60 or 0 do
-      paths[i] = "late/" .. paths[i]
-    end
+    local paths, head, is_legacy = describe(n)
     table.sort(paths)
     local fields = {
       { "schema_version", 1 },
@@ -42,26 +35,65 @@ local function fill_store(root, files, count, heads, legacy)
       { "task_id", "none" },
       { "profile", "none" },
       { "owner", "" },
-    }
-    table.move({
       { "repository_id", root },
       { "worktree", root },
       { "branch", "main" },
-      { "head", heads[n * #heads // count] or heads[1] },
+      { "head", head },
       { "working_tree", "dirty" },
-    }, 1, 5, 6, fields)
+    }
     local text = emit.record(fields, { files = paths, counts = {} }, {}, "A note.\n")
     cat[n + 1] = ("%s%s/%06d.md"):format(root, STORE, n)
     shell.write(cat[n + 1], is_legacy and text:gsub("\n#[^\n]*", "") or text)
   end
-  local doctor = { "mjchanged", "-C", root, "doctor" }
   local summary = dkjson.decode(measure.output { "mjchanged", "-C", root, "doctor", "--json" }).records
-  measure.agree(
-    "the records",
-    ("%d %d %d"):format(summary.total, summary.legacy, summary.declared_later),
-    ("%d %d %d"):format(count, legacy, are_late and count - legacy or 0)
+  measure.agree("the records", summary.total, count)
+  for name, value in pairs(expected) do
+    measure.agree(name, summary[name], value)
+  end
+  return { "mjchanged", "-C", root, "doctor" }, cat
+end
+
+local function head_of(root)
+  return shell.must("git rev-parse HEAD", { cwd = root }):sub(1, -2)
+end
+
+-- The older half, or so many, are legacy records, with 60 generated paths each. The others are stamped, and
+-- name generated paths only if they are given `heads`: then each has to be judged at its own.
+local function fill_store(root, files, count, heads, legacy)
+  legacy = legacy or count // 2
+  local are_late = heads ~= nil
+  heads = heads or { head_of(root) }
+  return write_store(root, count, function(n)
+    local paths = random.list(100, 100, files)
+    for i = 1, (n <= legacy or are_late) and 60 or 0 do
+      paths[i] = "late/" .. paths[i]
+    end
+    return paths, heads[n * #heads // count] or heads[1], n <= legacy
+  end, { legacy = legacy, declared_later = are_late and count - legacy or 0 })
+end
+
+-- Each record is a regression: it names a generated path of its own, which its head declares. Its other
+-- paths are drawn from `versions` copies of the tracked files, of which all but one have gone.
+local function compare_regressions(root, files, count, versions)
+  shell.must(
+    "echo 'made/** merge=derived' >>.gitattributes; git commit -qm made --allow-empty .gitattributes",
+    { cwd = root }
   )
-  return doctor, cat
+  local head = head_of(root)
+  local doctor, cat = write_store(root, count, function(n)
+    local paths = random.list(99, 99, function()
+      local version = math.random(versions)
+      return (version == 1 and "" or version .. "/") .. random.pick(files)
+    end)
+    table.insert(paths, ("made/%d.c"):format(n))
+    return paths, head
+  end, { regressions = count })
+  measure.compare(
+    ("`doctor`, %d regressions, among %d paths : `cat`"):format(count, versions * #files),
+    measure.process(doctor),
+    measure.process(cat),
+    { goal = count >= 10000 and { 10 } or nil, rounds = 7 }
+  )
 end
 
 local function repository(count)
@@ -129,4 +161,6 @@ return function(size)
     measure.process(cat),
     { goal = size.records >= 10000 and { 7, 3 } or nil, rounds = 7 }
   )
+  compare_regressions(root, files, size.records, 1)
+  compare_regressions(root, files, size.records, 20)
 end

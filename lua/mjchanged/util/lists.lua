@@ -108,6 +108,16 @@ function lists.append(list, more)
   return table.move(more, 1, #more, #list + 1, list)
 end
 
+---A copy of the items from `first` to `last`, or to the end if that comes sooner.
+---@generic T
+---@param list T[]
+---@param first integer
+---@param last integer?
+---@return T[]
+function lists.slice(list, first, last)
+  return table.move(list, first, math.min(last or #list, #list), 1, {})
+end
+
 ---@param list string[]
 ---@return table<string, true>
 function lists.set(list)

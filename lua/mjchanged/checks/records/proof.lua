@@ -5,6 +5,8 @@ local failure = require("mjchanged.util.failure")
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local remembering = require("mjchanged.checks.records.remembering")
+local shapes = require("mjchanged.suggest.shapes")
+local text = require("mjchanged.util.text")
 local tree = require("mjchanged.checks.tree")
 
 local MOST_PATHS_NAMED = 100
@@ -39,44 +41,28 @@ function Proof.new(ctx)
   return setmetatable(proof, Proof)
 end
 
----@param set table<string, boolean>
----@param path string?
-local function add_with_directories(set, path)
-  while path and path ~= "" do
-    set[path], path = true, tree.parent(path)
+---The manifest, the scope, the policy and the attribute files, with the directories that hold them.
+---@type fun(declarations: mjchanged.Declarations, ctx: mjchanged.Context, more: string[]): mjchanged.Globset
+local places_of = once(function(declarations, ctx, more)
+  local globs = { ["**/.gitattributes"] = true }
+  for _, path in
+    ipairs(lists.append({ declarations.manifest, declarations.scope or "", declarations.policy or "" }, more))
+  do
+    while path ~= "" do
+      globs[shapes.escape(path)], path = true, tree.parent(path)
+    end
   end
-end
-
----The manifest, the scope and the policy, and the directories that hold them.
----@type fun(declarations: mjchanged.Declarations): table<string, boolean>
-local places_of = once(function(declarations)
-  local places = {} ---@type table<string, boolean>
-  add_with_directories(places, declarations.manifest)
-  add_with_directories(places, declarations.scope)
-  add_with_directories(places, declarations.policy)
-  return places
+  return failure.check(ctx.globset(text.sorted_keys(globs)))
 end)
 
----The same for today's, with the attribute files. `Proof:note` adds those that only a record names.
----@type fun(ctx: mjchanged.Context): table<string, boolean>
+---@type fun(ctx: mjchanged.Context): mjchanged.Globset
 local places_today = once(function(ctx)
-  local places = {} ---@type table<string, boolean>
-  for path in pairs(places_of(failure.check(ctx.declarations()))) do
-    places[path] = true
-  end
-  for path in pairs(tree.files(ctx)) do
-    add_with_directories(places, evidence.is_attribute_file(path) and path or nil)
-  end
-  return places
+  return places_of(
+    failure.check(ctx.declarations()),
+    ctx,
+    lists.filter(tree.beneath(ctx, ""), evidence.is_attribute_file)
+  )
 end)
-
----Takes the paths of each record before `add` does. A path need be given only once.
----@param paths string[]
-function Proof:note(paths)
-  for _, path in ipairs(lists.filter(paths, evidence.is_attribute_file)) do
-    places_today(self.ctx)[path] = true
-  end
-end
 
 ---An edit to a declaration may not have been committed when the record was written.
 ---@param ctx mjchanged.Context
@@ -84,13 +70,9 @@ end
 ---@param paths string[]
 ---@return boolean
 local function lists_a_declaration(ctx, at_head, paths)
-  local today, at_the_time = places_today(ctx), places_of(at_head)
-  for i = 1, #paths do
-    if today[paths[i]] or at_the_time[paths[i]] then
-      return true
-    end
-  end
-  return false
+  local today = failure.check(ctx.declarations())
+  local has_moved = at_head.manifest ~= today.manifest or at_head.scope ~= today.scope or at_head.policy ~= today.policy
+  return #places_today(ctx):split(paths) > 0 or (has_moved and #places_of(at_head, ctx, {}):split(paths) > 0)
 end
 
 ---@private

@@ -6,37 +6,29 @@ local MOST_PATHS = 100000
 ---@alias mjchanged.Chooser fun(paths: string[]): string[] Gives some of the paths, judging each by itself.
 
 ---@param choose mjchanged.Chooser
----@return mjchanged.Chooser same It calls `choose` only for a list that has a new path.
+---@return mjchanged.Chooser same It calls `choose` only with the paths that are new to it.
 return function(choose)
   local verdicts, remembered = {}, 0 ---@type table<string, boolean>, integer
-
-  ---@param paths string[]
-  ---@return string[]
-  local function learn(paths)
+  return function(paths)
     if remembered > MOST_PATHS then
       verdicts, remembered = {}, 0
     end
-    local chosen = choose(paths)
-    local is_chosen = lists.set(chosen)
-    for _, path in ipairs(paths) do
-      if verdicts[path] == nil then
-        verdicts[path], remembered = is_chosen[path] or false, remembered + 1
-      end
-    end
-    return chosen
-  end
-
-  return function(paths)
-    local chosen, count, known = {}, 0, verdicts ---@type string[], integer, table<string, boolean>
+    local known, chosen, new = verdicts, {}, {} ---@type table<string, boolean>, string[], string[]
     for i = 1, #paths do
       local verdict = known[paths[i]]
       if verdict then
-        count = count + 1
-        chosen[count] = paths[i]
+        chosen[#chosen + 1] = paths[i]
       elseif verdict == nil then
-        return learn(paths)
+        new[#new + 1], known[paths[i]] = paths[i], false
       end
     end
-    return chosen
+    remembered = remembered + #new
+    local newly_chosen = new[1] and choose(new) or new
+    for _, path in ipairs(newly_chosen) do
+      known[path] = true
+    end
+    return not newly_chosen[1] and chosen or lists.filter(paths, function(path)
+      return known[path]
+    end)
   end
 end

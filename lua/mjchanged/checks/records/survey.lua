@@ -3,6 +3,7 @@ local Proof = require("mjchanged.checks.records.proof")
 local evidence = require("mjchanged.records.evidence")
 local failure = require("mjchanged.util.failure")
 local is_older = require("mjchanged.records.order").is_older
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local remembering = require("mjchanged.checks.records.remembering")
 local signs = require("mjchanged.suggest.signs")
@@ -23,101 +24,85 @@ local tree = require("mjchanged.checks.tree")
 ---A record that names generated paths.
 ---@class mjchanged.Surveyed
 ---@field path string
----@field position integer Among the files of all stores.
+---@field position integer Among all such records.
 ---@field seconds number
 ---@field count integer How many it names.
+---@field is_legacy boolean It is from before the classifier, so it is not judged.
 
 ---@class mjchanged.Survey
 ---@field summary? mjchanged.Summary Set once all stores are read.
 ---@field proof mjchanged.Proof
+---@field readable integer
 ---@field unreadable { path: string, cause: string }[]
+---@field naming mjchanged.Surveyed[]
 ---@field session_ids table<string, boolean>
 ---@field recorded table<string, boolean> Recorded work that is still there, or may show a sign.
----@field package ctx mjchanged.Context
----@field package deployed number?
----@field package counts { files: integer, records: integer, naming_derived: integer, judged: integer }
----@field package worst mjchanged.Surveyed?
----@field package newest mjchanged.Surveyed?
 
-local SESSION_ID = "s%-" .. ("[0-9]"):rep(14) .. "%-"
+local SESSION_ID, SLASH = "s%-" .. ("[0-9]"):rep(14) .. "%-", ("/"):byte()
 
----A path that has gone is worth remembering only if its name or its attribute may be a sign.
+---Gives the generated paths of a list. Each other path is noted when it first comes, unless it has gone
+---and neither its name nor its attribute may be a sign.
+---@param ctx mjchanged.Context
 ---@param survey mjchanged.Survey
----@param work string[]
-local function note_work(survey, work)
-  local ctx, recorded = survey.ctx, survey.recorded
-  local files = tree.files(ctx)
-  for i = 1, #work do
-    local path = work[i]
-    if files[path] or recorded[path] then
-      recorded[path] = true
-    elseif path:sub(-1) == "/" then
-      recorded[path] = tree.has_directory(ctx, path) or nil
-    elseif path:find(SESSION_ID) or ctx.attribute(path, signs.attribute) then
-      recorded[path] = true
+---@return mjchanged.Chooser
+local function new_sifter(ctx, survey)
+  return remembering(function(paths)
+    local work, generated = evidence.sift(failure.check(ctx.declarations()), paths)
+    local files, recorded = tree.files(ctx), survey.recorded
+    for _, path in ipairs(work) do
+      if path:byte(-1) == SLASH then
+        recorded[path] = files[path] or tree.has_directory(ctx, path) or nil
+      elseif
+        files[path]
+        or (path:find("s-", 1, true) and path:find(SESSION_ID))
+        or ctx.attribute(path, signs.attribute)
+      then
+        recorded[path] = true
+      end
     end
-  end
-end
-
----@param survey mjchanged.Survey
----@param file mjchanged.Surveyed
-local function note_generated(survey, file)
-  local worst, newest = survey.worst, survey.newest
-  survey.counts.naming_derived = survey.counts.naming_derived + 1
-  if not worst or file.count > worst.count or (file.count == worst.count and is_older(worst, file)) then
-    survey.worst = file
-  end
-  if not newest or is_older(newest, file) then
-    survey.newest = file
-  end
+    return generated
+  end)
 end
 
 ---Without `deployed`, a record is legacy unless it is stamped or is newer than the store's first
 ---stamped record. That is read from the records themselves, so every clone agrees.
+---@param record mjchanged.Record
+---@param deployed number?
+---@param first_stamp number
+---@return boolean
+local function is_legacy(record, deployed, first_stamp)
+  if deployed then
+    return record.seconds < deployed
+  end
+  return not record.stamped and record.seconds <= first_stamp
+end
+
+---@param ctx mjchanged.Context
 ---@param survey mjchanged.Survey
 ---@param store mjchanged.ListedStore
----@param total integer How many files all the stores have.
-local function read_store(survey, store, total)
-  local ctx, counts, deployed = survey.ctx, survey.counts, survey.deployed
-  local progress = ctx.options.progress ---@type fun(done: integer, total: integer)?
-  local generated_among = remembering(function(paths)
-    local work, generated = evidence.sift(failure.check(ctx.declarations()), paths)
-    note_work(survey, work)
-    survey.proof:note(paths)
-    return generated
-  end)
-  local first_stamp, legacy_so_far = math.huge, {} ---@type number, mjchanged.Surveyed[]
+---@param read fun(path: string): mjchanged.Record|false|nil
+local function survey_store(ctx, survey, store, read)
+  local deployed = ctx.options.deployed and time.parse(ctx.options.deployed) ---@type number?
+  local generated_among, first_stamp, first = new_sifter(ctx, survey), math.huge, #survey.naming + 1
   for _, path in ipairs(store.files) do
-    local record, cause = ctx.record(path)
-    counts.files = counts.files + 1
-    if record then
-      local generated = generated_among(record.changed_files)
-      local seconds = record.seconds
-      counts.records = counts.records + 1
-      first_stamp = record.stamped and math.min(first_stamp, seconds) or first_stamp
-      survey.session_ids[record.session_id or ""] = true
-      if generated[1] then
-        local file = { path = path, position = counts.files, seconds = seconds, count = #generated }
-        note_generated(survey, file)
-        if deployed and seconds >= deployed or not deployed and (record.stamped or seconds > first_stamp) then
-          counts.judged = counts.judged + 1
-          survey.proof:add(file, record, generated)
-        elseif not deployed then
-          legacy_so_far[#legacy_so_far + 1] = file
-        end
-      end
-    elseif record == nil then
-      table.insert(survey.unreadable, { path = path, cause = cause })
+    local record = read(path)
+    local generated = record and generated_among(record.changed_files) or {}
+    if record and record.stamped then
+      first_stamp = math.min(first_stamp, record.seconds)
     end
-    if progress then
-      progress(counts.files, total)
+    if record and generated[1] then
+      local file = { path = path, position = #survey.naming + 1, seconds = record.seconds, count = #generated }
+      survey.naming[file.position], file.is_legacy = file, is_legacy(record, deployed, first_stamp)
+      if not file.is_legacy then
+        survey.proof:add(file, record, generated)
+      end
     end
   end
-  -- Names start with their time, so it is rare that an older stamp turns up later.
-  for _, file in ipairs(legacy_so_far) do
-    if file.seconds > first_stamp then
+  -- Names start with their time, so it is rare that an older stamp turns up later, and these must be read again.
+  for _, file in ipairs(deployed and {} or lists.slice(survey.naming, first)) do
+    if file.is_legacy and file.seconds > first_stamp then
       local record = ctx.record(file.path)
-      counts.judged = counts.judged + 1
+      file.is_legacy = false
       if record then
         survey.proof:add(file, record, generated_among(record.changed_files))
       else
@@ -127,16 +112,46 @@ local function read_store(survey, store, total)
   end
 end
 
+---Reads a record, counts it, and shows the progress.
+---@param ctx mjchanged.Context
+---@param survey mjchanged.Survey
+---@param stores mjchanged.ListedStore[]
+---@return fun(path: string): mjchanged.Record|false|nil
+local function new_reader(ctx, survey, stores)
+  local progress, done, total = ctx.options.progress, 0, 0 ---@type fun(done: integer, total: integer)?, integer, integer
+  for _, store in ipairs(stores) do
+    total = total + #store.files
+  end
+  return function(path)
+    local record, cause = ctx.record(path)
+    if record then
+      survey.readable, survey.session_ids[record.session_id or ""] = survey.readable + 1, true
+    elseif record == nil then
+      table.insert(survey.unreadable, { path = path, cause = cause })
+    end
+    done = done + 1
+    if progress then
+      progress(done, total)
+    end
+    return record
+  end
+end
+
 ---@param survey mjchanged.Survey
 ---@return mjchanged.Summary
 local function summarise(survey)
-  local counts, proof, worst, newest = survey.counts, survey.proof, survey.worst, survey.newest
+  local proof, worst, newest, legacy = survey.proof, survey.naming[1], survey.naming[1], 0
+  for _, file in ipairs(survey.naming) do
+    local is_worse = file.count > worst.count or (file.count == worst.count and is_older(worst, file))
+    worst, newest = is_worse and file or worst, is_older(newest, file) and file or newest
+    legacy = legacy + (file.is_legacy and 1 or 0)
+  end
   return {
-    total = counts.records + #survey.unreadable,
+    total = survey.readable + #survey.unreadable,
     unreadable = #survey.unreadable,
-    naming_derived = counts.naming_derived,
-    legacy = counts.naming_derived - counts.judged,
-    declared_later = counts.judged - #proof.regressions - #proof.undetermined,
+    naming_derived = #survey.naming,
+    legacy = legacy,
+    declared_later = #survey.naming - legacy - #proof.regressions - #proof.undetermined,
     regressions = #proof.regressions,
     undetermined = #proof.undetermined,
     worst = worst and { path = worst.path, count = worst.count },
@@ -144,30 +159,18 @@ local function summarise(survey)
   }
 end
 
----@param ctx mjchanged.Context
----@return mjchanged.Survey
-local function survey_of(ctx)
-  local survey = {
-    ctx = ctx,
-    deployed = ctx.options.deployed and time.parse(ctx.options.deployed),
-    proof = Proof.new(ctx),
-    counts = { files = 0, records = 0, naming_derived = 0, judged = 0 },
-    unreadable = {},
-    session_ids = {},
-    recorded = {},
-  } --[[@as mjchanged.Survey]]
-  local stores, total = {}, 0 ---@type mjchanged.ListedStore[], integer
-  for _, store in ipairs(failure.check(ctx.stores())) do
-    if not store.former then
-      stores[#stores + 1], total = store, total + #store.files
-    end
-  end
+---@type fun(ctx: mjchanged.Context): mjchanged.Survey
+return once(function(ctx)
+  ---@type mjchanged.Survey
+  local survey = { proof = Proof.new(ctx), readable = 0, unreadable = {}, naming = {}, session_ids = {}, recorded = {} }
+  local stores = lists.filter(failure.check(ctx.stores()), function(store)
+    return not store.former
+  end)
+  local read = new_reader(ctx, survey, stores)
   for _, store in ipairs(stores) do
-    read_store(survey, store, total)
+    survey_store(ctx, survey, store, read)
   end
   survey.proof:finish()
   survey.summary = summarise(survey)
   return survey
-end
-
-return once(survey_of)
+end)
