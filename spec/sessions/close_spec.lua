@@ -48,7 +48,7 @@ for _, backend in ipairs { "native", "command" } do
 
     it("may start before the first commit", function()
       repo:sh("git checkout -q --orphan fresh")
-      ws:start_session()
+      ws:start_session { baseline = false }
       local fields = close(repo:commit() and {})
       assert.same({ "NONE", { "before" }, 1 }, { fields.start_head, fields.changed_files, #fields.commits })
       assert.is_nil(fields.worker)
@@ -131,7 +131,7 @@ describe("a session", function()
   end)
 
   it("stays open when its close is rejected", function()
-    repo:mj("session start")
+    repo:mj("session start --no-baseline")
     expect.exit(10, "computed key", repo:mj("session close -m 'branch: x'"))
     expect.failure("invalid", "outcome", repo:workspace():write("session", { outcome = "won" }))
     expect.exit(2, "bad revision", repo:mj("session close --since nothing"))

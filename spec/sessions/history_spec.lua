@@ -35,7 +35,7 @@ local DAYS = {
     { "of older work", "mine p; start; upstream 'git mv p z'; git pull -qr", "" },
   },
   ["work that the work tree does not show"] = {
-    { "in the index", "tail_of p; cp p ..; start --baseline; tail_of p; git add p; cp ../p .", "p" },
+    { "in the index", "tail_of p; cp p ..; start; tail_of p; git add p; cp ../p .", "p" },
     { "in HEAD", "start; mine p; git restore -s HEAD~ p", "p" },
     { "in untracking a file", "start; git rm -q --cached p; git commit -qm x", "p" },
     {
@@ -70,17 +70,17 @@ local DAYS = {
   ["someone's uncommitted edit"] = {
     {
       "swept onto a branch",
-      "tail_of s; start --baseline; git switch -qc b; tail_of p; record .; git switch -q main",
+      "tail_of s; start; git switch -qc b; tail_of p; record .; git switch -q main",
       "p",
     },
     {
       "swept onto a branch that is deleted",
-      "tail_of s; start --baseline; git switch -qc b; record s; git switch -q main; git branch -qD b",
+      "tail_of s; start; git switch -qc b; record s; git switch -q main; git branch -qD b",
       "s",
     },
-    { "staged in part", "tail_of s; git add s; tail_of s; start --baseline; mine p", "p" },
-    { "committed as it was staged", "tail_of s; git add s; tail_of s; start --baseline; git commit -qm x", "" },
-    { "in a merge that is still unfinished", "mine p; theirs p q; git pull -q --no-rebase || start --baseline", "" },
+    { "staged in part", "tail_of s; git add s; tail_of s; start; mine p", "p" },
+    { "committed as it was staged", "tail_of s; git add s; tail_of s; start; git commit -qm x", "" },
+    { "in a merge that is still unfinished", "mine p; theirs p q; git pull -q --no-rebase || start", "" },
   },
   ["an older commit"] = {
     { "dropped in a rebase", "mine p; mine q; start; todo 1d HEAD~2", "p" },
@@ -231,7 +231,7 @@ local DAYS = {
   },
   ["a submodule"] = {
     { "that a pull moved", SUBMODULE .. "start; git pull -q", "" },
-    { "that is updated after a pull", SUBMODULE .. "git pull -q; start --baseline; git submodule -q update", "" },
+    { "that is updated after a pull", SUBMODULE .. "git pull -q; start; git submodule -q update", "" },
     { "with a commit of its own", SUBMODULE .. "start; git pull -q; (cd in; mine f)", "in" },
   },
 }

@@ -27,6 +27,7 @@ local STEPS = {
   "theirs %n; pull",
   "pull; git push -q",
   "tail_of %w; git stash -q; theirs %n; git pull -qr; git stash pop -q",
+  "tail_of %w; git stash -q -- %w",
   -- Renames by others
   "mine %w; (cd ../upstream; git mv %w %w.moved; git commit -qm mv); pull",
   "mine %w; pull; git push -q; (cd ../upstream; git mv %w %w.moved; head_of %w.moved; git commit -qam mv); pull",
@@ -80,7 +81,7 @@ local function make_day()
     'pull() { git pull -qr --autostash "$@"; }',
     table.concat(earlier, "\n"),
     table.concat(dirty, "\n"),
-    has_baseline and "start --baseline" or "start",
+    has_baseline and "start" or "start --no-baseline",
     table.concat(during, "\n"),
   }
   return table.concat(script, "\n"), work

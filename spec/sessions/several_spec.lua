@@ -143,6 +143,23 @@ describe("with several sessions in a work tree,", function()
   end)
 end)
 
+describe("a start", function()
+  it("takes a baseline unless it is told not to, and the last flag wins", function()
+    local repo = Repo.new():write { "a" }
+    for flags, has_baseline in pairs {
+      [""] = true,
+      ["--no-baseline"] = false,
+      ["--no-baseline --baseline"] = true,
+      ["--baseline --no-baseline"] = false,
+    } do
+      assert.equal(has_baseline, repo:json("session start " .. flags).baseline, flags)
+      assert.same(has_baseline and {} or { "a" }, repo:json("session close").changed.files, flags)
+    end
+    assert.is_true(repo:workspace():start_session().baseline)
+    assert.is_false(repo:workspace():start_session({ session_key = "k", baseline = false }).baseline)
+  end)
+end)
+
 describe("a writer", function()
   it("warns when git would stage its local records", function()
     for script, is_staged in pairs {

@@ -74,33 +74,65 @@ local DAYS = {
     "p",
     { ["merged-in"] = 1 },
   },
-  { "what was dirty, with no baseline", "tail_of p; fill n; start", "n p" },
-  { "a baseline left alone", "tail_of p; fill n; rm q; git mv r z; start --baseline; touch p n", "", { baseline = 5 } },
-  { "a baseline that is committed", "tail_of p; start --baseline; tail_of q; record p q", "q", { baseline = 1 } },
-  { "a baseline that is discarded", "tail_of p; fill n; rm q; start --baseline; git checkout -q .; rm n", "n p q" },
-  { "a baseline that comes to be ignored", "fill n; start --baseline; echo n >>.git/info/exclude", "" },
+  { "what was dirty, with no baseline", "tail_of p; fill n; start --no-baseline", "n p" },
+  { "a baseline left alone", "tail_of p; fill n; rm q; git mv r z; start; touch p n", "", { baseline = 5 } },
+  { "a baseline that is committed", "tail_of p; start; tail_of q; record p q", "q", { baseline = 1 } },
+  { "a baseline that is discarded", "tail_of p; fill n; rm q; start; git checkout -q .; rm n", "n p q" },
+  { "a baseline that comes to be ignored", "fill n; start; echo n >>.git/info/exclude", "" },
   {
     "a baseline that is stashed and restored",
-    "tail_of p; start --baseline; git stash -q; mine q; git stash pop",
+    "tail_of p; start; git stash -q; mine q; git stash pop",
     "q",
     { baseline = 1 },
   },
-  { "a new file beside an older one", "fill u/old; start --baseline; fill u/new v/new", "u/new v/", { baseline = 1 } },
-  { "an edit inside a nested repository", NESTED .. "start --baseline; tail_of in/f", "in/" },
-  { "a nested repository left alone", NESTED .. "tail_of in/f; start --baseline", "", { baseline = 1 } },
-  { "a nested repository with no commit", "git init -q in; fill in/f; start --baseline", "", { baseline = 1 } },
-  { "a nested repository that is removed", NESTED .. "start --baseline; rm -rf in", "in/" },
-  { "a dirty submodule left alone", SUBMODULE .. "tail_of in/f; start --baseline", "", { baseline = 1 } },
-  { "a dirty submodule that is edited", SUBMODULE .. "tail_of in/f; start --baseline; tail_of in/f", "in" },
-  { "a dirty submodule that is cleaned", SUBMODULE .. "tail_of in/f; start --baseline; git -C in checkout -q f", "in" },
+  { "its own stash", "start; tail_of p; fill n; rm q; git stash -qu", "n p q" },
+  { "its own stash, with no baseline", "tail_of s; git stash -q; tail_of p; start --no-baseline; git stash -q", "p" },
+  { "a stash of what it only staged", "start; tail_of p; git add p; git restore -s HEAD p; git stash -q", "p" },
+  { "a stash that is dated long ago", "start; tail_of p; GIT_COMMITTER_DATE=2001-01-01T00:00 git stash -q", "p" },
+  { "its own stash, once dropped", "start; tail_of p; git stash -q; git stash drop", "" },
+  { "an older stash", "tail_of p; git stash -q; tail_of q; git stash -q; start; git stash drop", "" },
+  { "a baseline that is stashed", "tail_of p; git add p; tail_of p; fill n; rm q; start; git stash -qu", "" },
   {
-    "a submodule's move that is committed",
-    SUBMODULE .. "(cd in; mine f); start --baseline; record in",
+    "a baseline that is stashed in part",
+    "tail_of p; git add p; tail_of p; start; git stash -qk",
     "",
     { baseline = 1 },
   },
-  { "a baseline that could not be read", "rm p; mkfifo p; start --baseline; git checkout -q p", "p" },
-  { "a discarded edit outside a region", REGION .. "head_of p; start --baseline; git checkout -q p", "p" },
+  { "a baseline that is edited and stashed", "tail_of p q; start; tail_of p; git stash -q", "p" },
+  { "a baseline that is stashed and then edited", "tail_of p q r; start; git stash -q; tail_of p; mine q", "p q" },
+  {
+    "a baseline that is stashed for work on a branch",
+    "tail_of p; start; git stash -q; git switch -qc b; mine p; git switch -q main",
+    "p",
+  },
+  { "a baseline that is stashed and dropped", "tail_of p; start; git stash -q; git stash drop", "p" },
+  { "a stash of ignored files", "echo n >>.git/info/exclude; fill n u; start; git stash -qa -- n u", "" },
+  {
+    "the stashes of two work trees",
+    "git worktree add -q ../w; start; (cd ../w; tail_of q; git stash -q); tail_of p; git stash -q",
+    "p",
+  },
+  {
+    "a stash on a branch that it passed through",
+    "git worktree add -q ../w; start; git switch -qc b; tail_of p; git stash -qm x; git switch -q main",
+    "p",
+  },
+  { "a new file beside an older one", "fill u/old; start; fill u/new v/new", "u/new v/", { baseline = 1 } },
+  { "an edit inside a nested repository", NESTED .. "start; tail_of in/f", "in/" },
+  { "a nested repository left alone", NESTED .. "tail_of in/f; start", "", { baseline = 1 } },
+  { "a nested repository with no commit", "git init -q in; fill in/f; start", "", { baseline = 1 } },
+  { "a nested repository that is removed", NESTED .. "start; rm -rf in", "in/" },
+  { "a dirty submodule left alone", SUBMODULE .. "tail_of in/f; start", "", { baseline = 1 } },
+  { "a dirty submodule that is edited", SUBMODULE .. "tail_of in/f; start; tail_of in/f", "in" },
+  { "a dirty submodule that is cleaned", SUBMODULE .. "tail_of in/f; start; git -C in checkout -q f", "in" },
+  {
+    "a submodule's move that is committed",
+    SUBMODULE .. "(cd in; mine f); start; record in",
+    "",
+    { baseline = 1 },
+  },
+  { "a baseline that could not be read", "rm p; mkfifo p; start; git checkout -q p", "p" },
+  { "a discarded edit outside a region", REGION .. "head_of p; start; git checkout -q p", "p" },
   {
     "an edit outside a region, on a branch that then fills the region",
     REGION .. "start; git switch -qc side; head_of p; record p; sed -i s/old/new/ p; record p; git switch -q main",
@@ -137,10 +169,8 @@ describe("a session's own work is found in", function()
   end
 
   it("a SHA-256 repository", function()
-    local repo = day.play(
-      day.clone("--object-format=sha256"),
-      "tail_of s; start --baseline; mine p; theirs q; git pull -qr --autostash"
-    )
+    local repo =
+      day.play(day.clone("--object-format=sha256"), "tail_of s; start; mine p; theirs q; git pull -qr --autostash")
     assert.same({ "p" }, repo:workspace():write("session").changed.files)
   end)
 end)
@@ -170,7 +200,7 @@ describe("a session's list", function()
   end)
 
   it("is in every record where there is a baseline, and else the dirty tree is", function()
-    for option, expected in pairs { ["--baseline"] = { "p", "q" }, [""] = { "q", "s" } } do
+    for option, expected in pairs { [""] = { "p", "q" }, ["--no-baseline"] = { "q", "s" } } do
       local repo = day.play(day.clone(), "tail_of s; start --worker 'a: b' " .. option .. "; mine p; tail_of q")
       local id = repo:workspace():sessions()[1].session_id
       local text = repo:read(repo:workspace():write("handover", { body = "Go on." }).path)
@@ -182,7 +212,7 @@ describe("a session's list", function()
   it("does not read a declared file, for the baseline or after it #unsanitized", function()
     local repo = day.play(day.clone(), "echo '*.big merge=derived' >.git/info/attributes; fill a.big n")
     local opened = repo:sh(
-      "strace -f -o ../log -e trace=openat,readlink,readlinkat sh -c 'mjchanged session start --baseline; mjchanged session close' >/dev/null 2>&1; cat ../log"
+      "strace -f -o ../log -e trace=openat,readlink,readlinkat sh -c 'mjchanged session start; mjchanged session close' >/dev/null 2>&1; cat ../log"
     )
     assert.matches('["/]n"', opened)
     expect.lacks(opened, "a.big")
@@ -191,7 +221,7 @@ end)
 
 describe("a session is warned of, and names no less, with", function()
   local DAY =
-    "tail_of s; start --baseline; git switch -qc side; mine r; git switch -q main; mine p; theirs q; git pull -qr --autostash; "
+    "tail_of s; start; git switch -qc side; mine r; git switch -q main; mine p; theirs q; git pull -qr --autostash; "
   for name, case in pairs {
     ["no reflog"] = { "rm -r .git/logs", "p q r", "reflog" },
     ["an expired reflog"] = { "git reflog expire --expire=now --all", "p q r", "reflog" },
@@ -259,7 +289,7 @@ end)
 
 describe("a session that the first release stored", function()
   it("opens with its baseline, in the format mjchanged-baseline/1", function()
-    local repo = day.play(day.clone(), "echo x >>p; fill n; rm q; start --baseline")
+    local repo = day.play(day.clone(), "echo x >>p; fill n; rm q; start")
     repo:write {
       [(".ai/local/state/baselines/%s.baseline"):format(repo:workspace():sessions()[1].session_id)] = table.concat {
         "mjchanged-baseline/1\n211c4834e3733e13ec03d6a99417ab8f0652fd23fabbee2e645ae8c849951467\n",

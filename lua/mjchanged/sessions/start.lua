@@ -11,7 +11,7 @@ local text = require("mjchanged.util.text")
 
 ---@class mjchanged.StartOptions: mjchanged.Locking
 ---@field worker string?
----@field baseline boolean? Note what is dirty now, so that it does not count as the session's.
+---@field baseline boolean? Note what is dirty now, so that it does not count as the session's. The default is true.
 ---@field session_key string?
 ---@field if_open "refuse"|"keep"|nil
 
@@ -49,7 +49,7 @@ end
 ---@param key string?
 ---@return mjchanged.OpenSession
 local function open_new(snapshot, options, key)
-  local has_baseline = options.baseline == true
+  local has_baseline = options.baseline ~= false
   local changed = snapshot:changed { for_record = true, untracked = has_baseline and "all" or nil }
   local moment = moment_of(snapshot, changed)
   local id = open_sessions.new_id(snapshot, moment.time)

@@ -17,7 +17,7 @@ local start = {
   summary = "Open a session, and print its id.",
   example = "mjchanged session start --worker ci",
   add_options = function(parser)
-    parser:flag("--baseline", "Leave out what is changed already.")
+    parser:flag("--baseline", "Leave out what is changed already. This is the default.")
     parser:flag("--no-baseline", "Count that as this session's work."):target("baseline"):action("store_false")
     add_worker(parser)
     options.key(parser)
