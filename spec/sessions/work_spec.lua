@@ -5,6 +5,7 @@ local records = require("spec.support.records")
 local CONFLICT = "mine p; start; theirs p q; "
 local NESTED = "git init -q in; (cd in; fill f; record f); "
 local SUBMODULE = NESTED .. "git submodule -q add ./in; git commit -qm in; "
+local IGNORED = "echo n >.gitignore; record .gitignore; fill n; "
 local UNBORN = "git update-ref -d HEAD; git rm -qrf .; rm -r .git/logs; "
 local REGION = [[
 mkdir -p .ai/repo; printf 'projections:\n  - target: p\n    mode: region\n' >.ai/repo/policy.yaml
@@ -78,6 +79,13 @@ local DAYS = {
   { "a baseline left alone", "tail_of p; fill n; rm q; git mv r z; start; touch p n", "", { baseline = 5 } },
   { "a baseline that is committed", "tail_of p; start; tail_of q; record p q", "q", { baseline = 1 } },
   { "a baseline that is discarded", "tail_of p; fill n; rm q; start; git checkout -q .; rm n", "n p q" },
+  {
+    "a file that is no longer ignored",
+    IGNORED .. "start; git checkout -q HEAD~",
+    "",
+    { baseline = 1, ["merged-in"] = 1 },
+  },
+  { "the same, with no baseline", IGNORED .. "fill u; start --no-baseline; : >.gitignore", ".gitignore n u" },
   { "a baseline that comes to be ignored", "fill n; start; echo n >>.git/info/exclude", "" },
   {
     "a baseline that is stashed and restored",

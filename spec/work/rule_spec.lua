@@ -10,7 +10,7 @@ local work = require("mjchanged.work.rule")
 local function look(repo, before)
   local opened <close> = assert(mjchanged.open(repo.root))
   local snapshot <close> = Snapshot.open(opened, error)
-  local now = state.take(snapshot)
+  local now = state.take(snapshot, { settles = not before })
   local stored = cjson.decode(cjson.encode(now))
   return before and work.between(snapshot, before, now) or stored, stored
 end
@@ -61,5 +61,74 @@ describe("a step with a stash", function()
     local before = look(repo)
     before.stashes, before.clock = nil, nil
     assert.equal("p", names(look(day.play(repo, "tail_of p; git stash -q"), before).stashed))
+  end)
+end)
+
+describe("a change in what is ignored", function()
+  -- Three files are ignored: at the root, beside tracked files, and in a directory of their own.
+  local IGNORED = [[
+    fill src/a ../old/x ../old/deep/y; record src; git branch open
+    printf '%s\r\n' '# ours' '*.env' '/build/ ' '/moved' >.gitignore; mine src/a .gitignore
+    fill .env src/a.env build/deep/o; ]]
+
+  for name, case in pairs {
+    ["by a checkout"] = { "git checkout -q open", "" },
+    ["by an edit"] = { ": >.gitignore", ".gitignore" },
+    ["by a removal"] = { "git rm -q .gitignore; git commit -qm x", ".gitignore" },
+    ["by a nested file"] = { "echo '!*.env' >src/.gitignore", "src/.gitignore" },
+    ["by a stash"] = {
+      "git stash -q",
+      ".gitignore",
+      "cp .gitignore ..; : >.gitignore; record .gitignore; cp ../.gitignore .",
+    },
+    ["by the repository's own file"] = { ": >.git/info/exclude", "", "echo z >.git/info/exclude; fill z" },
+    ["beside a new file and an edit"] = { "git checkout -q open; fill n.env; tail_of .env", ".env n.env" },
+    ["beside a file that is staged"] = { "git checkout -q open; git add .env", ".env" },
+    ["beside a file that is no longer tracked"] = {
+      "git checkout -q open; git rm -q --cached p; git commit -qm x",
+      "p",
+    },
+    ["beside an old file that is moved in"] = { "git checkout -q open; mv ../old/x x.env", "x.env" },
+    ["beside an old directory that is moved in"] = { "mv ../old moved; git checkout -q open", "moved/deep/y moved/x" },
+    ["beside one that is moved in and added to"] = {
+      "mv ../old moved; fill moved/n; git checkout -q open",
+      "moved/deep/y moved/n moved/x",
+    },
+    ["beside one that replaces a tracked directory"] = {
+      "rm -r src; mv ../old src; fill src/n; : >.gitignore",
+      ".gitignore src/a src/deep/y src/n src/x",
+    },
+  } do
+    it("is no work " .. name, function()
+      assert.equal(case[2], names(step_of(IGNORED .. (case[3] or ""), case[1]).paths))
+    end)
+  end
+
+  it("is no work there and back, in one step or in several", function()
+    local repo = day.play(day.clone(), IGNORED)
+    local first = look(repo)
+    local before = first
+    for _, script in ipairs { "git checkout -q open", "git checkout -q main", "git checkout -q open" } do
+      local step, now = look(day.play(repo, script), before)
+      assert.same({ "", "" }, { names(step.paths), names(look(repo, first).paths) }, script)
+      before = now
+    end
+  end)
+
+  it("is told from work that is done within a millisecond of the state", function()
+    local repo = day.play(day.clone(), "echo '*.env' >.gitignore; record .gitignore")
+    for round = 1, 20 do
+      repo:write { "old.env", "new.env", [".gitignore"] = "*.env\n" }
+      local before = look(repo)
+      repo:write { "new.env", [".gitignore"] = "" }
+      assert.equal(".gitignore new.env", names(look(repo, before).paths), round)
+    end
+  end)
+
+  it("hides nothing after a state with no clock", function()
+    local repo = day.play(day.clone(), IGNORED)
+    local before = look(repo)
+    before.clock = nil
+    assert.equal(".env build/deep/o src/a.env", names(look(day.play(repo, "git checkout -q open"), before).paths))
   end)
 end)

@@ -7,7 +7,6 @@ local failure = require("mjchanged.util.failure")
 local open_sessions = require("mjchanged.sessions.open_sessions")
 local internal = require("mjchanged")._internal
 local quoting = require("mjchanged.util.quoting")
-local state = require("mjchanged.work.state")
 
 local baseline = {}
 
@@ -58,19 +57,19 @@ end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param id string
----@param dirty mjchanged.Change[] Less the generated files, and with every untracked file spelt out.
+---@param dirty mjchanged.Baseline
 function baseline.write(snapshot, id, dirty)
-  local content = baseline.encode(state.take(snapshot, { status = dirty }))
+  local content = baseline.encode(dirty)
   local directory = open_sessions.directory(snapshot, "baselines")
   failure.about(quoting.path(directory), internal.files.publish(snapshot:absolute(directory), id .. SUFFIX, content))
 end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param session mjchanged.OpenSession
----@return mjchanged.Baseline dirty Empty where the session has none, or has lost it.
+---@return mjchanged.Baseline? dirty Nil where the session has none, or has lost it.
 function baseline.read(snapshot, session)
   if not session.baseline then
-    return { held = {}, staged = {} }
+    return nil
   end
   local path = open_sessions.directory(snapshot, "baselines") .. "/" .. session.session_id .. SUFFIX
   local found ---@type mjchanged.Baseline?
@@ -82,7 +81,7 @@ function baseline.read(snapshot, session)
     local message = "the session's baseline cannot be read (%s), so what was dirty at its start counts as its work"
     snapshot.warnings:add { file = path, message = message:format(cause) }
   end
-  return found or { held = {}, staged = {} }
+  return found
 end
 
 ---Removes the baselines that no session's file refers to. It needs the lock.

@@ -21,7 +21,11 @@ local function start_of(snapshot, session)
   local start = { time = started, reflog = session.reflog, held = {}, staged = {}, committed = {} }
   start.branch, start.stashes = session.branch, session.stashes and text.words(session.stashes)
   local dirty = baseline.read(snapshot, session)
-  start.held, start.staged = dirty.held, dirty.staged
+  local seconds, nanoseconds = (session.clock or ""):match("^(%d+) (%d+)$") ---@type string?, string
+  if dirty then
+    start.held, start.staged = dirty.held, dirty.staged
+    start.clock = seconds and { tonumber(seconds, 10), tonumber(nanoseconds, 10) }
+  end
   local named = session.start_head or "absent"
   if named == "NONE" then
     return start, named

@@ -23,6 +23,7 @@ local session_file = {}
 ---@field followed true? Its tool calls are followed, and `path` is absolute.
 ---@field reflog string? Where HEAD's reflog ended at the start.
 ---@field stashes string? The newest stashes at the start, with spaces between them.
+---@field clock string? When the baseline was taken, as seconds and nanoseconds.
 ---@field fault string? Why its file cannot be used. It then has no `session_id`.
 ---@field warnings mjchanged.Warning[]? From `start_session`.
 
@@ -40,7 +41,7 @@ local FIELDS = {
 }
 
 -- Majordomus warns of a key that it does not know, so what is ours alone is a comment.
-local COMMENTS, BASELINE = { "reflog", "stashes" }, "# with a baseline"
+local COMMENTS, BASELINE = { "reflog", "stashes", "clock" }, "# with a baseline"
 
 ---The id becomes part of a file name.
 local LONGEST_ID = 64

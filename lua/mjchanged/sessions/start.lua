@@ -7,6 +7,7 @@ local moment_of = require("mjchanged.records.moment")
 local quoting = require("mjchanged.util.quoting")
 local reflog = require("mjchanged.work.reflog")
 local stashes = require("mjchanged.work.stashes")
+local state = require("mjchanged.work.state")
 local text = require("mjchanged.util.text")
 
 ---@class mjchanged.StartOptions: mjchanged.Locking
@@ -73,7 +74,9 @@ local function open_new(snapshot, options, key)
   }
   baseline.remove_unused(snapshot)
   if session.baseline then
-    baseline.write(snapshot, id, changed.changes)
+    local taken = state.take(snapshot, { status = changed.changes, settles = true })
+    baseline.write(snapshot, id, taken)
+    session.clock = table.concat(taken.clock, " ")
   end
   open_sessions.add(snapshot, session)
   return session

@@ -5,6 +5,7 @@ local contents = require("mjchanged.work.contents")
 local failure = require("mjchanged.util.failure")
 local find_route = require("mjchanged.work.moves")
 local holdings = require("mjchanged.work.holdings")
+local ignored = require("mjchanged.work.ignored")
 local lists = require("mjchanged.util.lists")
 local reflog = require("mjchanged.work.reflog")
 local stashes = require("mjchanged.work.stashes")
@@ -189,6 +190,23 @@ local function add_new_names(evidence, paths)
   end
 end
 
+---Takes out the untracked files that are there only because git has stopped ignoring them.
+---@param evidence mjchanged.Evidence
+---@param paths table<string, mjchanged.Work>
+local function remove_revealed(evidence, paths)
+  local appeared = {} ---@type string[]
+  for path, change in pairs(paths) do
+    if
+      change.before == "" and not (evidence.before.held[path] or evidence.now.staged[path] or evidence.trails[path])
+    then
+      appeared[#appeared + 1] = path
+    end
+  end
+  for _, path in ipairs(ignored.revealed(evidence, appeared)) do
+    paths[path] = nil
+  end
+end
+
 ---Whether the work tree, the index or a commit may have work at a path, apart from what a stash took out.
 ---@param evidence mjchanged.Evidence
 ---@param path string
@@ -244,6 +262,7 @@ local function find_work(evidence)
       end
     end
   end
+  remove_revealed(evidence, paths)
   local on_branches = trails.on_branches(evidence.snapshot, evidence.route, not_here)
   for path, trail in pairs(not_here) do
     local found = evidence.before.held[path] or trail.found

@@ -2,6 +2,7 @@
 local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
 local holdings = require("mjchanged.work.holdings")
+local ignored = require("mjchanged.work.ignored")
 local internal = require("mjchanged")._internal
 local reflog = require("mjchanged.work.reflog")
 local stashes = require("mjchanged.work.stashes")
@@ -18,10 +19,12 @@ local state = {}
 ---@field committed table<string, mjchanged.Holding> What HEAD held at those paths.
 ---@field staged table<string, mjchanged.Holding> What the index held, where that was not what HEAD did.
 ---@field stashes string[]? The newest stashes, where they are known.
+---@field clock integer[]? The time by which files are dated. Only where `held` has all that was dirty.
 
 ---@class mjchanged.StateOptions
 ---@field hash (fun(paths: string[]): table<string, mjchanged.Holding>)? Stands in for `holdings.now`.
 ---@field status mjchanged.SidedChange[]? The dirty paths to hold. Without it, all are held, generated or not.
+---@field settles boolean? Wait a few milliseconds, so that a file written just now counts as older than the state.
 
 ---What git itself has changed in a merge or a rebase that has stopped halfway.
 ---@param snapshot mjchanged.Snapshot
@@ -45,6 +48,7 @@ end
 ---@return mjchanged.TreeState
 function state.take(snapshot, options)
   options = options or {}
+  local clock = ignored.clock(options.settles)
   local committed, from_status = {}, {} ---@type table<string, mjchanged.Holding>, table<string, mjchanged.Holding>
   for _, change in ipairs(options.status or snapshot:status { untracked = "all" }) do
     committed[change.from or change.path] = change.before or ""
@@ -79,6 +83,7 @@ function state.take(snapshot, options)
     committed = committed,
     staged = staged,
     stashes = stashes.list(snapshot),
+    clock = clock,
   }
 end
 
