@@ -1,6 +1,6 @@
 ---@meta _
 
--- As much of argparse, dkjson and lua-cjson as is used.
+-- As much of argparse and lua-cjson as is used.
 
 ---@class argparse.Element
 ---@field action fun(self: argparse.Element, action: function|string): argparse.Element
@@ -31,8 +31,3 @@
 ---@class cjson
 ---@field encode fun(value: any): string
 ---@field decode fun(text: string): any, string?
-
----@class dkjson
----@field decode fun(text: string, position: integer?, null: any): any, integer, string?
----@field encode fun(value: any): string
----@field quotestring fun(value: string): string

@@ -215,7 +215,7 @@ describe("the command line", function()
     )
     local loaded = repo:sh("lua5.4 .git/probe.lua")
     expect.contains(loaded, "mjchanged.cli.commands.list")
-    for _, part in ipairs { "dkjson", "record", "doctor", "checks", "extensions" } do
+    for _, part in ipairs { "cjson", "record", "doctor", "checks", "extensions" } do
       expect.lacks(loaded, part)
     end
   end)
