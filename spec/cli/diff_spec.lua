@@ -158,13 +158,12 @@ describe("diff", function()
     assert.equal("A\ta\nD\ta/b\n", diff(repo, "--name-status"))
   end)
 
-  it("gives the pager the user's locale, and outlasts interrupts while it runs", function()
-    local env = {
-      GIT_PAGER = 'kill -INT $MJ; sleep .1; kill -INT $MJ; sleep .1; kill -0 $MJ && echo "waits $LC_ALL"',
-      LC_ALL = "C.UTF-8",
-    }
-    local script = "script -qec 'MJ=$$ exec mjchanged diff a' /dev/null || echo exit $?"
-    assert.matches("waits C.UTF%-8%s+exit 130", busy_repository():sh(script, { env = env }))
+  it("gives the pager the user's locale, and takes an interrupt only once it has ended #unsanitized", function()
+    local repo, env = busy_repository(), { GIT_PAGER = 'kill -INT $MJ; echo "$LC_ALL"', LC_ALL = "C.UTF-8" }
+    local traced = [[strace -o .git/log -e trace=wait4 -e signal=INT sh -c 'MJ=$$ exec mjchanged diff a']]
+    local script = ("script -qec %s /dev/null || echo exit $?"):format(require("spec.support.shell").quote(traced))
+    assert.matches("C.UTF%-8%s+exit 130", repo:sh(script, { env = env }))
+    assert.matches("wait4%([^\n]* = %d+\n%-%-%- SIGINT", repo:read(".git/log"))
   end)
 
   it("is plain text in Lua, whatever the user's settings", function()

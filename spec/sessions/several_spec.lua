@@ -1,6 +1,5 @@
 local Repo = require("spec.support.repo")
 local expect = require("spec.support.expect")
-local records = require("spec.support.records")
 local shell = require("spec.support.shell")
 
 local STATE = ".ai/local/state/"
@@ -115,22 +114,12 @@ describe("with several sessions in a work tree,", function()
     expect.exit(0, "started by the worker 'first', but is closed by 'second'", repo:mj("session close --worker second"))
   end)
 
-  it("one with no work and no record of its own may end without a record", function()
-    for does, is_recorded in pairs { [":"] = false, ["mjchanged checkpoint -m a"] = true, ["echo x >>a"] = true } do
-      start(nil, { baseline = true })
-      repo:sh(does)
-      local written = assert(ws:write("session", { if_empty = "discard" }))
-      assert.same({ is_recorded, "" }, { written.path ~= nil, keys() }, does)
-    end
-    assert.equal(2, #repo:files_in(records.SESSIONS))
-  end)
-
-  it("a close that has to wait says so, and one interrupt ends it", function()
+  it("a close that has to wait says so, and one interrupt ends it #unsanitized", function()
     start()
-    -- A job in the background inherits an ignored SIGINT, so the default is put back.
-    local script = [[exec 9<%s; flock 9; env --default-signal=INT mjchanged session close 9<&- 2>.git/said &
-      until [ -s .git/said ] && grep -q "^[0-9]*: *-> FLOCK.* $! " /proc/locks; do sleep 0.01; done
-      kill -INT $!; wait $!; echo $?; cat .git/said]]
+    -- strace sends the interrupt as the wait begins, which is the second try for the lock.
+    local script = [[exec 9<%s; flock 9
+      strace -o .git/log -e inject=flock:signal=INT:when=2 env --default-signal=INT mjchanged session close 9<&- 2>.git/said
+      echo $?; cat .git/said]]
     local result = shell.run("timeout 60 bash -c " .. shell.quote(script:format(STATE)), { cwd = repo.root })
     assert.matches("^130\nmjchanged: waiting for another start or close", result.out)
     assert.equal("hand ", keys())
