@@ -27,12 +27,6 @@ local GROUPS = {
   { title = "Writing records by hand", "session", "checkpoint", "handover", "write" },
   { title = "For hooks and shells", "hook", "attach", "completion" },
 }
-if
-  not package.searchpath("mjchanged.cli.commands.blame", package.path)
-  and not package.preload["mjchanged.cli.commands.blame"]
-then
-  table.remove(GROUPS[1], 3)
-end
 
 local DESCRIPTION = [[
 Lists the changed paths of a git work tree that are work, and leaves out those
