@@ -98,7 +98,7 @@ local function check_attribute_line(rule, ctx)
     return nil
   end
   local body = rule.pattern:gsub("/$", "")
-  local base = text.starts(rule.file, ".git/") and "" or tree.parent(rule.file)
+  local base = text.starts(rule.file, ".git/") and "" or text.parent(rule.file)
   local floats = not body:find("/")
   local is_directory = body ~= rule.pattern
     or floats and not body:find("*", 1, true) and directory_names(ctx)[body]
@@ -137,19 +137,12 @@ local function report_rule(ctx, report, rule)
 end
 
 ---@param ctx mjchanged.Context
----@param path string
----@return boolean
-local function exists(ctx, path)
-  return select(3, ctx.read(path)) ~= "missing"
-end
-
----@param ctx mjchanged.Context
 ---@param report mjchanged.Report
 ---@param declarations mjchanged.Declarations
 local function report_file_names(ctx, report, declarations)
   for _, path in ipairs { declarations.manifest, declarations.scope or "", declarations.policy or "" } do
     local misnamed = path:gsub("%.yaml$", ".yml")
-    if misnamed ~= path and not exists(ctx, path) and exists(ctx, misnamed) then
+    if misnamed ~= path and select(3, ctx.read(path)) == "missing" and select(3, ctx.read(misnamed)) ~= "missing" then
       report.warn { subject = misnamed, file = misnamed, message = "it is not read", remedy = "rename it to " .. path }
     end
   end

@@ -41,12 +41,6 @@ tree.under_review = once(function(ctx)
   return found
 end)
 
----@param path string
----@return string directory With its final slash; empty at the root.
-function tree.parent(path)
-  return path:match("^(.*/).") or ""
-end
-
 ---@param ctx mjchanged.Context
 ---@return string[][] lists The tracked files, and the changed ones that are work.
 local function file_lists(ctx)
@@ -56,13 +50,7 @@ end
 ---The tracked files, and the changed ones that are work, as a set.
 ---@type fun(ctx: mjchanged.Context): table<string, boolean>
 tree.files = once(function(ctx)
-  local files = {} ---@type table<string, boolean>
-  for _, paths in ipairs(file_lists(ctx)) do
-    for i = 1, #paths do
-      files[paths[i]] = true
-    end
-  end
-  return files
+  return lists.set(tree.beneath(ctx, ""))
 end)
 
 ---@param paths string[] Sorted.
@@ -86,12 +74,9 @@ end
 ---@param directory string With its final slash.
 ---@return boolean
 function tree.has_directory(ctx, directory)
-  for _, paths in ipairs(file_lists(ctx)) do
-    if text.starts(paths[place_of(paths, directory)] or "", directory) then
-      return true
-    end
-  end
-  return false
+  return lists.find(file_lists(ctx), function(paths)
+    return text.starts(paths[place_of(paths, directory)] or "", directory)
+  end) ~= nil
 end
 
 ---Those of `tree.files` beneath a directory, at any depth. A tracked file that has changed is there twice.

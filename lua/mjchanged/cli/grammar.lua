@@ -28,6 +28,10 @@ local GROUPS = {
   { title = "For hooks and shells", "hook", "attach", "completion" },
 }
 
+-- These have no file, for each only writes one kind of record. The value is its example.
+---@type table<string, string>
+local KINDS = { checkpoint = 'mjchanged checkpoint -m "half done"', handover = "mjchanged handover -F notes.md" }
+
 local DESCRIPTION = [[
 Lists the changed paths of a git work tree that are work, and leaves out those
 that the repository declares to be generated. With no command, it runs `list`.]]
@@ -95,6 +99,9 @@ end
 ---@param action string?
 ---@return mjchanged.Command? command The action, where the command has one of that name.
 function grammar.find(name, action)
+  if name and KINDS[name] then
+    return require("mjchanged.cli.records.writing").command(name, KINDS[name])
+  end
   for _, group in ipairs(GROUPS) do
     if lists.set(group)[name] then
       local command = require("mjchanged.cli.commands." .. name) ---@type mjchanged.Command

@@ -67,7 +67,7 @@ local function sort_words(argv, takes_value)
     end
     at = at + (value and 2 or 1)
   end
-  return { command = command, is_sure = is_sure, others = others, dashed = table.move(argv, at, #argv, 1, {}) }
+  return { command = command, is_sure = is_sure, others = others, dashed = lists.slice(argv, at) }
 end
 
 ---@param words mjchanged.Words
@@ -134,6 +134,6 @@ return function(argv)
   elseif not parsed then
     failure.raise("usage", "%s", usage_message(result, to_parse[1], to_parse[2]))
   end
-  result.after_dashes, result.passed_on = table.move(words.dashed, 2, #words.dashed, 1, {}), passed_on
+  result.after_dashes, result.passed_on = lists.slice(words.dashed, 2), passed_on
   return result
 end

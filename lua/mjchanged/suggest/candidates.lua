@@ -43,7 +43,7 @@ end
 ---@param directory string
 ---@return string? parent Nil for the root, which is "".
 local function parent_of(directory)
-  return directory ~= "" and (directory:match("^(.*/).") or "") or nil
+  return directory ~= "" and text.parent(directory) or nil
 end
 
 ---The ways to pick directories beneath a common one. Those picked together have the same `key`.
@@ -75,10 +75,7 @@ local SPREADS = {
 ---@param group mjchanged.NameGroup
 ---@return mjchanged.NamePlaces
 local function places_of(group)
-  local wanted = lists.group(group.files, function(path)
-    return path:match("^.*/") or ""
-  end)
-  return { name = group.name, least = group.least, wanted = wanted, barred = {} }
+  return { name = group.name, least = group.least, wanted = lists.group(group.files, text.parent), barred = {} }
 end
 
 ---Fills in `barred` for the groups from `first` to `last`. A globset says only whether any of its
@@ -96,7 +93,7 @@ local function mark_barred(groups, first, last, paths)
   local fitting = any:split(paths)
   if first == last then
     for _, path in ipairs(fitting) do
-      groups[first].barred[path:match("^.*/") or ""] = true
+      groups[first].barred[text.parent(path)] = true
     end
   elseif fitting[1] then
     mark_barred(groups, first, (first + last) // 2, fitting)
@@ -158,7 +155,7 @@ local function without_strays(directories)
   if #directories < MANY_DIRECTORIES then
     return directories
   end
-  table.sort(directories, mjchanged._internal.text.before)
+  table.sort(directories, text.before)
   local kept_first, kept_last, deepest = 1, #directories, -1
   for strays = 0, MOST_STRAYS do
     for first = 1, 1 + strays do
@@ -169,7 +166,7 @@ local function without_strays(directories)
       end
     end
   end
-  return table.move(directories, kept_first, kept_last, 1, {})
+  return lists.slice(directories, kept_first, kept_last)
 end
 
 ---@param by_name mjchanged.NameGroup[] The paths to cover.

@@ -29,18 +29,6 @@ local function comment_at(head, at, styles)
   return nil
 end
 
----@param haystack string
----@param phrases string[]
----@return boolean
-local function has_any(haystack, phrases)
-  for _, phrase in ipairs(phrases) do
-    if haystack:find(phrase, 1, true) then
-      return true
-    end
-  end
-  return false
-end
-
 ---The text of the front matter, and of the comments before the first line of real code. A notice
 ---further down is one that this file prints, or is about a part of it.
 ---@param head string
@@ -51,7 +39,7 @@ local function header_of(head, styles)
   if not front then
     front, after_front = head:match("^%+%+%+\n(.-)\n%+%+%+\n()") ---@type string?, integer?
   end
-  if front and not has_any(text.lower(front), NOTICE.warnings) then
+  if front and not text.matches_any(text.lower(front), NOTICE.warnings, true) then
     front = ("\n" .. front):gsub("\n[^#\n][^\n]*", "") -- a title or a tag says what the page is about
   end
   local parts = { front } ---@type string[]
@@ -212,11 +200,11 @@ return function(head, name, extension)
   local clauses = clauses_of(header:sub(first, last))
   local claims = claims_of(clauses, text.lower(name))
   lowered = lowered .. clauses:gsub("\n", " ") -- for a phrase that is wrapped
-  local has_warning = has_any(lowered, NOTICE.warnings)
+  local has_warning = text.matches_any(lowered, NOTICE.warnings, true)
   local is_claimed = claims.certain
     or (claims["with a warning"] and has_warning)
     or (claims["of it"] and has_warning and lowered:find("this file", 1, true))
-    or has_any(clauses, NOTICE.generators)
+    or text.matches_any(clauses, NOTICE.generators, true)
     or clauses:find(NOTICE.versioned)
-  return is_claimed ~= nil and not has_any(lowered, NOTICE.against)
+  return is_claimed ~= nil and not text.matches_any(lowered, NOTICE.against, true)
 end

@@ -1,10 +1,12 @@
 --- Proposes rules for the scope's out.generated: what `ws:suggest` does.
 local cover = require("mjchanged.suggest.cover")
+local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
-local keep_attribute_globs = require("mjchanged.suggest.attribute_globs")
 local lists = require("mjchanged.util.lists")
+local mjchanged = require("mjchanged")
 local scope = require("mjchanged.suggest.scope")
 local shapes = require("mjchanged.suggest.shapes")
+local signs = require("mjchanged.suggest.signs")
 local survey = require("mjchanged.suggest.survey")
 local text = require("mjchanged.util.text")
 
@@ -49,7 +51,7 @@ local function rule_of(glob, found)
     pattern = name or glob.pattern,
     sign = found[most[1]],
     count = #glob.files,
-    examples = table.move(most, 1, EXAMPLES, 1, {}),
+    examples = lists.slice(most, 1, EXAMPLES),
   }
 end
 
@@ -61,6 +63,48 @@ local function is_earlier(a, b)
     return a.key == "paths"
   end
   return before(a.sign .. " " .. a.pattern, b.sign .. " " .. b.pattern)
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param paths string[] Each has the attribute.
+---@return string[] globs From the root, of the lines with a wildcard that give it.
+local function globs_of(snapshot, paths)
+  local attributes <close> = failure.check(internal.attributes.open(snapshot.git))
+  local globs, seen = {}, {} ---@type string[], table<string, boolean>
+  for _, path in ipairs(paths) do
+    local pattern, directory = attributes:line(path, signs.attribute)
+    local within = pattern:find("/") and pattern:gsub("^/", ""):gsub("^!", "\\!") or "**/" .. pattern
+    local glob = shapes.escape(directory) .. within
+    if pattern:find("[*?[]") and not seen[glob] then
+      globs[#globs + 1], seen[glob] = glob, true
+    end
+  end
+  return globs
+end
+
+---A line such as `gen/** linguist-generated` also covers the files that are added later, so its glob
+---is proposed as it is, unless it also fits a file that must stay listed.
+---@param snapshot mjchanged.Snapshot
+---@param wanted string[] Paths to cover.
+---@param barred string[] Paths that no glob may cover.
+---@param found table<string, mjchanged.SignName>
+---@return mjchanged.Cover[] rules
+---@return string[] others Of `wanted`, those that the rules do not cover.
+local function keep_attribute_globs(snapshot, wanted, barred, found)
+  local marked = lists.filter(wanted, function(path)
+    return found[path] == "linguist-generated"
+  end)
+  local globs = marked[1] and globs_of(snapshot, marked) or {}
+  local any <close> = failure.check(mjchanged.globset(globs))
+  local in_the_way, rules = any:split(barred), {} ---@type string[], mjchanged.Cover[]
+  for _, glob in ipairs(globs) do
+    local one <close> = failure.check(mjchanged.globset { glob })
+    local files, others = one:split(wanted)
+    if files[1] and not one:split(in_the_way)[1] then
+      rules[#rules + 1], wanted = { pattern = glob, files = files }, others
+    end
+  end
+  return rules, wanted
 end
 
 ---No rule is proposed for a file that rules are read from, as an edit to one must always be listed.
@@ -85,13 +129,10 @@ return function(snapshot, options)
   for path in pairs(changed) do
     deleted[path] = not internal.files.kind(snapshot:absolute(path))
   end
-  ---@param path string
-  ---@return boolean?
-  local function is_deleted(path)
-    return deleted[path]
-  end
   local found = options.files and survey.by_generator(snapshot, paths, options.files)
-    or survey.by_reading(snapshot, paths, options.progress, is_deleted)
+    or survey.by_reading(snapshot, paths, options.progress, function(path)
+      return deleted[path]
+    end)
   dismiss_declarations(snapshot, found)
   local signed, barred = {}, {} ---@type string[], string[]
   for _, path in ipairs(paths) do

@@ -1,5 +1,7 @@
 --- The globs that could stand for a file's name, and the narrowest that stands for some directories.
+local lists = require("mjchanged.util.lists")
 local signs = require("mjchanged.suggest.signs")
+local text = require("mjchanged.util.text")
 
 local shapes = {}
 
@@ -62,7 +64,7 @@ end
 function shapes.of_names(paths)
   local groups = {} ---@type mjchanged.NameGroup[]
   -- Most globs fit one path alone, so a list is made only for the second.
-  local first, lists = {}, {} ---@type table<string, string>, table<string, string[]>
+  local first, by_glob = {}, {} ---@type table<string, string>, table<string, string[]>
   local path ---@type string
   ---@param glob string
   ---@param least integer
@@ -71,8 +73,8 @@ function shapes.of_names(paths)
       first[glob] = path
       return
     end
-    local files = lists[glob] or { first[glob] }
-    lists[glob], files[#files + 1] = files, path
+    local files = by_glob[glob] or { first[glob] }
+    by_glob[glob], files[#files + 1] = files, path
     if #files == least then
       groups[#groups + 1] = { name = glob, least = least, files = files }
     end
@@ -107,10 +109,7 @@ end
 function shapes.of_directories(directories, kept_at_end)
   local split, least, most = {}, math.maxinteger, 0 ---@type string[][], integer, integer
   for i, directory in ipairs(directories) do
-    split[i] = {}
-    for segment in directory:gmatch("[^/]+/") do
-      table.insert(split[i], shapes.escape(segment))
-    end
+    split[i] = lists.map(text.words(directory, "[^/]+/"), shapes.escape)
     least, most = math.min(least, #split[i]), math.max(most, #split[i])
   end
   local glob = {} ---@type string[]

@@ -75,7 +75,7 @@ function survey.by_reading(snapshot, paths, progress, has_changed)
   }
   local found = {} ---@type table<string, mjchanged.SignName>
   for first = 1, #paths, BATCH do
-    local batch = table.move(paths, first, math.min(first + BATCH - 1, #paths), 1, {}) ---@type string[]
+    local batch = lists.slice(paths, first, first + BATCH - 1)
     starts =
       failure.check(internal.survey.search_starts(snapshot.root, batch, signs.bytes, words, signs.minified.line_bytes))
     local has_telling_name = lists.set((names:split(batch)))

@@ -28,21 +28,30 @@ end
 
 ---@param value string
 ---@param patterns string[]
+---@param are_plain boolean? They are text to find as it is, not Lua patterns.
 ---@return boolean
-function text.matches_any(value, patterns)
+function text.matches_any(value, patterns, are_plain)
   for _, pattern in ipairs(patterns) do
-    if value:find(pattern) then
+    if value:find(pattern, 1, are_plain) then
       return true
     end
   end
   return false
 end
 
+---@param path string
+---@return string directory With its final slash; empty at the root.
+function text.parent(path)
+  return path:match("^(.*/).") or ""
+end
+
+---Every match of a pattern. The default gives the words that spaces or line ends part.
 ---@param value string
----@return string[] words Those that spaces or line ends part.
-function text.words(value)
+---@param pattern string?
+---@return string[]
+function text.words(value, pattern)
   local words = {} ---@type string[]
-  for word in value:gmatch("[^ \n]+") do
+  for word in value:gmatch(pattern or "[^ \n]+") do
     words[#words + 1] = word
   end
   return words

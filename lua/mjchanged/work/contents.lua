@@ -38,10 +38,7 @@ end
 ---@param texts string[]
 ---@return string?
 local function dividing_line(texts)
-  local lines = {} ---@type string[]
-  for line in texts[1]:gmatch(LINE) do
-    lines[#lines + 1] = line
-  end
+  local lines = text.words(texts[1], LINE)
   for _, content in ipairs(texts) do
     local counts = {} ---@type table<string, integer>
     for line in content:gmatch(LINE) do

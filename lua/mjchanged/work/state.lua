@@ -87,12 +87,4 @@ function state.take(snapshot, options)
   }
 end
 
----Has `before` hold at one path what `now` holds, so that no later step from `before` has this change.
----@param before mjchanged.TreeState
----@param now mjchanged.TreeState
----@param path string
-function state.carry(before, now, path)
-  before.held[path], before.committed[path], before.staged[path] = now.held[path], now.committed[path], now.staged[path]
-end
-
 return state

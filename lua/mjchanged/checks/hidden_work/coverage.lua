@@ -1,13 +1,10 @@
 --- Which files does each rule hide, and how broad does a rule look?
 local failure = require("mjchanged.util.failure")
 local lists = require("mjchanged.util.lists")
-local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
 local tree = require("mjchanged.checks.tree")
 
 local coverage = {}
-
-local MOST_NAMED = 20
 
 ---A rule, and the files that it is the narrowest reason for.
 ---@class mjchanged.Coverage
@@ -97,38 +94,6 @@ function coverage.find(ctx)
     end
   end
   return list, total
-end
-
----The paths that show no sign of being generated.
----@param paths string[]
----@param signs table<string, mjchanged.SignName>
----@return string[]
-function coverage.unsigned(paths, signs)
-  return lists.filter(paths, function(path)
-    return not signs[path]
-  end)
-end
-
----@param headline string
----@param paths string[]
----@return string message
-function coverage.describe(headline, paths)
-  return headline .. "\n" .. table.concat(lists.map(text.cut(paths, MOST_NAMED), quoting.path), "\n")
-end
-
----@param rule mjchanged.Rule
----@param fault string
----@param paths string[]
----@param remedy string
----@return mjchanged.Remark
-function coverage.remark(rule, fault, paths, remedy)
-  return {
-    subject = quoting.place(rule) or rule.source,
-    file = rule.file,
-    line = rule.line,
-    message = coverage.describe(("'%s' %s"):format(quoting.printable(rule.pattern), fault), paths),
-    remedy = remedy,
-  }
 end
 
 return coverage

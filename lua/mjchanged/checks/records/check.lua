@@ -62,9 +62,8 @@ end
 ---@param store mjchanged.ListedStore
 ---@return string? path
 local function find_tracked_record(ctx, store)
-  local prefix = store.path .. "/"
   return lists.find(failure.check(ctx.tracked()), function(path)
-    return text.starts(path, prefix) and path:find("%-%-.*%.md$")
+    return text.starts(path, store.path .. "/") and path:find("%-%-.*%.md$")
   end)
 end
 

@@ -49,7 +49,7 @@ local places_of = once(function(declarations, ctx, more)
     ipairs(lists.append({ declarations.manifest, declarations.scope or "", declarations.policy or "" }, more))
   do
     while path ~= "" do
-      globs[shapes.escape(path)], path = true, tree.parent(path)
+      globs[shapes.escape(path)], path = true, text.parent(path)
     end
   end
   return failure.check(ctx.globset(text.sorted_keys(globs)))
@@ -137,8 +137,7 @@ function Proof:judge(at_head, file, generated)
   if not proven then
     self:leave_undetermined(file, UNREADABLE)
   elseif proven[1] then
-    local paths = table.move(proven, 1, math.min(#proven, MOST_PATHS_NAMED), 1, {})
-    table.insert(self.regressions, { file = file, count = #proven, paths = paths })
+    table.insert(self.regressions, { file = file, count = #proven, paths = lists.slice(proven, 1, MOST_PATHS_NAMED) })
   end
 end
 

@@ -1,10 +1,10 @@
 --- Which changed or recorded files look generated, though nothing declares them?
+local cover = require("mjchanged.suggest.cover")
 local failure = require("mjchanged.util.failure")
 local judge = require("mjchanged.suggest.judge")
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local quoting = require("mjchanged.util.quoting")
-local remedy_for = require("mjchanged.checks.undeclared.remedy")
 local shapes = require("mjchanged.suggest.shapes")
 local signs = require("mjchanged.suggest.signs")
 local survey_of = require("mjchanged.checks.records.survey")
@@ -16,6 +16,9 @@ local SHORTEST_SESSION_ID = 8
 
 -- With more directories than this, there are too many lines to paste.
 local FEW_DIRECTORIES = 10
+
+local SUGGEST = "run 'mjchanged suggest --write'"
+local BY_SESSION_ID = "a name that holds a recorded session's id" -- the one sign that `suggest` does not know
 
 ---@type fun(ctx: mjchanged.Context): mjchanged.Globset
 local session_names = once(function(ctx)
@@ -38,8 +41,8 @@ local function describe_signs(ctx, paths, described)
     described[path] = signs.descriptions[sign]
   end
   for _, path in ipairs((session_names(ctx):split(paths))) do
-    if not judge.is_dismissed(path:sub(#tree.parent(path) + 1), (ctx.attribute(path, signs.attribute))) then
-      described[path] = "a name that holds a recorded session's id"
+    if not judge.is_dismissed(path:sub(#text.parent(path) + 1), (ctx.attribute(path, signs.attribute))) then
+      described[path] = BY_SESSION_ID
     end
   end
 end
@@ -85,6 +88,66 @@ local function find_neighbours(ctx, by_directory, described)
   return neighbours
 end
 
+---`merge=derived` would replace the attribute, and so change how git merges the file.
+---@param ctx mjchanged.Context
+---@param path string
+---@return boolean
+local function may_have_merge_attribute(ctx, path)
+  local value, is_known = ctx.attribute(path, "merge")
+  return value ~= nil or not is_known
+end
+
+---@param glob string
+---@return string line For the root's .gitattributes.
+local function attribute_line(glob)
+  glob = (not glob:find("/") or glob:find("^[#!]")) and "/" .. glob or glob
+  local is_plain = not glob:find(" ") and quoting.path(glob) == glob
+  return (is_plain and glob or quoting.always(glob):gsub("#%[", "#\\133")) .. " merge=derived"
+end
+
+---How to declare some files of one directory: by `suggest`, or by lines for .gitattributes.
+---A line never covers a whole directory, nor a neighbour that lacks a sign. All else is a comment,
+---so the remedy can be pasted as it is.
+---@param ctx mjchanged.Context
+---@param paths string[] The files to declare.
+---@param neighbours string[] The directory's other files, sorted.
+---@param described table<string, string> The words for each file's sign.
+---@return string
+local function remedy_for(ctx, paths, neighbours, described)
+  local wanted, barred, for_scope = {}, {}, {} ---@type string[], string[], string[]
+  local can_suggest = true
+  for _, path in ipairs(paths) do
+    can_suggest = can_suggest and described[path] ~= BY_SESSION_ID
+    if may_have_merge_attribute(ctx, path) then
+      barred[#barred + 1], for_scope[#for_scope + 1] = path, "#   " .. quoting.path(path)
+    else
+      wanted[#wanted + 1] = path
+    end
+  end
+  local is_asked = lists.set(wanted)
+  for _, path in ipairs(neighbours) do
+    table.insert(described[path] and not may_have_merge_attribute(ctx, path) and wanted or barred, path)
+  end
+
+  local lines = {} ---@type string[]
+  for _, rule in ipairs(cover(wanted, barred)) do
+    local asked = lists.find(rule.files, function(path)
+      return is_asked[path]
+    end)
+    if asked then
+      lines[#lines + 1] = attribute_line(rule.pattern)
+    end
+  end
+  if lines[1] then
+    table.insert(lines, 1, ("# %sadd to .gitattributes:"):format(can_suggest and SUGGEST .. ", or " or ""))
+  end
+  if for_scope[1] then
+    local how = can_suggest and SUGGEST .. " for these" or "declare these in the scope"
+    lines[#lines + 1] = ("# %s, to keep their merge attribute:"):format(how)
+  end
+  return table.concat(lists.append(lines, for_scope), "\n")
+end
+
 ---@param ctx mjchanged.Context
 ---@param report mjchanged.Report
 return function(ctx, report)
@@ -94,7 +157,7 @@ return function(ctx, report)
   local files = lists.filter(text.sorted_keys(described), function(path)
     return path:sub(-1) ~= "/" -- an attribute cannot declare a nested repository
   end)
-  local by_directory = lists.group(files, tree.parent)
+  local by_directory = lists.group(files, text.parent)
 
   local neighbours, directories = find_neighbours(ctx, by_directory, described), text.sorted_keys(by_directory)
   for _, directory in ipairs(directories) do

@@ -2,7 +2,7 @@
 local failure = require("mjchanged.util.failure")
 local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
-local selection = require("mjchanged.cli.changes.selection")
+local selection = require("mjchanged.cli.selection")
 
 -- git's long flags that change only how a diff is shown. Each may have "no-" before it, or a value after "=".
 local DISPLAY_FLAGS = [[

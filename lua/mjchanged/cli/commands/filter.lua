@@ -1,32 +1,29 @@
 --- mjchanged filter. It streams standard input, so its memory does not grow with that.
-local each_batch = require("mjchanged.cli.filter.input")
+local each_batch = require("mjchanged.cli.piped_paths")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local options = require("mjchanged.cli.options")
 local output = require("mjchanged.cli.output")
 local typed_path = require("mjchanged.cli.typed_path")
-local watch_for_status = require("mjchanged.cli.filter.status_lines")
 
 ---@class mjchanged.Filtering
 ---@field ws mjchanged.Workspace
 ---@field args mjchanged.Arguments
 ---@field classifier mjchanged.Classifier
 ---@field counts table<string, integer>
----@field warnings mjchanged.Warning[] About the input.
 
 ---Is given each batch's work and excluded paths. `explain` gives the latter with their rules.
 ---@alias mjchanged.TakeBatch fun(work: string[], excluded: string[], explain: (fun(): mjchanged.Exclusion[]), plain: boolean?)
 
 ---@param job mjchanged.Filtering
 ---@param take mjchanged.TakeBatch
+---@return mjchanged.Warning? warning
 local function sift_input(job, take)
   if internal.system.is_terminal(0) then
     output.note("reading paths from the terminal; end them with Ctrl-D")
   end
-  local examine = watch_for_status(job.ws:root(), job.warnings)
-  each_batch(job.args.nul, function(paths, plain)
-    examine(paths)
+  return each_batch(job.ws:root(), job.args.nul, function(paths, plain)
     local work, excluded = job.classifier:sift(paths, job.counts)
     take(work, excluded, function()
       return job.classifier:classify(excluded).excluded
@@ -64,8 +61,8 @@ local function sift(job, take)
   local arguments = job.args.paths ---@type string[]
   local is_dash = #arguments == 1 and arguments[1] == "-" and not job.args.after_dashes[1]
   local sift_all = arguments[1] and not is_dash and sift_arguments or sift_input
-  sift_all(job, take)
-  return lists.append(job.classifier:warnings(), job.warnings)
+  local about_input = sift_all(job, take)
+  return lists.append(job.classifier:warnings(), { about_input })
 end
 
 ---@param job mjchanged.Filtering
@@ -125,7 +122,7 @@ end
 ---@param args mjchanged.Arguments
 local function run(ws, args)
   local classifier <close> = failure.check(ws:classifier { lazy = true })
-  local job = { ws = ws, args = args, classifier = classifier, counts = {}, warnings = {} } ---@type mjchanged.Filtering
+  local job = { ws = ws, args = args, classifier = classifier, counts = {} } ---@type mjchanged.Filtering
   local warnings = (args.json and print_json or print_lines)(job)
   output.epilogue { counts = job.counts, warnings = warnings }
 end

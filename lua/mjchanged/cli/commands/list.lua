@@ -3,7 +3,20 @@ local failure = require("mjchanged.util.failure")
 local lists = require("mjchanged.util.lists")
 local options = require("mjchanged.cli.options")
 local output = require("mjchanged.cli.output")
-local selection = require("mjchanged.cli.changes.selection")
+local quoting = require("mjchanged.util.quoting")
+local selection = require("mjchanged.cli.selection")
+
+---@param changes mjchanged.Change[]
+---@param nul boolean? End each field in a NUL, as git does, and quote none.
+local function print_statuses(changes, nul)
+  local show = nul and tostring or quoting.path
+  local between, last = nul and "\0" or "\t", nul and "\0" or "\n"
+  for _, change in ipairs(changes) do
+    -- A reader takes a second name only after an R, though a rename that was then deleted has one too.
+    local from = change.status == "renamed" and show(change.from) .. between or ""
+    output.write(selection.LETTERS[change.status], between, from, show(change.path), last)
+  end
+end
 
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
@@ -18,7 +31,7 @@ local function run(ws, args)
   elseif args.excluded then
     output.paths(lists.pluck(result.excluded, "path"), args.nul)
   elseif args.name_status then
-    require("mjchanged.cli.changes.statuses").print(result.changes, args.nul)
+    print_statuses(result.changes, args.nul)
   else
     output.paths(result.files, args.nul)
   end

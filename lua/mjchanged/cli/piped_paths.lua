@@ -1,7 +1,39 @@
 --- Paths from standard input, a batch at a time, in whatever shape people pipe them in.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
+local text = require("mjchanged.util.text")
+
+-- Enough to get past a heading or a commit message, and too few to slow a long input.
+local LINES_TO_EXAMINE = 100
+
+local STATUS_FORMS = {
+  "^[ MTADRCU?!][ MTADRCU?!] [^ ]", -- status --short
+  "^[12u] [.MTADRCU][.MTADRCU] [NS]", -- status --porcelain=v2
+  "^%? .",
+  "^\t[a-z ]+:  ", -- plain status
+  "^[MTADRCU?][0-9]*\t.", -- diff --name-status
+  "^[MTADRCU][0-9]*$", -- the same with -z
+  "^:[0-7]+ [0-7]+ ", -- diff --raw
+  "^[-0-9]+\t[-0-9]+\t", -- diff --numstat
+}
+
+---No rule covers a line that has git's status letters before its path, so all of it would pass for work.
+---@param root string
+---@param paths string[]
+---@return mjchanged.Warning?
+local function find_status_line(root, paths)
+  for _, path in ipairs(paths) do
+    local line = path:gsub("\27%[[0-9;]*m", "")
+    if text.matches_any(line, STATUS_FORMS) and not internal.files.kind(root .. "/" .. line) then
+      local message = "the input line %s looks like git's status output, not a path, so it is not filtered: "
+        .. "use 'git diff --name-only', or 'mjchanged list --name-status'"
+      return { message = message:format(quoting.always(line:sub(1, 200))) }
+    end
+  end
+  return nil
+end
 
 ---@param line string
 ---@param nul boolean?
@@ -61,7 +93,7 @@ end
 
 ---@param nul boolean? Paths end in NUL, and are not quoted.
 ---@param take fun(paths: string[], plain: boolean)
-return function(nul, take)
+local function each_batch(nul, take)
   local terminator = nul and "\0" or "\n"
   local pending = {} ---@type string[] The start of a line.
   local raw = read_chunk()
@@ -87,4 +119,17 @@ return function(nul, take)
     failure.raise("usage", "standard input ends in a newline, not a NUL: leave out -z for paths on lines")
   end
   take(paths_of(last .. terminator, nul))
+end
+
+---@param root string
+---@param nul boolean?
+---@param take fun(paths: string[], plain: boolean)
+---@return mjchanged.Warning? warning
+return function(root, nul, take)
+  local first = {} ---@type string[]
+  each_batch(nul, function(paths, plain)
+    lists.append(first, lists.slice(paths, 1, LINES_TO_EXAMINE - #first))
+    take(paths, plain)
+  end)
+  return find_status_line(root, first)
 end

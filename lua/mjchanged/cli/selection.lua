@@ -1,9 +1,25 @@
 --- The options by which `list` and `diff` choose changes.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local options = require("mjchanged.cli.options")
+local typed_path = require("mjchanged.cli.typed_path")
 
 local selection = {}
+
+---@type table<mjchanged.Status, string>
+selection.LETTERS = {
+  added = "A",
+  modified = "M",
+  deleted = "D",
+  renamed = "R",
+  typechange = "T",
+  conflicted = "U",
+  untracked = "?",
+}
+
+-- git has these too. No change here has one, but filters such as ACMR are too common to refuse.
+local UNUSED_LETTERS = "CXBcxb"
 
 ---@param parser argparse.Parser
 function selection.add_options(parser)
@@ -48,13 +64,66 @@ local function warn_of_replaced_files(ws, args, result)
   end
 end
 
+---@param letters string
+---@return table<mjchanged.Status, boolean> wanted
+local function read_filter(letters)
+  local unknown = letters:gsub("[" .. UNUSED_LETTERS .. "]", ""):match("[^AMDRTU?amdrtu][\x80-\xbf]*") ---@type string?
+  if not unknown and not letters:find("[AMDRTU?]") then
+    unknown = letters:match("[A-Z]") -- an unused letter alone would select nothing
+  end
+  if unknown then
+    failure.raise("usage", "--diff-filter: no status has the letter '%s'; use A M D R T U ?", unknown)
+  end
+  local wanted = {} ---@type table<mjchanged.Status, boolean>
+  for status, letter in pairs(selection.LETTERS) do
+    local is_taken = not letters:find("[A-Z?]") or letters:find(letter, 1, true) ~= nil
+    wanted[status] = is_taken and (letter == "?" or not letters:find(letter:lower(), 1, true))
+  end
+  return wanted
+end
+
+---@param result mjchanged.Result
+---@param prefix string
+---@return table<string, boolean> names Each changed path, and each directory above one.
+local function names_in(result, prefix)
+  local names = {} ---@type table<string, boolean>
+  for _, list in ipairs { result.changes, result.excluded } do
+    for _, entry in ipairs(list) do
+      local path = prefix .. entry.path .. "/"
+      for stop in path:gmatch("()/") do
+        names[path:sub(1, stop - 1)] = true
+      end
+    end
+  end
+  return names
+end
+
+---A plain word before "--" that names no path is more likely a slip or a revision, and an empty list
+---would be a wrong answer to either.
+---@param ws mjchanged.Workspace
+---@param args mjchanged.Arguments
+---@param result mjchanged.Result
+local function refuse_bare_words(ws, args, result)
+  local changed ---@type table<string, boolean>?
+  for i = 1, #args.paths - #args.after_dashes do
+    local word = args.paths[i] ---@type string
+    local path = not (word:find("^:") or word:find("[*?[\\]")) and typed_path.from_root(ws, args, word)
+    if path and not internal.files.kind(ws:root() .. "/" .. path) then
+      changed = changed or names_in(result, args.relative and ws:prefix() or "")
+      if not changed[path] then
+        failure.raise("usage", "too many arguments: '%s' is no path here (a revision goes after --since)", word)
+      end
+    end
+  end
+end
+
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
 ---@param files_only boolean?
 ---@return mjchanged.Result
 local function changed(ws, args, files_only)
   check_combination(args)
-  local wanted = args.diff_filter and require("mjchanged.cli.changes.statuses").read_filter(args.diff_filter)
+  local wanted = args.diff_filter and read_filter(args.diff_filter)
   local has_bare_paths = #args.paths > #args.after_dashes
   local result, message, code = ws:changed {
     since = args.since,
@@ -70,13 +139,16 @@ local function changed(ws, args, files_only)
   }
   result = failure.check(result, message, code == "invalid" and "usage" or code)
   if has_bare_paths then
-    require("mjchanged.cli.changes.bare_paths")(ws, args, result)
+    refuse_bare_words(ws, args, result)
   end
   if wanted then
     if wanted.untracked and not wanted.deleted and result.dirty and (args.untracked or "normal") == "normal" then
       warn_of_replaced_files(ws, args, result)
     end
-    require("mjchanged.cli.changes.statuses").keep_only(result, wanted)
+    result.changes = lists.filter(result.changes, function(change)
+      return wanted[change.status]
+    end)
+    result.files = lists.pluck(result.changes, "path")
   end
   return result
 end
@@ -96,7 +168,7 @@ local function with_range(ws, args)
     since = from == "" and "HEAD" or from,
     to = to == "" and "HEAD" or to,
     direct = dots == "..",
-    paths = table.move(args.paths, 2, #args.paths, 1, {}),
+    paths = lists.slice(args.paths, 2),
   }, { __index = args })
 end
 

@@ -1,2 +1,0 @@
---- mjchanged checkpoint
-return require("mjchanged.cli.records.writing").command("checkpoint", 'mjchanged checkpoint -m "half done"')
