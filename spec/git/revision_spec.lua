@@ -57,7 +57,7 @@ describe("a revision", function()
     local revisions = words([[HEAD @ main heads/main refs/heads/main wip@ base heads/base config both cafe v1 nested
       o o/main far/x FETCH_HEAD ORIG_HEAD refs/worktree/w v1^{} nested^{tag} v1^{commit}~ @^{object} @~^2 @^0
       @{0} @{1} main@{2}~ HEAD@{1} @@{2} @{-1} @{-2} @{u} HEAD@{upstream}^ @@{u} side@{u} both@{u}]])
-    for _, id in ipairs { head, head:upper(), head:sub(1, 7), "v1-3-g" .. head:sub(1, 9), "name-g" .. head } do
+    for _, id in ipairs { head, head:upper(), head:sub(1, 7), "v1-3-g" .. head:sub(1, 9), "v1-3-g" .. head } do
       revisions[#revisions + 1] = id
     end
     assert.equal(#revisions, agree(repo, revisions, true))
@@ -86,12 +86,12 @@ describe("a revision", function()
   it("of another form is left to git", function()
     local revisions =
       words([[:/second HEAD^{/first} HEAD@{now} HEAD@{1979-02-26} main@{junk} @{U} @{push} @{-2}@{u} @{99} v1@{1}
-      @{-99} cafe@{u} main-worktree/HEAD]])
+      @{-99} cafe@{u} main-worktree/HEAD name-g]] .. repo:head():sub(1, 9))
     local opened <close> = assert(mj.open(repo.root, { backend = "native" }))
     for _, revision in ipairs(revisions) do
       assert.equal("unsupported", resolve(opened, revision), revision)
     end
-    assert.is_true(agree(repo, revisions) >= 6)
+    assert.is_true(agree(repo, revisions) >= 7)
   end)
 
   it("that names nothing is a bad revision even with no git to ask", function()

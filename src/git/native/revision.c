@@ -157,16 +157,24 @@ static mj_status find_rare(mj_id *out, resolver *r, mj_str start) {
   return out->hex[0] ? MJ_OK : for_git(r);
 }
 
-/* `git describe` prints TAG-COUNT-gID. Which of those git takes depends on its version. */
+/* Takes from the end of `text` the bytes that are in `set`. */
+static mj_str take_last(mj_str *text, const char *set) {
+  mj_str whole = *text;
+  while (text->len && mj_is_one_of(text->ptr[text->len - 1], set))
+    text->len--;
+  return mj_str_skip(whole, text->len);
+}
+
+/* `git describe` prints TAG-COUNT-gID. Versions of git differ on what is only like that. */
 static mj_status find_described(mj_id *out, resolver *r, mj_str name) {
-  size_t at = name.len;
-  while (at && mj_is_one_of(name.ptr[at - 1], MJ_HEX_DIGITS))
-    at--;
-  mj_str digits = mj_str_skip(name, at);
-  if (!mj_str_ends(mj_str_first(name, at), MJ_STR("-g")))
+  mj_str digits = take_last(&name, MJ_HEX_DIGITS);
+  if (!mj_str_ends(name, MJ_STR("-g")))
     return not_understood(r);
-  if (!mj_fallback_is_possible(r->repo) && !mj_native_read_id(out, digits) &&
-      is_abbreviation(digits))
+  name.len -= strlen("-g");
+  bool has_count = take_last(&name, "0123456789").len && mj_str_ends(name, MJ_STR("-"));
+  if (!has_count || mj_fallback_is_possible(r->repo))
+    return for_git(r);
+  if (!mj_native_read_id(out, digits) && is_abbreviation(digits))
     MJ_TRY(mj_libgit2_expand(out, r->repo, digits));
   return out->hex[0] ? MJ_OK : for_git(r);
 }
