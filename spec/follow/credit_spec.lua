@@ -67,6 +67,81 @@ for _, backend in ipairs { "native", "command" } do
       assert.equal("", one:finish())
     end)
 
+    it("names its own work that it stashes", function()
+      one:edit("a")
+      one:run("git stash -q")
+      assert.equal("a", one:finish())
+    end)
+
+    it("does not name an ignored file that a checkout shows for a while", function()
+      repo:write({ [".gitignore"] = ".env\n" }):commit():write { ".env" }
+      two:send("start")
+      one:send("end")
+      two:send("end")
+      one:send("start")
+      one:run("git checkout -q HEAD~")
+      one:run("git checkout -q main")
+      assert.equal("", one:finish())
+    end)
+
+    it("leaves to another session's shell what an edit that is refused names", function()
+      one:begin { "a" }
+      two:run("echo 1 >>a")
+      assert.same({ "a?", "" }, { two:finish(), one:finish() })
+    end)
+
+    it("leaves that to it too where the edit is approved later, and keeps its own", function()
+      local finish = one:begin { "a" }
+      two:run("echo theirs >>a")
+      repo:sh("sed -i 1iown a")
+      finish()
+      local found = repo:workspace():blame { path = "a" }
+      assert.same({ "one", "two" }, { found.sessions[1].worker, found.sessions[2].worker })
+      assert.same({ nil, true }, { found.hunks[1].uncertain, found.hunks[3].uncertain })
+    end)
+
+    it(
+      "does not name what changed while its call waited for approval, but names a directory that it moves in",
+      function()
+        repo:write { ["../outside-" .. backend .. "/old"] = "old\n" }
+        local clock = require("mjchanged")._internal.system
+        local microseconds = clock.microseconds
+        Agent.later(2, function()
+          one:send("before", { call = "slow" })
+        end)
+        repo:sh(("mv ../outside-%s in"):format(backend))
+        clock.microseconds = function()
+          return microseconds() + 10 * 1000000
+        end
+        finally(function()
+          clock.microseconds = microseconds
+        end)
+        one:send("after", { call = "slow", duration = 1 })
+        for path, duration in pairs { a = 1, b = 9 } do
+          one:send("before", { call = path })
+          repo:write { path }
+          one:send("after", { call = path, duration = duration })
+        end
+        assert.equal("b in/old", one:finish())
+      end
+    )
+
+    it("names the path that an edit turns out to have changed", function()
+      one:send("before", { paths = { "x" } })
+      repo:write { "a" }
+      one:send("after", { paths = { "x" }, edited = { "a" } })
+      assert.equal("a", one:finish())
+    end)
+
+    it("goes on past a provisional end only while a call of that turn is in the background", function()
+      one:begin(nil, true)()
+      one:send("end", { provisional = true })
+      repo:write { "a" }
+      one:send("prompt")
+      one:send("end", { provisional = true })
+      assert.equal("a?", one:named())
+    end)
+
     it("names what is below a directory that an edit names, and takes an empty list for none", function()
       local finish = one:begin { "new/" }
       repo:write { "new/deep/file", "newer" }
@@ -112,8 +187,10 @@ for _, backend in ipairs { "native", "command" } do
     end)
 
     it("sees an edit that keeps the size and the time", function()
-      repo:write({ a = "first\n" }):sh("sleep 0.05")
-      one:send("prompt")
+      repo:write { a = "first\n" }
+      repeat -- until a look trusts the file's times
+        one:send("prompt")
+      until repo:read(".git/mjchanged/journal/main.look"):find('"stamps":{"a"', 1, true)
       one:run("touch -r a .git/time; echo other >a; touch -r .git/time a")
       assert.equal("a", one:finish())
     end)

@@ -28,6 +28,16 @@ describe("the journal", function()
     end
   end
 
+  for setting, modes in pairs { group = "2770 660", all = "2775 664", ["0640"] = "2750 640", ["false"] = "700 600" } do
+    it("follows core.sharedRepository=" .. setting, function()
+      local event = 'echo \'{"session_id":"k","hook_event_name":"%s"}\' | mjchanged hook --agent codex; '
+      repo:sh("rm -r .git/mjchanged; git config core.sharedRepository " .. setting)
+      repo:sh("umask 077; " .. event:format("PreToolUse") .. "echo 1 >>a; " .. event:format("SessionEnd"))
+      local found = repo:sh("for type in d f; do find .git/mjchanged -type $type -printf '%m\\n' | sort -u; done")
+      assert.equal(modes, table.concat(shell.split(found, "\n"), " "))
+    end)
+  end
+
   it("leaves a session of a later version alone, and goes on with the others", function()
     local later = "mjchanged-journal/3 anything\n"
     repo:write { [JOURNAL .. "one.session"] = later }

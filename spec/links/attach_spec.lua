@@ -121,6 +121,16 @@ for _, backend in ipairs { "native", "command" } do
       assert.same({ "a | b", true }, { agent:finish(), is_linked("HEAD") })
     end)
 
+    it("writes a record that follows the umask, and that a sparse checkout does not hide", function()
+      ended_after("a")
+      repo:sh("umask 027; git commit -qam a")
+      assert.equal("640\n", repo:sh("stat -c %a " .. records.SESSIONS .. "/*"))
+      repo:sh("git sparse-checkout set lib; test ! -e .ai")
+      agent.backend = "auto" -- the native one leaves a sparse checkout to git
+      assert.same({ "a", true }, { agent:named(), is_linked("HEAD") })
+      assert.equal("one", repo:json("show " .. agent:records()[1].path).worker)
+    end)
+
     it("works from a subdirectory", function()
       ended_after("a")
       repo:sh("git add a; cd gen; " .. ATTACH .. "; git commit -qnm a")

@@ -17,6 +17,24 @@ function Agent.repository()
   return repo
 end
 
+-- The same, but the lines of a, b and c are all different, and git's hook runs `attach`. A warning fails the commit.
+function Agent.hooked_repository(backend)
+  local repo = Agent.repository()
+  repo.upstream:sh('for f in a b c; do seq -f "$f %g" 20 >$f; done; git commit -qam lines')
+  repo:write { [".git/hooks/pre-commit"] = ("#!/bin/sh\n! mjchanged -q --backend %s attach 2>&1 | grep .\n"):format(backend or "auto") }
+  repo:sh("chmod +x .git/hooks/pre-commit; git pull -q")
+  return repo
+end
+
+-- A fresh clone, after the upstream has squashed this branch's commits into its own.
+function Agent.squashed(repo)
+  repo:sh("git push -q origin +HEAD:refs/heads/request")
+  repo.upstream:sh("git merge -q --squash request; git commit -qm squashed; git branch -qD request")
+  local clone = Repo.at(shell.directory())
+  clone:sh(("git clone -q --no-local %s ."):format(repo.upstream.root))
+  return clone
+end
+
 -- Its key is its worker's name too. It sends no event yet.
 function Agent.new(repo, key, backend)
   return setmetatable({ repo = repo, key = key, backend = backend, cwd = repo.root, calls = 0 }, Agent)
@@ -61,6 +79,27 @@ function Agent:edit(path)
   local finish = self:begin { path }
   shell.must(("echo %s %d >>%s"):format(self.key, self.calls, shell.quote(path)), { cwd = self.cwd })
   return finish()
+end
+
+-- An edit tool puts lines into a file, after the line of that number.
+function Agent:type(path, after, ...)
+  local finish = self:begin { path }
+  Agent.insert(self.cwd .. "/" .. path, after, ...)
+  return finish()
+end
+
+function Agent.insert(file, after, ...)
+  local lines = {}
+  for line in io.lines(file) do
+    lines[#lines + 1] = line
+  end
+  table.insert(lines, math.min(after, #lines) + 1, table.concat({ ... }, "\n"))
+  shell.write(file, table.concat(lines, "\n") .. "\n")
+end
+
+-- Ends a turn with a closing message.
+function Agent:say(note)
+  return self:send("idle", { note = note })
 end
 
 -- Oldest first.

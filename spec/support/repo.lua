@@ -29,6 +29,12 @@ function Repo:sh(script, options)
   return shell.must(script, options)
 end
 
+-- The same, but it gives the repository, for a chain of steps.
+function Repo:run(script)
+  self:sh(script)
+  return self
+end
+
 -- Takes paths with their content, and bare paths, whose content is then new each time.
 function Repo:write(files)
   for key, value in pairs(files) do

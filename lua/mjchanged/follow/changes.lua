@@ -218,14 +218,19 @@ function Finder:find_renames(versions, held)
   local added = lists.filter(versions, function(version)
     return version.prints and #version.origins == 1 and version.origins[1] == ""
   end)
+  if not added[1] then
+    return
+  end
   local gone, sources, count = {}, {}, 0 ---@type table<string, string>, table<string, mjchanged.NewVersion>, integer
-  for path, holding in pairs(added[1] and held or {}) do
-    if holding == "" and count < MOST_FILES then
-      local origins = lists.filter(self:origins(path), function(origin)
-        return origin ~= ""
-      end)
-      gone[path] = origins[1] and Finder.prints_of(self.journal, self.tree, path, origins[1])
-      sources[path], count = { path = path, origins = origins }, count + 1
+  for _, paths in ipairs { held, self.last.held } do -- git may never have had the old name
+    for path in pairs(paths) do
+      if count < MOST_FILES and (held[path] or internal.files.kind(self.snapshot:absolute(path)) or "") == "" then
+        local origins = lists.filter(self:origins(path), function(origin)
+          return origin ~= ""
+        end)
+        gone[path] = origins[1] and Finder.prints_of(self.journal, self.tree, path, origins[1])
+        sources[path], count = { path = path, origins = origins }, count + 1
+      end
     end
   end
   local likest = prints.likest(gone)

@@ -40,7 +40,7 @@ local function find_kept(step, staged)
     return step.edited[path]
   end)
   for path, change in pairs(step.paths) do
-    if staged[path] == change.before or (step.stashed or {})[path] then
+    if staged[path] == change.before or step.stashed[path] then
       kept[#kept + 1] = path
     end
   end
@@ -229,7 +229,7 @@ function look.at_index(journal, staged)
   now.stashes = stashes.list(snapshot)
   local finder = Finder.new(journal, snapshot, last.state, mark, now)
   finder:take(staged)
-  local step = { paths = {}, others = {}, commits = {}, is_exact = true }
+  local step = { paths = {}, others = {}, commits = {}, stashed = {}, is_exact = true }
   for path, changes in pairs(finder.found) do
     now.seen[path] = staged[path] or commits.holding(snapshot, now.head, path)
     if changes[1] then

@@ -3,7 +3,6 @@ local credit = require("mjchanged.follow.credit")
 local failure = require("mjchanged.util.failure")
 local left = require("mjchanged.records.left")
 local look = require("mjchanged.follow.look")
-local text = require("mjchanged.util.text")
 local tree_state = require("mjchanged.follow.tree_state")
 local work = require("mjchanged.work.rule")
 
@@ -176,7 +175,7 @@ return function(journal, session)
         is_listed[commit.id], done.commits[#done.commits + 1] = true, commit.id
       end
     end
-    local note = entry.handover and text.trim(entry.handover)
+    local note = entry.handover and entry.handover:match("^.*[^ \t\n]")
     if note and note ~= (done.notes[#done.notes] or {}).text then
       table.insert(done.notes, { id = entry.id, first = entry.turn, text = note })
     end

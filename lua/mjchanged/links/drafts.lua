@@ -134,7 +134,7 @@ function Drafts:take(drafts, commit, by_path)
       listed.after, listed.by_hand = sides.after, listed.by_hand or change.by_hand
       listed.is_certain = listed.is_certain or (how == "surely" and not change.uncertain)
       draft.paths[path], draft.held[change.id], own[draft] = listed, path, own[draft] or {}
-      own[draft][change.id], change.needs_lines = change, true
+      own[draft][change.id], change.needs_lines, change.is_reworked = change, true, how == "reworked"
     end
     for draft, changes in pairs(own) do
       lists.append(draft.paths[path].runs, runs_of(file, changes))
@@ -147,26 +147,25 @@ function Drafts:take(drafts, commit, by_path)
   return added
 end
 
----The commit in the history that a logged one is, or has become by a rebase, an amend or a squash.
+---The commits in a history that a logged one is, or may have become by a rebase, an amend or a squash.
 ---@param snapshot mjchanged.Snapshot
 ---@param entry mjchanged.TreeEntry
 ---@param tip string
----@return string?
-local function find_commit(snapshot, entry, tip)
+---@return string[]
+local function find_commits(snapshot, entry, tip)
   local git, made = snapshot.git, entry.commit --[[@as string]]
   if commits.has(snapshot, tip, made) then
-    return made
+    return { made }
   end
   local written, since = history.commit_time(git, made, true), failure.check(history.between(git, made, tip))
   local path = entry.paths[1]
-  for i = #since, path and math.max(#since - MOST_REWRITTEN, 1) or #since + 1, -1 do
-    local side = history.side(git, since[i], path)
-    local is_alike = history.commit_time(git, since[i], true) == written or side == history.side(git, made, path)
-    if is_alike and side ~= history.side(git, commits.parents(snapshot, since[i])[1], path) then
-      return since[i]
-    end
-  end
-  return nil
+  return lists.filter(table.move(since, math.max(#since - MOST_REWRITTEN, 1), #since, 1, {}), function(other)
+    local side = history.side(git, other, path)
+    return history.commit_time(git, other, true) == written
+      or (
+        side == history.side(git, made, path) and side ~= history.side(git, commits.parents(snapshot, other)[1], path)
+      )
+  end)
 end
 
 ---The changes that a commit may hold: the older ones, less those that it has a record for.
@@ -215,30 +214,31 @@ end
 ---@return boolean is_due Whether a record is due for it, or may be on another branch.
 function Drafts:take_made(drafts, entry, tree, tips)
   local snapshot = self.journal.snapshot
-  local has_changes = self:has_older_changes(entry)
-  local id ---@type string?
-  for _, tip in ipairs(has_changes and tips or {}) do
-    id = id or find_commit(snapshot, entry, tip)
+  if not self:has_older_changes(entry) then
+    return false
   end
-  if not id then
-    return has_changes and os.time() - self.journal.time_of(entry.id) < SOUGHT_FOR
+  local found = {} ---@type string[]
+  for _, tip in ipairs(tips) do
+    found = found[1] and found or find_commits(snapshot, entry, tip)
   end
-  local commit = { sides = {}, tree = id == entry.commit and tree or nil, id = entry.id } ---@type mjchanged.Proposed
-  for _, change in ipairs(ranges.changes_of(snapshot, id)) do
-    commit.sides[change.path] = { before = change.before or "", after = change.after or "" }
-  end
-  ---@param path string
-  ---@return boolean
-  function commit.is_gone(path)
-    return not history.side(snapshot.git, id, path)
-  end
-  local added = self:take(drafts, commit, self:older_than(entry, commit.sides))
-  for draft in pairs(added) do
+  local is_due = found[1] ~= entry.commit and os.time() - self.journal.time_of(entry.id) < SOUGHT_FOR
+  for _, id in ipairs(found) do
+    local commit = { sides = {}, tree = id == entry.commit and tree or nil, id = entry.id } ---@type mjchanged.Proposed
+    for _, change in ipairs(ranges.changes_of(snapshot, id)) do
+      commit.sides[change.path] = { before = change.before or "", after = change.after or "" }
+    end
+    ---@param path string
+    ---@return boolean
+    function commit.is_gone(path)
+      return not history.side(snapshot.git, id, path)
+    end
     local named =
       { id = id, author_time = failure.check(history.commit_time(snapshot.git, id, true)), entry = entry.id }
-    draft.named = lists.append(draft.named or {}, { named })
+    for draft in pairs(self:take(drafts, commit, self:older_than(entry, commit.sides))) do
+      draft.named, is_due = lists.append(draft.named or {}, { named }), true
+    end
   end
-  return next(added) ~= nil
+  return is_due
 end
 
 ---Adds the late records of the commits in a history that ran no hook.
@@ -306,7 +306,7 @@ function Drafts:done_by(draft, tree, last)
     local is_left_out = not is_plain
       and held.left_out(snapshot, path, after, prints.of_holding(snapshot, after), seen or nil)
     for _, change in ipairs(changes) do
-      local is_whole_held = draft.held[change.id] and (change.lines or "") == ""
+      local is_whole_held = draft.held[change.id] and (change.is_reworked or (change.lines or "") == "")
       local is_from_here = draft.held[change.id] or change.tree == tree or draft.named
       if is_whole_held or (is_from_here and not (is_left_out and is_left_out(change))) then
         done[#done + 1] = change.id

@@ -12,6 +12,7 @@ local held = {}
 ---@class mjchanged.Candidate: mjchanged.OwnChange
 ---@field account mjchanged.Account? Absent from one that only keeps others from its lines: a person's, or one that is published.
 ---@field needs_lines boolean? Only its own lines can show that a commit holds it. It was thrown away, or a record has had it.
+---@field is_reworked boolean? A commit holds it, but none of its lines.
 
 ---A commit that has been made, or is about to be.
 ---@class mjchanged.Proposed

@@ -33,10 +33,21 @@ local function numbered(files, hand_edited)
   return lists.append(lists.append({}, files), hand_edited)
 end
 
+-- Prettier would rewrite a note that is more than plain prose, and so fail a check of the repository.
+local AS_IT_IS = { "<!-- prettier-ignore-start -->\n\n", "\n<!-- prettier-ignore-end -->\n" }
+local MARKUP = { "[*_`|<[\\&~\t]", "  ", "\n\n\n", "^[^A-Za-z]", "\n[^A-Za-z\n]" }
+
+---@param notes mjchanged.RecordedNote[]
+---@return string
+local function joined(notes)
+  return notes[1] and table.concat(lists.pluck(notes, "text"), "\n\n") .. "\n" or ""
+end
+
 ---@param notes mjchanged.RecordedNote[]
 ---@return string
 function followed.body(notes)
-  return notes[1] and table.concat(lists.pluck(notes, "text"), "\n\n") .. "\n" or ""
+  local body = joined(notes)
+  return text.matches_any(body, MARKUP) and AS_IT_IS[1] .. body .. AS_IT_IS[2] or body
 end
 
 ---@param run mjchanged.RecordedRun
@@ -99,10 +110,10 @@ local function read_notes(body, comments, paths)
     end
     notes[i] = { text = table.concat(lines, "\n"), paths = about }
   end
-  if followed.body(notes) == body then
+  if joined(notes) == body then
     return notes
   end
-  return body:find("[^ \t\n]") and { { text = text.trim(body), paths = paths } } or {}
+  return body:find("[^ \t\n]") and { { text = body:match("^.*[^ \t\n]"), paths = paths } } or {}
 end
 
 ---@param record mjchanged.Record It gets the fields of a followed session's.
@@ -111,6 +122,9 @@ function followed.read(record, said)
   record.followed, record.waiting, record.left, record.prints = true, false, said.left, said.lines
   record.conversation, record.model = text.given(said.conversation), text.given(said.model)
   record.uncertain, record.hand_edited, record.explains = said.uncertain or {}, said.hand_edited or {}, said.explains
+  if text.starts(record.body, AS_IT_IS[1]) and record.body:sub(-#AS_IT_IS[2]) == AS_IT_IS[2] then
+    record.body = record.body:sub(#AS_IT_IS[1] + 1, -#AS_IT_IS[2] - 1)
+  end
   local paths = said.hand_edited and numbered(record.changed_files, said.hand_edited) or record.changed_files
   record.notes = read_notes(record.body, said.note or {}, paths)
   record.named = said.commit
@@ -118,6 +132,14 @@ function followed.read(record, said)
       local id, seconds = comment:match("^(%x+) (%d+)$") ---@type string?, string?
       return { id = id or "", author_time = math.tointeger(seconds) or -1 }
     end)
+end
+
+local RUN = "^([1-9]%d?%d?%d?%d?%d?%d?)([:?])(....)([A-Za-z0-9_-]+)(....)$"
+
+---@param print string
+---@return boolean
+local function is_neighbour(print)
+  return print == "...." or not print:find("[^A-Za-z0-9_-]")
 end
 
 ---A record's runs, by path. It is false where its fingerprints are broken.
@@ -133,11 +155,11 @@ followed.runs = once(function(record)
     end
     by_path[path] = by_path[path] or {}
     for word in words:gmatch("[^ ]+") do
-      local at, mark, all = word:match("^([1-9]%d?%d?%d?%d?%d?%d?)([:?])([A-Za-z0-9_.-]+)$") ---@type string?, string, string
-      if not at or #all % 4 ~= 0 or #all < 12 then
+      local at, mark, before, lines, after = word:match(RUN) ---@type string?, string, string, string, string
+      if not at or #lines % 4 ~= 0 or not (is_neighbour(before) and is_neighbour(after)) then
         return false
       end
-      local run = { at = tonumber(at, 10), before = all:sub(1, 4), lines = all:sub(5, -5), after = all:sub(-4) }
+      local run = { at = tonumber(at, 10), before = before, lines = lines, after = after }
       run.uncertain = mark == "?" or nil
       table.insert(by_path[path], run)
     end
