@@ -12,6 +12,16 @@ zpty -w typed "$LINE"$'\t; exit'
 zpty -r typed >/dev/null
 cat word]]
 
+local function in_zsh(line, directory)
+  local options = { cwd = directory, env = { LINE = line, TERM = "xterm" } }
+  return shell.must(shell.join { "timeout", "60", "zsh", "-fc", ZSH }, options)
+end
+
+local function in_fish(line, directory)
+  local script = [[fish --no-config -c 'mjchanged completion fish | source; complete -C $LINE' | cut -f 1]]
+  return shell.must(script, { cwd = directory, env = { LINE = line } })
+end
+
 describe("zsh", function()
   setup(function()
     shell.must("mjchanged completion zsh >~/_mjchanged")
@@ -19,17 +29,25 @@ describe("zsh", function()
 
   for line, word in pairs(completions) do
     it("completes " .. line, function()
-      local options = { cwd = shell.directory(), env = { LINE = line, TERM = "xterm" } }
-      assert.equal(word .. "\n", shell.must(shell.join { "timeout", "60", "zsh", "-fc", ZSH }, options))
+      assert.equal(word .. "\n", in_zsh(line, shell.directory()))
     end)
   end
+end)
+
+describe("zsh and fish", function()
+  it("complete blame, and its path", function()
+    local directory = shell.directory()
+    shell.must("mjchanged completion zsh >~/_mjchanged; touch cart.c", { cwd = directory })
+    for line, word in pairs { ["mjchanged bl"] = "blame", ["mjchanged blame -L 1,2 HEAD ca"] = "cart.c" } do
+      assert.same({ word .. "\n", word .. "\n" }, { in_zsh(line, directory), in_fish(line, directory) })
+    end
+  end)
 end)
 
 describe("fish", function()
   for line, word in pairs(completions) do
     it("completes " .. line, function()
-      local script = [[fish --no-config -c 'mjchanged completion fish | source; complete -C $LINE' | cut -f 1]]
-      assert.equal(word .. "\n", shell.must(script, { cwd = shell.directory(), env = { LINE = line } }))
+      assert.equal(word .. "\n", in_fish(line, shell.directory()))
     end)
   end
 end)

@@ -65,7 +65,7 @@ local function assigned(text, from, name, operator)
   end
   local quote, first = text:match("^[bru]?(\\?[\"'])()", from) ---@type string?, integer?
   local stop = quote and text:match("[^\\]()" .. quote, first - 1) ---@type integer?
-  if stop and not text:sub(first, stop):find("\n") then
+  if first and stop and not text:sub(first, stop):find("\n") then
     return first, stop, stop - first >= SHORTEST
   end
   first = first or text:match("^`?()", from)
@@ -140,7 +140,7 @@ end
 ---@param name string
 ---@return string
 local function shorten(text, directory, name)
-  local literal = (directory:match("^/.*[^/]") or ""):gsub("[$%%()*+.?[%]^-]", "%%%0")
+  local literal = (directory:match("^/.*[^/]") or ""):gsub("[$%%()*+.?[%]^-]", "%%%0") ---@type string
   return literal == "" and text
     or text:gsub("()" .. literal .. "()(/?)", function(at, stop, slash)
       local before = text:sub(math.max(1, at - 7), at - 1)

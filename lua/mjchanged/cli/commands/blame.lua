@@ -55,7 +55,7 @@ local function add_notes(blame, parts)
       -- A CI runner takes a line that starts with "::" for a command, however far it is indented.
       local shown = marks[note] or reading.body("\n" .. note):gsub("(\n[^\n!-~]*)%f[:]::", "%1\\072:"):sub(2)
       parts[#parts + 1] = shown:gsub("[^\n]+", "    %0") .. "\n"
-      marks[note] = marks[note] or "The same note as " .. mark .. "."
+      marks[note] = marks[note] or ("The same note as %s."):format(mark)
     end
   end
 end
