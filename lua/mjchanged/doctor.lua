@@ -70,12 +70,8 @@ local function report_for(check, findings)
   for _, level in ipairs(LEVELS) do
     report[level] = function(remark)
       local finding = finding_of(check.name, level, remark)
-      bytes = bytes
-        + BYTES_FOR_A_FINDING
-        + #finding.subject
-        + #finding.message
-        + #finding.remedy
-        + #(finding.file or "")
+      local words = #finding.subject + #finding.message + #finding.remedy + #(finding.file or "")
+      bytes = bytes + BYTES_FOR_A_FINDING + words
       if check.file and bytes > limits.finding_bytes then
         error(("past the limit of %d MiB of findings"):format(limits.finding_bytes >> 20), 0)
       end
@@ -99,11 +95,10 @@ end
 ---@return mjchanged.Diagnosis
 return function(call)
   local snapshot = call.snapshot
-  local since = call.options.since ---@type string?
+  local since, deployed = call.options.since, call.options.deployed ---@type string?, string?
   local find_changed = once(function()
     return snapshot:changed { for_record = true, since = since }
   end)
-  local deployed = call.options.deployed ---@type string?
   if deployed and not time.parse(deployed) then
     failure.raise("invalid", "'%s' is not a time such as 2026-09-10T10:39:31Z", deployed)
   end

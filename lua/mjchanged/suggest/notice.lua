@@ -20,7 +20,7 @@ local LONGEST_SUBJECT = 30
 ---@return integer? after
 local function comment_at(head, at, styles)
   for _, style in ipairs(styles) do
-    local open, close = style[1], style[2]
+    local open, close = style[1], style[2] or "\n"
     if head:sub(at, at + #open - 1) == open then
       local first, last = head:find(close, at + #open, true)
       return head:sub(at + #open, (first or 0) - 1), (last or #head) + 1

@@ -119,35 +119,16 @@ signs.affixes = {
 
 ---How comments are written.
 signs.comments = {
-  -- What ends a comment, by what starts it. Where one start begins with another, the longer is first.
+  -- What starts a comment, and what ends it if that is not the line's end. The first that fits is taken.
+  -- stylua: ignore
   code = {
-    { "//", "\n" },
-    { "#", "\n" },
-    { "/*", "*/" },
-    { "<!--", "-->" },
-    { '"""', '"""' },
-    { "'''", "'''" },
-    { 'r"""', '"""' },
-    { "{-", "-}" },
-    { "(*", "*)" },
-    { "--[[", "]]" },
-    { "<#", "#>" },
-    { "--", "\n" },
-    { ";", "\n" },
-    { "%", "\n" },
-    { "' ", "\n" },
-    { "'-", "\n" },
-    { "! ", "\n" },
-    { '.\\"', "\n" },
-    { "@rem", "\n" },
-    { "REM ", "\n" },
-    { "rem ", "\n" },
-    { ":: ", "\n" },
-    { "dnl ", "\n" },
-    { "=begin", "\n=end" },
+    { "/*", "*/" }, { "<!--", "-->" }, { '"""', '"""' }, { "'''", "'''" }, { 'r"""', '"""' }, { "{-", "-}" },
+    { "(*", "*)" }, { "--[[", "]]" }, { "<#", "#>" }, { "=begin", "\n=end" },
+    { "//" }, { "#" }, { "--" }, { ";" }, { "%" }, { "' " }, { "'-" }, { "! " }, { '.\\"' }, { "@rem" }, { "REM " },
+    { "rem " }, { ":: " }, { "dnl " },
   },
   -- In prose, "#" starts a heading and "--" is a dash.
-  prose = { { "<!--", "-->" }, { "{/*", "*/}" }, { "[//]: # (", "\n" }, { "// ", "\n" }, { ".. ", "\n" } },
+  prose = { { "<!--", "-->" }, { "{/*", "*/}" }, { "[//]: # (" }, { "// " }, { ".. " } },
   prose_extensions = set("md markdown mdx mdc Rmd qmd rst adoc"),
   prose_names = set("README NOTES README.txt NOTES.txt"),
   -- The lines of code that may come before a notice.

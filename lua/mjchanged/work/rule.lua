@@ -194,11 +194,10 @@ end
 ---@param evidence mjchanged.Evidence
 ---@param paths table<string, mjchanged.Work>
 local function remove_revealed(evidence, paths)
+  local was, staged = evidence.before.held, evidence.now.staged
   local appeared = {} ---@type string[]
   for path, change in pairs(paths) do
-    if
-      change.before == "" and not (evidence.before.held[path] or evidence.now.staged[path] or evidence.trails[path])
-    then
+    if change.before == "" and not (was[path] or staged[path] or evidence.trails[path]) then
       appeared[#appeared + 1] = path
     end
   end
@@ -288,8 +287,8 @@ end
 ---@param now mjchanged.TreeState Just taken from this snapshot.
 ---@return mjchanged.Step
 function work.between(snapshot, before, now)
-  local no_moves = { moves = {}, is_whole = true, began = before.time, earlier = {} }
-  local evidence = { snapshot = snapshot, before = before, now = now, route = no_moves, trails = {}, made = {} }
+  local route = { moves = {}, is_whole = true, began = before.time, earlier = {} }
+  local evidence = { snapshot = snapshot, before = before, now = now, route = route, trails = {}, made = {} }
   if before.head ~= now.head or before.reflog ~= now.reflog or now.reflog == reflog.EMPTY then
     follow(evidence)
   end
