@@ -16,7 +16,7 @@ description = {
 
 supported_platforms = { "unix" }
 
-dependencies = { "lua >= 5.4, < 5.6", "argparse >= 0.7", "dkjson >= 2.5", "lua-cjson >= 2.1" }
+dependencies = { "lua >= 5.4, < 5.6", "argparse >= 0.7", "lua-cjson >= 2.1" }
 
 -- LuaRocks names a missing one by its key.
 external_dependencies = {

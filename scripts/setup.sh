@@ -66,7 +66,7 @@ need() {
 
 need_to_build() {
   need gcc libc6-dev make cmake pkg-config git lua5.4 liblua5.4-dev libyaml-dev libgit2-dev \
-    nettle-dev libutf8proc-dev zlib1g-dev lua-argparse lua-dkjson lua-cjson
+    nettle-dev libutf8proc-dev zlib1g-dev lua-argparse lua-cjson
 }
 
 # from_conda NAME VERSION [NAME=VERSION...]: installs packages from conda-forge in

@@ -26,7 +26,7 @@ return function(size)
     "`list`, 3000 files : `git status`",
     measure.process(ours),
     measure.process(theirs),
-    { goal = { 1.5, 1 }, rounds = 45 }
+    { goal = { 0.9 }, rounds = 45 }
   )
   local repo <close> = mj.open(root)
   measure.compare("`repo:changed()`, 3000 files : starting `git status`", function()
