@@ -8,7 +8,7 @@ local dkjson = require("dkjson")
 local programs = {}
 
 programs["claude-code"] = {
-  command = "claude --print work --allowedTools Bash,Edit,Read,Write,EnterWorktree,ExitWorktree",
+  command = "claude --print work --model claude-sonnet-4-5 --allowedTools Bash,Edit,Read,Write,EnterWorktree,ExitWorktree",
   setup = function(url)
     return { ANTHROPIC_BASE_URL = url, ANTHROPIC_API_KEY = "dummy", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC = "1" }, {}
   end,
