@@ -51,6 +51,7 @@ describe("init", function()
         expect.contains(dkjson.encode(settings.hooks[event]), "mjchanged hook --agent " .. agent.name .. " ")
       end
     end
+    expect.contains(out, "closing message will be committed")
     expect.contains(out, "- in Codex, trust this project, and approve the hooks in /hooks\n")
     expect.contains(out, "- commit .gitignore, .claude/settings.json, .codex/hooks.json, ")
     expect.lacks(out:match("%- commit .*"), "pre-commit")
@@ -109,7 +110,7 @@ describe("init", function()
     assert.same({ "13 --notes\n", true }, flags("--agent claude-code --agent codex --notes"))
     assert(repo:workspace():init { agents = { "codex" }, notes = false })
     assert.equal("6 --no-notes 7 --notes\n", flags("--agent claude-code --agent codex")[1])
-    repo:sh("mjchanged init --remove")
+    expect.lacks(repo:sh("mjchanged init --no-notes; mjchanged init --remove"), "will be committed")
     assert.same({ "13 --notes\n", true }, flags("--agent claude-code --agent codex"))
   end)
 

@@ -6,6 +6,10 @@ local quoting = require("mjchanged.util.quoting")
 
 local LEFT_ALONE = 15
 local DONE = { create = "created", change = "changed", remove = "removed", write = "wrote" }
+local NOTES = [[
+An agent's closing message will be committed when its turn changed files.
+To keep none, run: mjchanged init --no-notes
+]]
 
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
@@ -32,6 +36,9 @@ local function show(result, is_dry_run)
   end
   if not result.changes[1] and not result.refused[1] then
     output.write("nothing to change\n")
+  end
+  if result.notes and result.changes[1] then
+    output.write("\n", NOTES)
   end
   for _, refusal in ipairs(result.refused) do
     output.flush()
