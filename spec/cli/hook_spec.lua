@@ -159,7 +159,7 @@ describe("the hook", function()
       assert.equal("", session:send("end") .. session:send("end"))
 
       assert.same({ name .. ": a.c b.c" }, summary(repo))
-      repo:sh("git add a.c b.c; git commit -qm work")
+      repo:sh("git add a.c b.c made.c; git commit -qm work")
       local record = repo:json("log --commit HEAD")[1]
       assert.same({ "Done.\n", { "made.c" }, {} }, { record.body, record.hand_edited, record.uncertain or {} })
       assert.is_falsy(record.waiting)

@@ -10,8 +10,7 @@ local git_hook = {}
 
 git_hook.NOT_RUN = "git does not run `mjchanged attach` in this clone, so the agents' records reach no commit"
 
-local COMMAND = "command -v mjchanged >/dev/null && mjchanged attach || true"
-local LINE = COMMAND .. " # added by mjchanged init\n"
+local LINE = managers.COMMAND .. " # added by mjchanged init\n"
 local SHELLS = { "[/ ]a?sh%s", "[/ ][bd]ash%s", "[/ ][kz]sh%s" }
 
 ---@class mjchanged.GitHook
@@ -110,27 +109,23 @@ function git_hook.additions(hook)
     return {}
   end
   local manager, path = hook.manager, hook.file
-  local editor = manager and manager.keys and managers.editor(path)
-  ---@param old string
-  ---@return string
-  local function apply(old)
-    if editor and not internal.files.kind(path) then
-      failure.raise("refused", "%s writes git's hook, but this file of its settings is missing", manager.name)
-    elseif not manager and old ~= "" and not internal.files.is_executable(path) then
-      failure.raise("refused", "it is not executable, so git does not run it")
-    end
-    return editor and editor.add(old, manager, COMMAND) or with_line(path, old)
+  local edit = { path = path, reason = git_hook.NOT_RUN, lines = managers.COMMAND .. "\n" }
+  if manager and manager.keys then
+    edit.lines, edit.todo = managers.with_step(manager, path, ""), manager.todo
+  else
+    edit.is_program = read(path) == ""
   end
-  return {
-    {
-      path = path,
-      is_program = not editor and read(path) == "",
-      reason = manager and ("%s has no step that runs `mjchanged attach`"):format(manager.name) or git_hook.NOT_RUN,
-      lines = editor and editor.add("", manager, COMMAND) or COMMAND .. "\n",
-      todo = manager and manager.todo,
-      apply = apply,
-    },
-  }
+  edit.apply = function(old)
+    if not manager and old ~= "" and not internal.files.is_executable(path) then
+      failure.raise("refused", "it is not executable, so git does not run it")
+    elseif not manager or not manager.keys then
+      return with_line(path, old)
+    elseif not internal.files.kind(path) then
+      failure.raise("refused", "%s writes git's hook, but this file of its settings is missing", manager.name)
+    end
+    return managers.with_step(assert(manager), path, old)
+  end
+  return { edit }
 end
 
 ---@param hook mjchanged.GitHook
@@ -146,8 +141,8 @@ function git_hook.removals(hook)
     edits[#edits + 1] = {
       path = hook.file,
       apply = function(old)
-        local new = managers.editor(hook.file).remove(old, hook.manager, COMMAND)
-        return new ~= old and new or failure.raise("refused", "the step is not as init writes it: take it out by hand")
+        return managers.without_step(hook.manager, hook.file, old)
+          or failure.raise("refused", "the step is not as init writes it: take it out by hand")
       end,
     }
   end

@@ -3,7 +3,7 @@ local failure = require("mjchanged.util.failure")
 local json_text = require("mjchanged.agents.json_text")
 local yaml_text = require("mjchanged.agents.yaml_text")
 
-local managers = {}
+local managers = { COMMAND = "command -v mjchanged >/dev/null && mjchanged attach || true" }
 
 ---@class mjchanged.HookManager
 ---@field name string
@@ -54,58 +54,40 @@ managers.list = {
   },
 }
 
----@alias mjchanged.StepEditor fun(text: string, manager: mjchanged.HookManager, command: string): string
+local TOML_STEP = '\n[pre-commit.commands.mjchanged]\nrun = "%s"\n'
 
----@type table<string, { add: mjchanged.StepEditor, remove: mjchanged.StepEditor }>
-local FORMATS = {}
-
-FORMATS.yaml = {
-  add = function(text, manager, command)
-    return yaml_text.add(text, manager.keys, manager.step:format(command))
-  end,
-  remove = function(text, manager, command)
-    return yaml_text.remove(text, manager.keys, manager.step:format(command))
-  end,
-}
-
-FORMATS.json = {
-  add = function(text, manager, command)
-    return json_text.add(text, manager.keys, '"mjchanged": { "run": %s }', '"' .. command .. '"')
-  end,
-  remove = function(text, manager)
-    local nodes = { json_text.parse(text) } ---@type mjchanged.JsonNode[]
-    for i, key in ipairs { manager.keys[1], manager.keys[2], "mjchanged" } do
-      nodes[i + 1] = json_text.member(nodes[i], key)
-    end
-    return nodes[4] and json_text.remove(text, nodes) or text
-  end,
-}
-
+---@param manager mjchanged.HookManager
+---@param path string Of its settings, whose name gives their format.
 ---@param text string
----@param command string
 ---@return string
-local function toml_table(text, command)
-  return (('\n[pre-commit.commands.mjchanged]\nrun = "%s"\n'):format(command):gsub("\n", text:match("\r?\n") or "\n"))
+function managers.with_step(manager, path, text)
+  if path:find("%.jsonc?$") then
+    return json_text.add(text, manager.keys, '"mjchanged": { "run": %s }', '"' .. managers.COMMAND .. '"')
+  elseif not path:find("%.toml$") then
+    return yaml_text.add(text, manager.keys, manager.step:format(managers.COMMAND))
+  elseif text:find("commands[\"' \t]*=") or text:find("pre%-commit[\"' \t]*=") then
+    failure.raise("refused", "it has an inline table, which no other line may add to: add the step by hand")
+  end
+  return text .. TOML_STEP:format(managers.COMMAND):gsub("\n", text:match("\r?\n") or "\n")
 end
 
-FORMATS.toml = {
-  add = function(text, _, command)
-    if text:find("commands[\"' \t]*=") or text:find("pre%-commit[\"' \t]*=") then
-      failure.raise("refused", "it has an inline table, which no other line may add to: add the step by hand")
+---@param manager mjchanged.HookManager
+---@param path string
+---@param text string
+---@return string? text Nil unless the step is as `with_step` wrote it.
+function managers.without_step(manager, path, text)
+  if path:find("%.jsonc?$") then
+    local way = { json_text.parse(text) } ---@type mjchanged.JsonNode[]
+    for i, key in ipairs { manager.keys[1], manager.keys[2], "mjchanged" } do
+      way[i + 1] = json_text.member(way[i], key)
     end
-    return text .. toml_table(text, command)
-  end,
-  remove = function(text, _, command)
-    local first, last = text:find(toml_table(text, command), 1, true)
-    local is_whole = first and not text:sub(last + 1):gsub("#[^\n]*", ""):find("^%s*[^%s[]")
-    return is_whole and text:sub(1, first - 1) .. text:sub(last + 1) or text
-  end,
-}
-
----@param path string Of a manager's settings.
----@return { add: mjchanged.StepEditor, remove: mjchanged.StepEditor }
-function managers.editor(path)
-  return FORMATS[path:match("%.(json)c?$") or path:match("%.(toml)$") or "yaml"]
+    return way[4] and json_text.remove(text, way)
+  elseif not path:find("%.toml$") then
+    return yaml_text.remove(text, manager.keys, manager.step:format(managers.COMMAND))
+  end
+  local first, last = text:find(TOML_STEP:format(managers.COMMAND):gsub("\n", text:match("\r?\n") or "\n"), 1, true)
+  local is_whole = first and not text:sub(last + 1):gsub("#[^\n]*", ""):find("^%s*[^%s[]")
+  return is_whole and text:sub(1, first - 1) .. text:sub(last + 1) or nil
 end
 
 return managers

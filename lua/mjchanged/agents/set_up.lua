@@ -180,21 +180,19 @@ end
 ---@param hook mjchanged.GitHook
 ---@return { path: string, reason: string, remedy: string }[]
 local function find_obstacles(snapshot, hook)
-  local obstacles, journal = {}, snapshot.common_dir .. "/mjchanged"
+  local obstacles, journal = {}, snapshot.common_dir .. "/mjchanged" ---@type table[], string
   if hook.manager and not hook.is_installed and not hook.attaches then
     local remedy = ("run `%s` in this clone, so that git runs %s"):format(hook.manager.install, hook.manager.name)
     obstacles[1] = { path = shown(snapshot, hook.path), reason = git_hook.NOT_RUN, remedy = remedy }
   end
-  local locked = files.kind(journal) and first_unwritable(journal)
-    or not files.kind(journal) and not files.is_writable(snapshot.common_dir) and snapshot.common_dir
+  local locked = first_unwritable(journal)
+  if not files.kind(journal) then
+    locked = not files.is_writable(snapshot.common_dir) and snapshot.common_dir or nil
+  end
   if locked then
-    obstacles[#obstacles + 1] = {
-      path = shown(snapshot, locked),
-      reason = "the journal cannot be written, so no agent's work is recorded",
-      remedy = ("let this user write to %s; where users share a clone, set core.sharedRepository"):format(
-        shown(snapshot, locked)
-      ),
-    }
+    local path, reason = shown(snapshot, locked), "the journal cannot be written, so no agent's work is recorded"
+    local remedy = ("let this user write to %s; where users share a clone, set core.sharedRepository"):format(path)
+    obstacles[#obstacles + 1] = { path = path, reason = reason, remedy = remedy }
   end
   return obstacles
 end

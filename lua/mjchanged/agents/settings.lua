@@ -31,6 +31,7 @@ local BEFORE, AFTER = "command -v mjchanged >/dev/null && ", " || echo '{}'"
 ---@return boolean
 function settings.runs(text, pattern)
   for after in text:gmatch("mjchanged()") do
+    ---@cast after -string, +integer
     if (text:sub(after, after + LONGEST_ARGUMENTS) .. " "):find("^['\"\\,]* " .. pattern) then
       return true
     end
@@ -50,7 +51,7 @@ local function collect(nodes, lines)
   local node = nodes[#nodes]
   local written = member(node, "command") or member(node, "bash")
   local command = written and written.value ---@type any
-  if type(command) == "string" and settings.runs_hook(command) then
+  if written and type(command) == "string" and settings.runs_hook(command) then
     if command:sub(1, #BEFORE) == BEFORE and command:sub(-#AFTER) == AFTER then
       command = command:sub(#BEFORE + 1, -#AFTER - 1) ---@type string
     end
@@ -110,7 +111,7 @@ local function with_flag(text, name, flag, is_forced)
   for i = #lines, 1, -1 do
     local line, first, last = lines[i], lines[i].written.first, lines[i].written.last
     if line.agent == name and line.flag ~= flag and (is_forced or not line.flag) then
-      local bare = text:sub(first + 1, last - 1):gsub(" %-%-notes", ""):gsub(" %-%-no%-notes", "")
+      local bare = text:sub(first + 1, last - 1):gsub(" %-%-notes", ""):gsub(" %-%-no%-notes", "") ---@type string
       local flagged = bare:gsub("%-%-agent[ =]+[\\\"']*[%w-]+\\?['\"]?", "%0 " .. flag, 1)
       text = text:sub(1, first) .. flagged .. text:sub(last)
     end
@@ -152,7 +153,7 @@ local function with_hooks(agent, text, notes)
     end
   end
   reason = reason or missing[1] and "the hook does not run at " .. table.concat(missing, ", ")
-  return without_lines(text, nil), reason or "the hook lacks " .. flag
+  return without_lines(text, nil), reason or ("the hook lacks " .. flag)
 end
 
 ---@param agent mjchanged.Agent

@@ -17,8 +17,8 @@ local function last_lines(path)
     return {}
   end
   file:seek("set", math.max(0, file:seek("end") - TAIL_BYTES))
-  local lines = {} ---@type string[]
-  for line in (file:read(TAIL_BYTES) or ""):gmatch("[^\n]+") do
+  local lines, tail = {}, file:read(TAIL_BYTES) or "" ---@type string[], string
+  for line in tail:gmatch("[^\n]+") do
     lines[#lines + 1] = line
   end
   return lines

@@ -10,8 +10,8 @@ local yaml_text = {}
 ---@param addition table<any, any>
 ---@return table<any, any> merged It shares no changed table with `value`, so an edit that reaches an alias shows.
 local function merged(value, addition)
-  local copy = {} ---@type table<any, any>
-  for key, item in pairs(type(value) == "table" and value or {}) do
+  local copy, old = {}, type(value) == "table" and value or {} ---@type table<any, any>, table<any, any>
+  for key, item in pairs(old) do
     copy[key] = item
   end
   for key, item in pairs(addition) do
@@ -85,16 +85,16 @@ end
 ---@param text string
 ---@param keys string[]
 ---@param document string
----@return string
+---@return string?
 function yaml_text.remove(text, keys, document)
   local pattern = below(document, #keys):gsub("%p", "%%%0"):gsub("\n[ \t]*", "\r?\n *")
   local first, last = text:find(pattern .. "%f[\r\n\0]")
   if not first then
-    return text
+    return nil
   end
   local following = text:sub(last + 1):gsub("\n *#[^\n]*", ""):match("\n( *)[^ \r\n]") or ""
   if #following > #text:match("\n( *)", first) then
-    return text
+    return nil
   end
   local before, after = text:sub(1, first - 1), text:sub(last + 1)
   for depth = #keys, 1, -1 do

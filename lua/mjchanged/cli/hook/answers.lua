@@ -111,9 +111,10 @@ end
 function answers.briefing(ws, agent, key, session_id, keeps_notes)
   local opening = SESSION:format(session_id, key, key) .. (keeps_notes and KEEPS_NOTES or "") .. (agent.advice or "")
   local answer = for_model(agent, "SessionStart", with_latest_note(ws, opening))
-  local setup = agent.message_field and ws:init { agents = { agent.name }, dry_run = true }
-  if setup and not setup.attaches then
-    answer[agent.message_field] = NOT_ATTACHED
+  local field = agent.message_field
+  local setup = field and ws:init { agents = { agent.name }, dry_run = true }
+  if field and setup and not setup.attaches then
+    answer[field] = NOT_ATTACHED
   end
   return answer
 end
@@ -128,10 +129,10 @@ function answers.notices(agent, event_name, followed)
     lines[#lines + 1] = HAND_EDITED:format(quoting.path(edit.path), quoting.place(edit.rule) or edit.rule.source)
   end
   for _, other in ipairs(followed.shared) do
-    lines[#lines + 1] = SHARED:format(quoting.printable(other.worker or other.key), quoting.path(other.path))
+    lines[#lines + 1] = SHARED:format(quoting.printable(other.worker or tostring(other.key)), quoting.path(other.path))
   end
   lines = text.cut(lines, MOST_LINES)
-  for i, earlier in ipairs(followed.notes or {}) do
+  for i, earlier in ipairs(followed.notes) do
     local heading =
       EARLIER:format(earlier.path, (earlier.closed_at or "an unknown time"):sub(1, 32), by(earlier.worker))
     lines[#lines + 1] = (i == 1 and LABEL or "") .. quoted(heading, earlier.note)

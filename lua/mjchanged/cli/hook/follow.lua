@@ -72,7 +72,7 @@ local function follow(fields, args, timeout)
   options.cwd = failure.about("the event's 'cwd'", internal.files.resolve(cwd or args.directory or "."))
   options.worker = agent == named and args.worker or agent.name -- a guest is not its host's worker
   options.lock_timeout = timeout
-  local replaced = fields[agent.fields.replaced]
+  local replaced = fields[agent.fields.replaced] ---@type any
   if moment == "before" and type(replaced) == "string" then
     local ending = { event = "after", call = replaced, keep_notices = true, key = options.key, cwd = options.cwd }
     ending.worker, ending.lock_timeout = options.worker, timeout
@@ -82,7 +82,7 @@ local function follow(fields, args, timeout)
   output.warnings(followed.warnings)
   if moment == "start" then
     return require("mjchanged.cli.hook.answers").briefing(ws, agent, options.key, followed.session_id, args.notes)
-  elseif followed.hand_edited[1] or followed.shared[1] or (followed.notes or {})[1] then
+  elseif followed.hand_edited[1] or followed.shared[1] or followed.notes[1] then
     return require("mjchanged.cli.hook.answers").notices(agent, name, followed)
   end
   return nil
