@@ -15,16 +15,15 @@ describe("the record of an agent that commits is found in a clone from that comm
       run.whole(agent, repo, STEPS, { flags = agent == "codex" and "--add-dir .git" or "" })
       local commit = repo:head()
       assert.equal("agent\n", repo:sh("git log -1 --format=%s"))
-      if agent == "gemini-cli" then
-        -- Its shell turns git's hooks off, so the record goes with whatever is committed next.
-        assert.same({}, project.work(project.clone(repo)))
-        repo:commit()
-      end
-      local work = { agent .. ": by-shell src/created" }
-      assert.same(work, project.work(project.clone(repo), "--commit " .. commit))
-      assert.same(work, project.work(repo))
-      -- Only Gemini CLI has no variable in its shell that names the session.
-      assert.equal(agent == "gemini-cli" and "" or "With no key.\n", project.records(repo)[1].body)
+      -- Gemini CLI's shell turns git's hooks off, and has no variable that names the session.
+      local is_gemini, work = agent == "gemini-cli", { agent .. ": by-shell src/created" }
+      assert.same(is_gemini and {} or work, project.work(project.clone(repo), "--commit " .. commit))
+
+      -- What came after the commit goes with the next one.
+      local blamed = project.clone(repo:commit()):json("blame src/created")
+      assert.same({ 1, commit, agent }, { #blamed.sessions, blamed.hunks[1].commit, blamed.sessions[1].worker })
+      local handover = is_gemini and "" or "With no key.\n\n"
+      assert.equal(handover .. "That is all.", (blamed.sessions[1].note:gsub("\n$", "")))
     end)
   end
 end)

@@ -62,8 +62,8 @@ for _, agent in ipairs(project.AGENTS) do
       assert.equal(1, count(session.requests[last], "mjchanged: you edited"))
     end)
 
-    it("has the handover from its shell as the record's body", function()
-      assert.equal("The parser is next.\n", records[1].body)
+    it("has the handover from its shell, and then its closing message, as the record's body", function()
+      assert.equal("The parser is next.\n\nThat is all.\n", records[1].body)
       if agent == "codex" then
         assert.equal("no\n", repo:read(".ai/local/git-is-writable"), "its sandbox was off")
       end
