@@ -1,5 +1,6 @@
 --- A repository with its records and its extensions.
 local Snapshot = require("mjchanged.snapshot")
+local arguments = require("mjchanged.util.arguments")
 local calls = require("mjchanged.calls")
 local failure = require("mjchanged.util.failure")
 local mjchanged = require("mjchanged")
@@ -12,36 +13,23 @@ local with_call, with_snapshot = calls.with_call, calls.with_snapshot
 local Workspace = { __name = "mjchanged.workspace" }
 Workspace.__index = Workspace
 
----Raises at the caller of a method, unless `value` is nil or has the type `expected`.
----@param name string
----@param value any
----@param expected type
-local function check_type(name, value, expected)
-  if value ~= nil and type(value) ~= expected then
-    error(("bad argument: '%s' must be a %s, not a %s"):format(name, expected, type(value)), 3)
-  end
-end
-
----The same, for a list of strings.
----@param name string
----@param value any
-local function check_strings(name, value)
-  local lists = require("mjchanged.util.lists")
-  if value ~= nil and not lists.is_list(value, lists.is_string) then
-    error(("bad argument: '%s' must be a list of strings"):format(name), 3)
+---Raises at the caller of a method, unless its options have these types.
+---@param options any
+---@param types table<string, string>
+local function check(options, types)
+  local fault = arguments.fault(options, types)
+  if fault then
+    error("bad argument: " .. fault, 3)
   end
 end
 
 ---@param directory string? Any directory of a work tree. The default is ".".
 ---@param options { extensions: boolean?, backend: mjchanged.Backend? }?
 ---@return mjchanged.Workspace? workspace
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function workspace.open(directory, options)
-  check_type("options", options, "table")
-  local extensions = options and options.extensions
-  check_type("extensions", extensions, "boolean")
-  local backend = options and options.backend
+  check(options, { extensions = "boolean" })
+  local extensions, backend = options and options.extensions, options and options.backend
   local repo, message, code = mjchanged.open(directory, { backend = backend })
   if not repo then
     return nil, message, code
@@ -59,10 +47,9 @@ end
 ---As `repo:changed`, with the extensions' sources and stores. With `session`, an open session's work.
 ---@param options mjchanged.ChangedOptions|{ session: boolean?, session_key: string? }|nil
 ---@return mjchanged.Result? result
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:changed(options)
-  check_type("options", options, "table")
+  check(options, {})
   if not (options and options.session) then
     return with_snapshot(self, options, Snapshot.changed)
   end
@@ -78,11 +65,10 @@ end
 ---@param result mjchanged.Result
 ---@param options mjchanged.DiffOptions?
 ---@return mjchanged.Diff? diff
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:diff(result, options)
-  check_type("result.changes", type(result) == "table" and result.changes or false, "table")
-  check_type("options", options, "table")
+  check({ ["result.changes"] = type(result) == "table" and result.changes }, { ["result.changes"] = "table!" })
+  check(options, {})
   return with_snapshot(self, options, function(snapshot, given)
     return require("mjchanged.patch.diff")(snapshot, result, given, given.relative and self:prefix() or "")
   end)
@@ -91,10 +77,9 @@ end
 ---As `repo:classifier`, with the extensions' sources and stores.
 ---@param options mjchanged.ClassifierOptions?
 ---@return mjchanged.Classifier? classifier
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:classifier(options)
-  check_type("options", options, "table")
+  check(options, {})
   return with_snapshot(self, options, function(snapshot, given)
     local classifier = snapshot:new_classifier { at = given.at, lazy = given.lazy }
     mjchanged._internal.declarations.add_warnings(classifier, snapshot.warnings.list)
@@ -116,22 +101,18 @@ end
 ---@param kind string
 ---@param options mjchanged.WriteOptions?
 ---@return mjchanged.Written? written
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 ---@return { warnings: mjchanged.Warning[], argument: "kind"|"body"|nil }? details Of a failure.
 function Workspace:write(kind, options)
-  if type(kind) ~= "string" then
-    error("bad argument: 'kind' must be a string, such as \"checkpoint\"", 2)
-  end
-  check_type("options", options, "table")
-  local given, own = options or {}, {} ---@type table<string, any>, table<string, any> In the copy, the body becomes a string.
-  for name, value in pairs(given) do
+  check({ kind = kind }, { kind = "string!" })
+  check(options, { since = "string", untracked = "string", worker = "string" })
+  local own = {} ---@type table<string, any> In the copy, the body becomes a string.
+  for name, value in
+    pairs(options or {} --[[@as table<string, any>]])
+  do
     own[name] = value
   end
-  check_type("body", type(own.body) ~= "function" and own.body or nil, "string")
-  for _, name in ipairs { "since", "untracked", "worker" } do
-    check_type(name, own[name], "string")
-  end
+  check(own, type(own.body) == "function" and {} or { body = "string" })
   return with_call(self, own, function(call)
     local ok, outcome = pcall(require("mjchanged.extensions.writers"), call, kind)
     if ok then
@@ -146,32 +127,20 @@ end
 
 ---@param options mjchanged.StartOptions?
 ---@return mjchanged.OpenSession? session
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:start_session(options)
-  check_type("options", options, "table")
-  check_type("worker", options and options.worker, "string")
-  check_type("baseline", options and options.baseline, "boolean")
-  check_type("session_key", options and options.session_key, "string")
+  check(options, { worker = "string", baseline = "boolean", session_key = "string" })
   return with_snapshot(self, options, require("mjchanged.sessions.start"))
 end
 
 ---Takes in one event of a tool whose calls are followed. An unknown key opens a session.
 ---@param options mjchanged.FollowOptions
 ---@return mjchanged.FollowResult? result
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:follow(options)
-  check_type("options", options or false, "table")
-  check_type("key", options.key or false, "string")
-  check_type("event", options.event or false, "string")
-  for _, name in ipairs { "worker", "call", "cwd", "model", "note" } do
-    check_type(name, options[name], "string")
-  end
-  check_type("background", options.background, "boolean")
-  check_type("duration", options.duration, "number")
-  check_strings("paths", options.paths)
-  check_strings("edited", options.edited)
+  check(options, { key = "string!", event = "string!", worker = "string", model = "string", note = "string" })
+  check(options, { call = "string", cwd = "string", background = "boolean", duration = "number" })
+  check(options, { paths = "list of strings", edited = "list of strings" })
   return with_snapshot(self, options, function(snapshot)
     return require("mjchanged.follow.event")(snapshot, options, function(...)
       require("mjchanged.links.tell")(...)
@@ -182,11 +151,9 @@ end
 ---Stages the records of the sessions whose changes are staged, and those that are late.
 ---@param options { all: boolean? }|mjchanged.Locking|nil
 ---@return { records: string[], warnings: mjchanged.Warning[] }? attached With the records' paths, from the root.
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:attach(options)
-  check_type("options", options, "table")
-  check_type("all", options and options.all, "boolean")
+  check(options, { all = "boolean" })
   return with_snapshot(self, options, function(snapshot, given)
     local is_due = require("mjchanged.follow.journal").may_have_records(snapshot)
     local records = is_due and require("mjchanged.links.attach")(snapshot, given) or {}
@@ -197,17 +164,9 @@ end
 ---The commit of each line of a file, and the session that wrote it.
 ---@param options mjchanged.BlameOptions
 ---@return mjchanged.Blame? blame
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:blame(options)
-  check_type("options", options or false, "table")
-  check_type("path", options.path or false, "string")
-  check_type("rev", options.rev, "string")
-  for _, name in ipairs { "first", "last" } do
-    if options[name] ~= nil and math.type(options[name]) ~= "integer" then
-      error(("bad argument: '%s' must be an integer"):format(name), 2)
-    end
-  end
+  check(options, { path = "string!", rev = "string", first = "integer", last = "integer" })
   return with_call(self, options, function(call)
     return require("mjchanged.links.blame")(call.snapshot, call.registry:stores(call.snapshot), options)
   end)
@@ -215,8 +174,7 @@ end
 
 ---The open sessions in the order of their keys: those that a command started, and then the followed ones.
 ---@return mjchanged.OpenSession[]? sessions
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:sessions()
   return with_snapshot(self, nil, require("mjchanged.session").all)
 end
@@ -244,8 +202,7 @@ end
 ---The readable records of every store, oldest first, unless the query says otherwise.
 ---@param query mjchanged.Query?
 ---@return (fun(): mjchanged.Record?)? iterator
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:records(query)
   return with_stores(self, query, require("mjchanged.links.linked").records)
 end
@@ -253,29 +210,23 @@ end
 ---The newest record on this branch, or of a `session_id` or a `commit`, and where HEAD is now.
 ---@param query mjchanged.Query?
 ---@return mjchanged.Located? record
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:latest(query)
   return with_stores(self, query, function(snapshot, stores, given)
     local find = require("mjchanged.records.find")
     local search = given.commit and require("mjchanged.links.linked").records or find.records
-    local record = find.latest(snapshot, stores, given, search)
-    return require("mjchanged.records.relation")(snapshot, record)
+    return find.latest(snapshot, stores, given, search)
   end)
 end
 
 ---The record in one file, and where HEAD is now.
 ---@param path string Relative to the root.
 ---@return mjchanged.Located? record
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:record(path)
-  if type(path) ~= "string" then
-    error("bad argument: 'path' must be a string", 2)
-  end
+  check({ path = path }, { path = "string!" })
   return with_stores(self, nil, function(snapshot, stores)
-    local record = require("mjchanged.records.find").at(snapshot, stores, path)
-    return require("mjchanged.records.relation")(snapshot, record)
+    return require("mjchanged.records.find").at(snapshot, stores, path)
   end)
 end
 
@@ -290,13 +241,9 @@ end
 ---What a reviewer wants to know of the changes since a revision, or else of the uncommitted ones.
 ---@param options { since: string?, to: string?, format: "markdown"|"html"|nil }?
 ---@return mjchanged.Review? report
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:report(options)
-  check_type("options", options, "table")
-  check_type("since", options and options.since, "string")
-  check_type("to", options and options.to, "string")
-  check_type("format", options and options.format, "string")
+  check(options, { since = "string", to = "string", format = "string" })
   return with_call(self, options, function(call)
     return require("mjchanged.report.build")(call.snapshot, call.registry:stores(call.snapshot), call.options)
   end)
@@ -304,47 +251,36 @@ end
 
 ---@param options { since: string?, deployed: string?, progress: fun(done: integer, total: integer)? }?
 ---@return mjchanged.Diagnosis? diagnosis
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:doctor(options)
-  check_type("options", options, "table")
-  check_type("since", options and options.since, "string")
-  check_type("deployed", options and options.deployed, "string")
-  check_type("progress", options and options.progress, "function")
+  check(options, { since = "string", deployed = "string", progress = "function" })
   return with_call(self, options, require("mjchanged.doctor"))
 end
 
 ---Proposes rules for the scope's `out.generated`, and with `write` adds them to it.
 ---@param options mjchanged.SuggestOptions?
 ---@return mjchanged.Suggestion? suggestion
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:suggest(options)
-  check_type("options", options, "table")
-  check_type("write", options and options.write, "boolean")
-  check_type("progress", options and options.progress, "function")
-  check_strings("files", options and options.files)
+  check(options, { write = "boolean", progress = "function", files = "list of strings" })
   return with_snapshot(self, options, require("mjchanged.suggest.propose"))
 end
 
 ---Has the repository's coding agents and its git run mjchanged, or with `remove` stop doing so.
 ---@param options mjchanged.InitOptions?
 ---@return mjchanged.Initialized? result
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:init(options)
-  check_type("options", options, "table")
-  check_type("agents", options and options.agents, "table")
+  check(options, { agents = "table" })
   return with_snapshot(self, options, require("mjchanged.agents.set_up").run)
 end
 
 ---Calls `generate`, and finds the tracked or listed files that were written while it ran.
 ---@param generate fun()
 ---@return mjchanged.Watched? watched
----@return string? message
----@return mjchanged.Code? code
+---@return string? message, mjchanged.Code? code
 function Workspace:watch(generate)
-  check_type("generate", generate or false, "function")
+  check({ generate = generate }, { generate = "function!" })
   local watch = require("mjchanged.suggest.watch")
   return failure.catch(function()
     local before = failure.check(with_snapshot(self, nil, watch.start))

@@ -2,9 +2,10 @@
 local Registry = require("mjchanged.extensions.registry")
 local body = require("mjchanged.records.body")
 local context = require("mjchanged.extensions.context")
+local emit = require("mjchanged.records.emit")
 local failure = require("mjchanged.util.failure")
-local fields = require("mjchanged.records.fields")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local quoting = require("mjchanged.util.quoting")
 local stores = require("mjchanged.records.stores")
@@ -18,8 +19,10 @@ local write = require("mjchanged.records.write")
 ---@field existing boolean? The session had its record already, and nothing was written.
 
 ---The options that every kind takes.
----@type table<string, boolean>
-local USUAL = { body = true, since = true, untracked = true, session_key = true, on_wait = true, lock_timeout = true }
+local USUAL = lists.set { "body", "since", "untracked", "session_key", "on_wait", "lock_timeout" }
+
+---An extension may not set these, any more than the computed keys: they come from the task, or change how a record is read.
+local RESERVED = lists.set { "profile", "owner", "schema", "changed_files_excluded" }
 
 ---@param fault mjchanged.Warning
 ---@return any never
@@ -55,12 +58,53 @@ local function validate(kind, content, ctx)
   end
 end
 
+---@param snapshot mjchanged.Snapshot
+---@param moment mjchanged.Moment
+---@return mjchanged.Field[]
+local function usual_fields(snapshot, moment)
+  return {
+    { "schema_version", 1 },
+    { "created_at", moment.time, style = "plain" },
+    { "task_id", moment.task.id or "none" },
+    { "profile", moment.task.profile or "none" },
+    { "owner", moment.task.owner or "" },
+    { "repository_id", moment.common_dir },
+    { "worktree", snapshot.root },
+    { "branch", moment.branch },
+    { "head", moment.head },
+    { "working_tree", moment.working_tree },
+  }
+end
+
+---@param value any
+---@return boolean
+local function is_scalar(value)
+  return type(value) == "string" or type(value) == "boolean" or (type(value) == "number" and value - value == 0) -- finite
+end
+
+---What a kind's `fields` returns, in name order.
 ---@param kind mjchanged.Entry
 ---@param ctx mjchanged.Context
 ---@return mjchanged.Field[]
 local function own_fields(kind, ctx)
-  local own, wrong = fields.of_extension(kind.value.fields and ask(kind, "fields", ctx))
-  return own or reject(Registry.fault(kind, wrong --[[@as string]]))
+  local given = kind.value.fields and ask(kind, "fields", ctx) ---@type table<string, any>?
+  if given ~= nil and type(given) ~= "table" then
+    reject(Registry.fault(kind, ("gave a %s as its fields, not a table"):format(type(given))))
+  end
+  return lists.map(text.sorted_keys(given or {}), function(key)
+    local value, fault = given and given[key], nil ---@type any, string?
+    if body.computed_keys[text.lower(key)] or RESERVED[text.lower(key)] then
+      fault = "cannot set the computed field '%s'"
+    elseif not key:find("^[A-Za-z_][A-Za-z0-9_-]*$") or not emit.reads_back_plain(key) then
+      fault = "gave the field '%s', but a name is a word of letters, digits, '_' and '-', and no YAML keyword"
+    elseif not is_scalar(value) and not lists.is_list(value, is_scalar) then
+      fault = "gave a '%s' that is not a string, a number, a boolean or a list of those"
+    end
+    if fault then
+      reject(Registry.fault(kind, fault:format(key)))
+    end
+    return { key, value }
+  end)
 end
 
 ---In a session with a baseline, a record names the session's work so far.
@@ -82,7 +126,7 @@ local function write_usual(call, kind, draft)
     body = draft.body,
     session = session and session.open,
     fields = function(moment)
-      return fields.usual(snapshot, moment), own_fields(kind, ctx)
+      return usual_fields(snapshot, moment), own_fields(kind, ctx)
     end,
   })
   return { path = path, changed = changed, warnings = snapshot.warnings.list }

@@ -8,7 +8,6 @@ local find_work = require("mjchanged.follow.work")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
-local moment_of = require("mjchanged.records.moment")
 local stores = require("mjchanged.records.stores")
 local write = require("mjchanged.records.write")
 
@@ -26,7 +25,7 @@ local write = require("mjchanged.records.write")
 local function find_moment(journal, session, changed)
   local last = session.home and journal:last_look(session.home)
   local home = last and look.open(journal, session.home)
-  local moment = moment_of(home or journal.snapshot, changed)
+  local moment = write.moment(home or journal.snapshot, changed)
   if last and home ~= journal.snapshot then
     moment.root, moment.head, moment.branch = last.root, last.state.head or "NONE", last.state.branch or "DETACHED"
     moment.working_tree = next(last.state.held) and "dirty" or "clean"

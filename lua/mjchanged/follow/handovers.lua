@@ -1,5 +1,4 @@
 --- Takes new handovers into the journal. The shell that writes one may not be able to write there.
-local order = require("mjchanged.records.order")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
 
@@ -16,7 +15,7 @@ return function(journal, snapshot, since)
     local record = text.before(earliest, name) and stores.read(snapshot, { kind = "handover" }, store .. "/" .. name)
     for _, session in pairs(record and journal.sessions or {}) do
       ---@cast record mjchanged.Record
-      if record.session_id == session.id and (not session.handover or order.is_older(session.handover, record)) then
+      if record.session_id == session.id and (not session.handover or stores.is_older(session.handover, record)) then
         session.handover = { path = record.path, seconds = record.seconds }
         local note = require("mjchanged.notes.accept").for_record(snapshot, record.body)
         journal:log(session, { id = journal:next_order(), handover = note })

@@ -6,10 +6,10 @@ local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
-local moment_of = require("mjchanged.records.moment")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
 local trees = require("mjchanged.follow.trees")
+local write = require("mjchanged.records.write")
 
 local released = {}
 
@@ -35,7 +35,7 @@ local function account_of(journal, record)
       { id = journal:next_order(), tree = said.worktree_id or "", path = path, left = left.words(record)[path] }
     changes[i].uncertain, changes[i].by_hand = is_uncertain[path], i > #record.changed_files
   end
-  local moment = moment_of(journal.snapshot, { dirty = said.working_tree == "dirty" })
+  local moment = write.moment(journal.snapshot, { dirty = said.working_tree == "dirty" })
   moment.time, moment.head, moment.branch = record.created_at, said.head or "NONE", said.branch or "DETACHED"
   local listed =
     { files = record.changed_files, uncertain = record.uncertain, hand_edited = record.hand_edited, counts = {} }

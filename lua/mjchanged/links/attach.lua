@@ -10,7 +10,6 @@ local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
-local moment_of = require("mjchanged.records.moment")
 local quoting = require("mjchanged.util.quoting")
 local released = require("mjchanged.follow.released")
 local stores = require("mjchanged.records.stores")
@@ -114,7 +113,7 @@ local function choose_due(run, all)
       notes = lists.pluck(draft.notes, "id"),
       named = draft.named and lists.pluck(draft.named, "entry"),
       explains = draft.explains,
-    }, moment_of(snapshot, { dirty = next(run.staged) ~= nil }))
+    }, write.moment(snapshot, { dirty = next(run.staged) ~= nil }))
   end
   return drafts
 end
@@ -132,7 +131,7 @@ local function choose_waiting(run, all)
         run,
         content,
         record,
-        setmetatable({ serial = moment_of(run.snapshot, {}).serial }, { __index = account.ending.moment })
+        setmetatable({ serial = write.moment(run.snapshot, {}).serial }, { __index = account.ending.moment })
       )
     end
   end

@@ -8,7 +8,6 @@ local followed = require("mjchanged.records.followed")
 local history = require("mjchanged")._internal.history
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
-local order = require("mjchanged.records.order")
 local query = require("mjchanged.records.query")
 local ranges = require("mjchanged.links.range")
 local stores = require("mjchanged.records.stores")
@@ -231,7 +230,7 @@ function linked.find(snapshot, chosen, range, given)
   local links = { by_commit = {}, records = lists.filter(met, function(record)
     return commits_of[record]
   end) } ---@type mjchanged.Links
-  table.sort(links.records, order.is_older)
+  table.sort(links.records, stores.is_older)
   for _, record in ipairs(links.records) do
     for id in pairs(commits_of[record]) do
       links.by_commit[id] = lists.append(links.by_commit[id] or {}, { record })

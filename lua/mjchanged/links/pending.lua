@@ -4,7 +4,6 @@ local accounts = require("mjchanged.follow.accounts")
 local attached = require("mjchanged.follow.attached")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
-local moment_of = require("mjchanged.records.moment")
 local stores = require("mjchanged.records.stores")
 local trees = require("mjchanged.follow.trees")
 local write = require("mjchanged.records.write")
@@ -33,7 +32,7 @@ return function(journal, tip, uncommitted)
     local account = draft.account
     local path = account.ending and accounts.waiting_path(snapshot, account)
       or ("%s/%s.session"):format(journal.directory, account.key)
-    local moment = account.ending and account.ending.moment or moment_of(snapshot, { dirty = true })
+    local moment = account.ending and account.ending.moment or write.moment(snapshot, { dirty = true })
     return assert(
       stores.record_from(
         { kind = "session", waiting = true },

@@ -7,8 +7,8 @@ local find = require("mjchanged.records.find")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
-local order = require("mjchanged.records.order")
 local prints = require("mjchanged.work.prints")
+local stores = require("mjchanged.records.stores")
 local trees = require("mjchanged.follow.trees")
 
 local MOST_NOTES, LONGEST_NOTE, MOST_BYTES = 2, 1024, 8192
@@ -31,7 +31,7 @@ local function records_on(journal, snapshot, path)
     local sides = { [path] = { before = internal.history.side(snapshot.git, head, path) or "", after = "?" } }
     lists.append(records, require("mjchanged.links.pending")(journal, head, sides))
   end
-  table.sort(records, order.is_older)
+  table.sort(records, stores.is_older)
   return records
 end
 

@@ -1,5 +1,6 @@
 --- Which paths of a record's list are generated, and which declare that. The doctor judges a record by
 --- these answers, and the writer marks a record that they would misjudge.
+local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 
@@ -52,6 +53,30 @@ function evidence.sift(classifier, files)
     table.insert(is_work and work or generated, path)
   end
   return work, generated
+end
+
+---Whether a new record gets the comment "declarations differ from head". The doctor fails a record that lists
+---a path which its head declares generated, unless it lists a file of declarations too. But a writer may
+---rightly list such a path, as when .git/info/attributes undoes the rule, and only the writer knows that.
+---@param snapshot mjchanged.Snapshot
+---@param head string
+---@param files string[]
+---@return boolean
+function evidence.needs_mark(snapshot, head, files)
+  if not files[1] or head == "NONE" then
+    return false
+  end
+  local committed <close> = internal.declarations.classifier(snapshot.git, { at = head })
+  if committed and not select(2, evidence.sift(committed, files))[1] then
+    return false
+  end
+  local layout = internal.declarations.layout(snapshot.git, head)
+  if not (committed and layout) then
+    return true -- what cannot be read here, as in a partial clone, may be read in another
+  end
+  local is_listed = lists.set(files)
+  local lists_declarations = is_listed[layout.manifest] or is_listed[layout.scope.path] or is_listed[layout.policy.path]
+  return not (lists_declarations or lists.find(files, evidence.is_attribute_file))
 end
 
 return evidence

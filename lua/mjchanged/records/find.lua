@@ -124,18 +124,46 @@ function find.records(snapshot, all, given)
   return find.in_stores(snapshot, stores.of_kind(snapshot, all, given.kind), given)
 end
 
+---A record, and where HEAD is now, seen from the commit at which it was written.
+---@class mjchanged.Located: mjchanged.Record
+---@field relation "exact"|"advanced"|"diverged"|"unknown"
+---@field commits_since integer? How many commits HEAD has gained, unless it is "diverged" or "unknown".
+
+---@param snapshot mjchanged.Snapshot
+---@param record mjchanged.Record
+---@return mjchanged.Located record The same table.
+local function locate(snapshot, record)
+  ---@cast record mjchanged.Located
+  local head = record.fields.head ---@type any
+  record.relation = "unknown"
+  if head == (snapshot:facts().head or "NONE") then
+    record.relation, record.commits_since = "exact", 0
+  elseif head == "NONE" or (type(head) == "string" and #head >= 7 and head:find("^[0-9a-f]+$")) then
+    local since, message, code = internal.history.commits(snapshot.git, head ~= "NONE" and head or nil)
+    if since then -- with none, `head` is HEAD's id cut short
+      record.relation, record.commits_since = since[1] and "advanced" or "exact", #since
+    elseif not code then
+      record.relation = "diverged"
+    elseif code ~= "bad-revision" then
+      failure.raise(code, "%s", message)
+    end
+  end
+  return record
+end
+
 ---The newest record on HEAD's branch, or of one session or commit on any branch.
 ---@param snapshot mjchanged.Snapshot
 ---@param all mjchanged.Store[]
 ---@param given mjchanged.Query
 ---@param search function `find.records`, or its like for a query that names a commit.
----@return mjchanged.Record
+---@return mjchanged.Located
 function find.latest(snapshot, all, given, search)
   local branch = given.branch
     or not (given.session_id or given.commit) and (snapshot:facts().branch or "DETACHED")
     or nil
   local newest = setmetatable({ newest_first = true, limit = 1, branch = branch }, { __index = given })
-  return search(snapshot, all, newest)()
+  local record = search(snapshot, all, newest)() ---@type mjchanged.Record?
+  return record and locate(snapshot, record)
     or failure.raise(
       "missing",
       "there is no %s%s%s%s%s",
@@ -151,7 +179,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param all mjchanged.Store[]
 ---@param path string From the root, or absolute for a record that waits.
----@return mjchanged.Record
+---@return mjchanged.Located
 function find.at(snapshot, all, path)
   local directory, name = path:match("^(.*)/([^/]*)$") ---@type string?, string
   if directory and directory:sub(1, 1) == "/" then
@@ -168,7 +196,7 @@ function find.at(snapshot, all, path)
       record, cause, code = stores.record_from(store, real, sparse)
     end
     if record or cause then
-      return failure.about(quoting.path(path), record, cause, code)
+      return locate(snapshot, failure.about(quoting.path(path), record, cause, code))
     end
   end
   return failure.raise("missing", "%s is not a record in one of the stores", quoting.path(path))

@@ -1,6 +1,8 @@
 --- What a caller asks of the stored records, and whether a record answers it.
+local arguments = require("mjchanged.util.arguments")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
+local text = require("mjchanged.util.text")
 
 local query = {}
 
@@ -18,52 +20,30 @@ local query = {}
 ---@field to string? The default is HEAD, and then the uncommitted records count too.
 ---@field on_warning fun(warning: mjchanged.Warning)? Told of each unreadable record that is met.
 
----@type [string, type][]
-local TYPES = {
-  { "newest_first", "boolean" },
-  { "brief", "boolean" },
-  { "kind", "string" },
-  { "worker", "string" },
-  { "branch", "string" },
-  { "session_id", "string" },
-  { "commit", "string" },
-  { "since", "string" },
-  { "to", "string" },
-  { "on_warning", "function" },
-}
+local TYPES =
+  { newest_first = "boolean", brief = "boolean", limit = "number", paths = "list of strings", on_warning = "function" }
+for _, name in ipairs { "kind", "worker", "branch", "session_id", "commit", "since", "to" } do
+  TYPES[name] = "string"
+end
 
 ---What is wrong with a caller's argument, if anything.
 ---@param given any
 ---@return string? fault
 function query.fault(given)
-  if type(given) ~= "table" then
-    return given ~= nil and ("'options' must be a table, not a %s"):format(type(given)) or nil
-  end
-  ---@cast given table<string, any>
-  for _, expected in ipairs(TYPES) do
-    local value = given[expected[1]]
-    if value ~= nil and type(value) ~= expected[2] then
-      return ("'%s' must be a %s, not a %s"):format(expected[1], expected[2], type(value))
-    end
-  end
-  local limit = given.limit
-  if limit ~= nil and not (type(limit) == "number" and limit >= 0 and limit == limit // 1) then
+  local fault = arguments.fault(given, TYPES)
+  local limit = not fault and given and given.limit ---@type any
+  if limit and not (limit >= 0 and limit == limit // 1) then
     return "'limit' must be a whole number, 0 or more"
-  elseif given.paths ~= nil and not lists.is_list(given.paths, lists.is_string) then
-    return "'paths' must be a list of strings"
   end
-  return nil
+  return fault
 end
 
 ---@param path string
 ---@return string path As a record would spell it, but with no final slash.
 local function bare(path)
-  local segments = {} ---@type string[]
-  for segment in path:gmatch("[^/]+") do
-    if segment ~= "." then
-      segments[#segments + 1] = segment
-    end
-  end
+  local segments = lists.filter(text.words(path, "[^/]+"), function(segment)
+    return segment ~= "."
+  end)
   return table.concat(segments, "/")
 end
 

@@ -147,6 +147,14 @@ function stores.skipped(path, cause)
   return { file = path, message = cause .. "; the record is skipped" }
 end
 
+---The order of records: by `created_at`, and within a second by the digits that end their names.
+---@param a { path: string, seconds: number }
+---@param b { path: string, seconds: number }
+---@return boolean
+function stores.is_older(a, b)
+  return internal.records.is_older(a.seconds, a.path, b.seconds, b.path)
+end
+
 ---The records that wait, oldest first. One that cannot be read gives a warning.
 ---@param snapshot mjchanged.Snapshot
 ---@return mjchanged.Record[]

@@ -3,12 +3,12 @@ local baseline = require("mjchanged.sessions.baseline")
 local choose = require("mjchanged.sessions.choose")
 local failure = require("mjchanged.util.failure")
 local open_sessions = require("mjchanged.sessions.open_sessions")
-local moment_of = require("mjchanged.records.moment")
 local quoting = require("mjchanged.util.quoting")
 local reflog = require("mjchanged.work.reflog")
 local stashes = require("mjchanged.work.stashes")
 local state = require("mjchanged.work.state")
 local text = require("mjchanged.util.text")
+local write = require("mjchanged.records.write")
 
 ---@class mjchanged.StartOptions: mjchanged.Locking
 ---@field worker string?
@@ -52,7 +52,7 @@ end
 local function open_new(snapshot, options, key)
   local has_baseline = options.baseline ~= false
   local changed = snapshot:changed { for_record = true, untracked = has_baseline and "all" or nil }
-  local moment = moment_of(snapshot, changed)
+  local moment = write.moment(snapshot, changed)
   local id = open_sessions.new_id(snapshot, moment.time)
   ---@type mjchanged.OpenSession
   local session = {
