@@ -54,7 +54,7 @@ end
 ---@param file string
 ---@param code string
 ---@param budget mjchanged.Budget
----@return mjchanged.Origin
+---@return mjchanged.ExtensionOrigin
 local function origin_of(file, code, budget)
   return {
     file = file,

@@ -28,7 +28,7 @@ local text = require("mjchanged.util.text")
 ---@field checks table<string, mjchanged.Check>?
 
 ---Where an extension came from. A host's has none.
----@class mjchanged.Origin
+---@class mjchanged.ExtensionOrigin
 ---@field is_builtin boolean?
 ---@field file string?
 ---@field line_of? fun(name: any, value: any): integer
@@ -38,7 +38,7 @@ local text = require("mjchanged.util.text")
 ---@field name string
 ---@field section "sources"|"writers"|"checks"
 ---@field value any The source, writer or check.
----@field origin mjchanged.Origin
+---@field origin mjchanged.ExtensionOrigin
 ---@field file string?
 ---@field line integer?
 
@@ -120,7 +120,7 @@ end
 
 ---Adds all of an extension that is sound.
 ---@param extension any
----@param origin mjchanged.Origin?
+---@param origin mjchanged.ExtensionOrigin?
 ---@return mjchanged.Warning[] faults
 function Registry:add(extension, origin)
   origin = origin or {}

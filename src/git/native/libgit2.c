@@ -160,6 +160,7 @@ typedef struct {
   mj_status status;
 } guard;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is libgit2's */
 static int stop_at_damage(void **data, size_t *size, git_object_t *kind, git_odb_backend *backend,
                           const git_oid *oid) {
   (void)data, (void)size, (void)kind;
