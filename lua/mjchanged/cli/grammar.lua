@@ -67,11 +67,13 @@ local function noting_options(parser, takes_value)
   local stand_in = setmetatable({}, { __index = parser }) ---@type table<string, function>
   for method, declare in pairs { option = parser.option, flag = parser.flag } do
     ---@param names string
-    stand_in[method] = function(_, names, ...)
+    ---@param description string
+    ---@return argparse.Element
+    stand_in[method] = function(_, names, description)
       for spelling in names:gmatch("%S+") do
         takes_value[spelling] = method == "option"
       end
-      return declare(parser, names, ...)
+      return declare(parser, names, description)
     end
   end
   return stand_in

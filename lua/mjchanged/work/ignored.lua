@@ -5,6 +5,7 @@ local failure = require("mjchanged.util.failure")
 local holdings = require("mjchanged.work.holdings")
 local lists = require("mjchanged.util.lists")
 local mjchanged = require("mjchanged")
+local text = require("mjchanged.util.text")
 
 local internal = mjchanged._internal
 
@@ -70,10 +71,11 @@ end
 local function named_by_old_rules(evidence, paths)
   local beneath, named = {}, {} ---@type table<string, string[]>, string[]
   for _, path in ipairs(paths) do
-    for after in ("/" .. path):gmatch("()/") do
-      local directory = path:sub(1, after - 1)
+    local directory = path
+    while directory ~= "" do
+      directory = text.parent(directory)
       beneath[directory] = beneath[directory] or {}
-      table.insert(beneath[directory], path:sub(after))
+      table.insert(beneath[directory], path:sub(#directory + 1))
     end
   end
   for directory, names in pairs(beneath) do
@@ -86,15 +88,15 @@ local function named_by_old_rules(evidence, paths)
 end
 
 ---A directory that is moved into the tree keeps its files' times, and only its own shows the move.
----@alias mjchanged.Place
+---@alias mjchanged.Whereabouts
 ---| "unmoved" No directory on the way to it has changed.
 ---| "touched" Some have, but HEAD had them, and their last change was to their entries.
 ---| "doubtful"
 
 ---@param evidence mjchanged.Evidence
 ---@param directory string With no final slash.
----@param known table<string, mjchanged.Place>
----@return mjchanged.Place
+---@param known table<string, mjchanged.Whereabouts>
+---@return mjchanged.Whereabouts
 local function place_of(evidence, directory, known)
   if not known[directory] then
     local snapshot, above = evidence.snapshot, place_of(evidence, directory:match("^(.*)/") or "", known)

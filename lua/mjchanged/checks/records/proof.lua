@@ -45,9 +45,8 @@ end
 ---@type fun(declarations: mjchanged.Declarations, ctx: mjchanged.Context, more: string[]): mjchanged.Globset
 local places_of = once(function(declarations, ctx, more)
   local globs = { ["**/.gitattributes"] = true }
-  for _, path in
-    ipairs(lists.append({ declarations.manifest, declarations.scope or "", declarations.policy or "" }, more))
-  do
+  local files = { declarations.manifest, declarations.scope or "", declarations.policy or "" } ---@type string[]
+  for _, path in ipairs(lists.append(files, more)) do
     while path ~= "" do
       globs[shapes.escape(path)], path = true, text.parent(path)
     end

@@ -140,12 +140,18 @@ end
 ---@param survey mjchanged.Survey
 ---@return mjchanged.Summary
 local function summarise(survey)
-  local proof, worst, newest, legacy = survey.proof, survey.naming[1], survey.naming[1], 0
+  local proof, worst, newest = survey.proof, survey.naming[1], survey.naming[1]
   for _, file in ipairs(survey.naming) do
-    local is_worse = file.count > worst.count or (file.count == worst.count and is_older(worst, file))
-    worst, newest = is_worse and file or worst, is_older(newest, file) and file or newest
-    legacy = legacy + (file.is_legacy and 1 or 0)
+    if file.count > worst.count or (file.count == worst.count and is_older(worst, file)) then
+      worst = file
+    end
+    if is_older(newest, file) then
+      newest = file
+    end
   end
+  local legacy = #lists.filter(survey.naming, function(file)
+    return file.is_legacy
+  end)
   return {
     total = survey.readable + #survey.unreadable,
     unreadable = #survey.unreadable,
@@ -159,8 +165,9 @@ local function summarise(survey)
   }
 end
 
----@type fun(ctx: mjchanged.Context): mjchanged.Survey
-return once(function(ctx)
+---@param ctx mjchanged.Context
+---@return mjchanged.Survey
+local function survey_of(ctx)
   ---@type mjchanged.Survey
   local survey = { proof = Proof.new(ctx), readable = 0, unreadable = {}, naming = {}, session_ids = {}, recorded = {} }
   local stores = lists.filter(failure.check(ctx.stores()), function(store)
@@ -173,4 +180,6 @@ return once(function(ctx)
   survey.proof:finish()
   survey.summary = summarise(survey)
   return survey
-end)
+end
+
+return once(survey_of)
