@@ -9,9 +9,9 @@ return function(size)
   local root = workload.repository(count)
   shell.must("git rm -q .gitattributes && git commit -qm 'declare nothing' && git add -A", { cwd = root })
   for _, row in ipairs {
-    { "list --staged", "diff --cached --name-only", goal = { 2, 1.3 } },
-    { "list -- *.new :!*e/*", "diff HEAD --name-only -- *.new :!*e/*", goal = { 2, 1.3 } },
-    { "diff", "diff HEAD", goal = { 3, 2 } },
+    { "list --staged", "diff --cached --name-only", goal = 2 },
+    { "list -- *.new :!*e/*", "diff HEAD --name-only -- *.new :!*e/*", goal = 2 },
+    { "diff", "diff HEAD", goal = 3 },
   } do
     local ours = { "mjchanged", "-q", "-C", root, table.unpack(shell.split(row[1] .. " ", " ")) }
     local theirs = { "git", "-C", root, table.unpack(shell.split(row[2] .. " ", " ")) }

@@ -92,7 +92,7 @@ local function compare_regressions(root, files, count, versions)
     ("`doctor`, %d regressions, among %d paths : `cat`"):format(count, versions * #files),
     measure.process(doctor),
     measure.process(cat),
-    { goal = count >= 10000 and { 10 } or nil, rounds = 7 }
+    { goal = count >= 10000 and 10 or nil, rounds = 7 }
   )
 end
 
@@ -120,7 +120,7 @@ local function compare_untracked(size)
     ("`doctor`, %d untracked files : `git status -uall`"):format(count),
     measure.process(doctor),
     measure.process { "git", "-C", root, "--no-optional-locks", "status", "--porcelain", "-uall" },
-    { goal = count >= 50000 and { 3, 1.5 } or nil, rounds = 7 }
+    { goal = count >= 50000 and 3 or nil, rounds = 7 }
   )
 end
 
@@ -132,19 +132,19 @@ return function(size)
   local tenth = fill_store(small_root, small_files, size.records // 10)
   local doctor, cat = fill_store(root, files, size.records)
   local name = ("`doctor`, %d records"):format(size.records)
-  local goal = size.records >= 10000 and { 10, 3 } or nil
+  local goal = size.records >= 10000 and 10 or nil
   measure.compare(name .. " : `cat`", measure.process(doctor), measure.process(cat), { goal = goal, rounds = 7 })
   measure.compare(
     "`doctor`, ten times the records",
     measure.process(doctor),
     measure.process(tenth),
-    { goal = { 12 }, rounds = 7 }
+    { goal = 12, rounds = 7 }
   )
   measure.compare_memory(
     "`doctor`, ten times the records, memory",
     measure.peak_mib(doctor),
     measure.peak_mib(tenth),
-    { 12 }
+    12
   )
   local heads = history(root, files, size.records // 2)
   doctor, cat = fill_store(root, files, size.records, heads)
@@ -159,7 +159,7 @@ return function(size)
     name .. ", all judged, two at each head : `cat`",
     measure.process(doctor),
     measure.process(cat),
-    { goal = size.records >= 10000 and { 7, 3 } or nil, rounds = 7 }
+    { goal = size.records >= 10000 and 7 or nil, rounds = 7 }
   )
   compare_regressions(root, files, size.records, 1)
   compare_regressions(root, files, size.records, 20)

@@ -58,9 +58,9 @@ local function against_list(repo, count, backend)
   end
   local rounds = count > 10000 and 15 or 45
   event.prepare()
-  local options = { goal = is_native and { 1.5, 1.1 } or nil, rounds = rounds }
+  local options = { goal = is_native and 1.5 or nil, rounds = rounds }
   measure.compare(name("an event", event.command, event.input), event, measure.process(list), options)
-  options.goal = is_native and { 1 } or nil
+  options.goal = is_native and 1 or nil
   measure.compare(name("`attach` of nothing", attach), measure.process(attach), measure.process(list), options)
 end
 
@@ -85,8 +85,8 @@ return function(size)
   local small = repository(3000)
   against_list(small, 3000, "native")
   against_list(small, 3000, "command")
-  local usual, rounds = after_event(small, "native"), { goal = { 1.2 }, rounds = 45 }
-  measure.compare("an event of 10 MiB : a small one", after_event(small, "native", 10 << 20), usual, { goal = { 5 } })
+  local usual, rounds = after_event(small, "native"), { goal = 1.2, rounds = 45 }
+  measure.compare("an event of 10 MiB : a small one", after_event(small, "native", 10 << 20), usual, { goal = 5 })
 
   local young, old, crowded = repository(3000), repository(3000), repository(3000)
   local events = size.records // 5

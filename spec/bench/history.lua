@@ -29,7 +29,7 @@ local function compare(name, root, arguments, commands)
     for _, run in ipairs(runs) do
       run()
     end
-  end, { goal = { 4, 2 }, rounds = 45 })
+  end, { goal = 4, rounds = 45 })
 end
 
 -- Each commit edits one of the first 100 files. The branch `start` stays where HEAD was.

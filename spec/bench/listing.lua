@@ -26,12 +26,12 @@ return function(size)
     "`list`, 3000 files : `git status`",
     measure.process(ours),
     measure.process(theirs),
-    { goal = { 0.9 }, rounds = 45 }
+    { goal = 0.9, rounds = 45 }
   )
   local repo <close> = mj.open(root)
   measure.compare("`repo:changed()`, 3000 files : starting `git status`", function()
     repo:changed()
-  end, measure.process(theirs), { goal = { 1, 0.5 }, rounds = 45 })
+  end, measure.process(theirs), { goal = 1, rounds = 45 })
 
   local tenth = sides(size.files // 10)
   ours, theirs = sides(size.files)
@@ -40,14 +40,14 @@ return function(size)
     name .. " : `git status`",
     measure.process(ours),
     measure.process(theirs),
-    { goal = full and { 0.7, 0.5 } or nil }
+    { goal = full and 0.7 or nil }
   )
   measure.compare_memory(
     name .. ", memory : `git status`",
     measure.peak_mib(ours),
     measure.peak_mib(theirs),
-    full and { 2 } or nil
+    full and 2 or nil
   )
-  measure.compare("`list`, ten times the files", measure.process(ours), measure.process(tenth), { goal = { 12 } })
-  measure.compare_memory("`list`, ten times the files, memory", measure.peak_mib(ours), measure.peak_mib(tenth), { 12 })
+  measure.compare("`list`, ten times the files", measure.process(ours), measure.process(tenth), { goal = 12 })
+  measure.compare_memory("`list`, ten times the files, memory", measure.peak_mib(ours), measure.peak_mib(tenth), 12)
 end

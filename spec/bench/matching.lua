@@ -90,19 +90,19 @@ local function filtering(rules, paths)
     "`filter`, 800 rules : `git check-attr`",
     measure.process(ours, input),
     measure.process(theirs, input),
-    { goal = { 0.0667, 0.02 }, rounds = 3 }
+    { goal = 0.0667, rounds = 3 }
   )
   measure.compare(
     "`filter`, ten times the paths",
     measure.process(ours, input),
     measure.process(ours, tenth),
-    { goal = { 12 } }
+    { goal = 12 }
   )
   measure.compare_memory(
     "`filter`, ten times the paths, memory",
     measure.peak_mib(ours, input),
     measure.peak_mib(ours, tenth),
-    { 12 }
+    12
   )
 end
 
@@ -118,7 +118,7 @@ return function(size)
     return rules, as_read(paths)
   end
 
-  for _, case in ipairs { { 30, { 1, 0.5 } }, { 800, { 0.5, 0.25 } }, { size.rules, { 0.5, 0.25 } } } do
+  for _, case in ipairs { { 30, 1 }, { 800, 0.5 }, { size.rules, 0.5 } } do
     local rules, paths = load("usual", case[1])
     against_hyperscan(("`set:split`, %d rules : Hyperscan"):format(case[1]), rules, paths, case[2])
   end
@@ -133,7 +133,7 @@ return function(size)
   end
   for _, shape in ipairs { "usual", "wild" } do
     local name = ("`set:split`, ten times 1000 rules%s"):format(shape == "wild" and ", mostly wildcards" or "")
-    measure.compare(name, splitter(load(shape, 10000)), splitter(load(shape, 1000)), { goal = { 2 }, per = size.paths })
+    measure.compare(name, splitter(load(shape, 10000)), splitter(load(shape, 1000)), { goal = 2, per = size.paths })
   end
 
   local many = load("usual", size.rules)
@@ -143,6 +143,6 @@ return function(size)
     mj.globset(many):close()
   end, function()
     hyperscan.compile(expressions)
-  end, { goal = { 0.02, 0.005 }, rounds = 3 })
+  end, { goal = 0.02, rounds = 3 })
   filtering(rules, paths)
 end

@@ -50,24 +50,27 @@ function measure.peak_mib(arguments, input)
 end
 
 local function row(name, ours, theirs, ratio, spread, goal)
-  local verdict = not goal and ""
-    or ratio > goal[1] and "MISSED"
-    or ratio > (goal[2] or math.huge) and "met"
-    or goal[2] and "aim met"
-    or "met"
-  local target = goal and table.concat(goal, " / ") or ""
+  local verdict = goal and (ratio > goal and "MISSED" or "met") or ""
   print(
-    ("| %-58s | %9s | %9s | %6.3g | %-13s | %-13s | %-7s |"):format(name, ours, theirs, ratio, spread, target, verdict)
+    ("| %-58s | %9s | %9s | %6.3g | %-13s | %-5s | %-6s |"):format(
+      name,
+      ours,
+      theirs,
+      ratio,
+      spread,
+      goal or "",
+      verdict
+    )
   )
   io.stdout:flush()
 end
 
 function measure.heading()
-  print("| Work | Ours | Other | Ratio | Spread | Must / aim | |\n|---|---|---|---|---|---|---|")
+  print("| Work | Ours | Other | Ratio | Spread | Must | |\n|---|---|---|---|---|---|---|")
 end
 
--- Options: goal { must, aim }, per (paths, for nanoseconds a path) and rounds. The ratio is the
--- median of the rounds' ratios, and the spread is their least and their greatest.
+-- Options: goal (the greatest ratio allowed), per (paths, for nanoseconds a path) and rounds. The
+-- ratio is the median of the rounds' ratios, and the spread is their least and greatest.
 function measure.compare(name, ours, theirs, options)
   local own, other, ratios = {}, {}, {}
   for round = 1, math.min(options.rounds or measure.rounds, measure.rounds * 3) do

@@ -60,12 +60,12 @@ return function(size)
   local newest = "Note " .. size.records .. "."
   measure.agree("the newest record", measure.output(ours("log", "-n", "10")):match("Note %d+%."), newest)
   measure.agree("the newest record", measure.output(ours("show")):match("Note %d+%."), newest)
-  compare("`log -n 10`, %d records : `cat`", ours("log", "-n", "10"), cat, { 0.5 })
-  compare("`show`, %d records : `cat`", ours("show"), cat, { 0.5 })
+  compare("`log -n 10`, %d records : `cat`", ours("log", "-n", "10"), cat, 0.5)
+  compare("`show`, %d records : `cat`", ours("show"), cat, 0.5)
 
   for _, case in ipairs {
-    { "`log -- FILE`, %d records : `grep -rl`", files[1], { 3 } },
-    { "`log -- DIR` that most of %d records list : `grep -rl`", files[1]:match("^[^/]*/"), { 4, 2 } },
+    { "`log -- FILE`, %d records : `grep -rl`", files[1], 3 },
+    { "`log -- DIR` that most of %d records list : `grep -rl`", files[1]:match("^[^/]*/"), 4 },
   } do
     local log, grep = ours("log", "--", case[2]), { "grep", "-rlF", "--", "- " .. case[2], root .. STORE }
     measure.agree("the records of " .. case[2], count_lines(log), count_lines(grep))
@@ -74,7 +74,7 @@ return function(size)
 
   local long = measure.peak_mib(ours("log"))
   fill_store(root, files, size.records, 10)
-  measure.compare_memory("`log`, lists ten times as long, memory", long, measure.peak_mib(ours("log")), { 1.5 })
+  measure.compare_memory("`log`, lists ten times as long, memory", long, measure.peak_mib(ours("log")), 1.5)
 
   -- The commit edits twenty files and deletes one, and one more record says that it left them so.
   fill_store(root, files, size.records, 100, true)
@@ -89,5 +89,5 @@ return function(size)
   shell.write(root .. "/.git/mjchanged/waiting/linked.md", emit.record(dated, listed, {}, "Linked.\n"))
   local linked = ours("log", "--commit", "HEAD")
   measure.agree("the linked record", measure.output(linked):match("Linked"), "Linked")
-  compare("`log --commit`, %d records : `log -n 10`", linked, ours("log", "-n", "10"), { 3 })
+  compare("`log --commit`, %d records : `log -n 10`", linked, ours("log", "-n", "10"), 3)
 end

@@ -71,9 +71,9 @@ return function()
     measure.compare(name .. "100 commits : `git diff --stat` and `git log`", measure.process(one), function()
       stat()
       log()
-    end, { goal = { 5 } })
+    end, { goal = 5 })
     name = name .. "1,000 commits : 100"
-    measure.compare(name, measure.process(ten), measure.process(one), { goal = { 12 }, rounds = 7 })
-    measure.compare_memory(name .. ", memory", measure.peak_mib(ten), measure.peak_mib(one), { 12 })
+    measure.compare(name, measure.process(ten), measure.process(one), { goal = 12, rounds = 7 })
+    measure.compare_memory(name .. ", memory", measure.peak_mib(ten), measure.peak_mib(one), 12)
   end
 end

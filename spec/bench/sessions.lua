@@ -51,7 +51,7 @@ local function close(size)
     ("`session close`, %d own and %d pulled commits : `git log --name-only`"):format(OWN_COMMITS, pulled),
     from_state(root, ".git/state", { "close" }),
     measure.process { "git", "-C", root, "log", "--name-only", start .. "..HEAD" },
-    { goal = pulled >= 10000 and { 1 } or nil, rounds = 7 }
+    { goal = pulled >= 10000 and 1 or nil, rounds = 7 }
   )
 end
 
@@ -81,7 +81,7 @@ local function baseline(size)
     ("`session start --baseline`, %d dirty files : `git hash-object`"):format(count),
     ours,
     measure.process(theirs, list),
-    { goal = count >= 10000 and { 2 } or nil, rounds = 7 }
+    { goal = count >= 10000 and 2 or nil, rounds = 7 }
   )
 end
 
@@ -110,7 +110,7 @@ local function amend(size)
     ("`list --session` after an amend, %d commits : `list`"):format(count),
     measure.process(ours),
     measure.process { "mjchanged", "-q", "-C", root, "list" },
-    { goal = { 3, 1.5 }, rounds = 45 }
+    { goal = 3, rounds = 45 }
   )
 end
 
@@ -131,7 +131,7 @@ local function status(size)
     ("`session status`, %d records, 50 open sessions : 2"):format(size.records),
     with_sessions(50),
     with_sessions(2),
-    { goal = { 2, 1.2 }, rounds = 45 }
+    { goal = 2, rounds = 45 }
   )
 end
 

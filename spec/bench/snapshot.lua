@@ -27,7 +27,7 @@ return function(size)
     ("hashing %d files : `git hash-object`"):format(#paths),
     hash,
     measure.process(hash_object, names),
-    { goal = { 2, 1 } }
+    { goal = 2 }
   )
 
   measure.compare(

@@ -27,7 +27,7 @@ return function()
   compare("`list` through LuaRocks' wrapper : CMake's command", list(installed_by_luarocks()), plain)
   local counted =
     list("env", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=diff.external", "GIT_CONFIG_VALUE_0=", "mjchanged")
-  compare("`list` under `GIT_CONFIG_COUNT` : `git status`", counted, { "env", table.unpack(status) }, { 1.5, 1 })
+  compare("`list` under `GIT_CONFIG_COUNT` : `git status`", counted, { "env", table.unpack(status) }, 1.5)
   shell.must("git config core.ignoreCase true", { cwd = root })
   compare("`list` under `core.ignoreCase` : `git status`", plain, status)
 end

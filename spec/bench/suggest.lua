@@ -38,6 +38,6 @@ return function(size)
     ("`suggest`, %d files : `head -c 4096`"):format(size.files),
     measure.process(suggest),
     measure.process({ "env", "-C", root, "xargs", "-0", "head", "-q", "-c", "4096" }, list),
-    { goal = size.files >= 100000 and { 3 } or nil, rounds = 7 }
+    { goal = size.files >= 100000 and 3 or nil, rounds = 7 }
   )
 end
