@@ -1,7 +1,9 @@
 -- `report` against git's own summary of a range, and against itself on a tenth of the range.
+local emit = require("mjchanged.records.emit")
+local fingerprints = require("mjchanged")._internal.lines.fingerprints
 local measure = require("spec.bench.measure")
+local prints = require("mjchanged.work.prints")
 local records = require("spec.support.records")
-local review = require("spec.support.review")
 local shell = require("spec.support.shell")
 
 local LINES = 200 -- of each file
@@ -19,6 +21,25 @@ local function path_of(number)
   return ("%s/part%d/file%d.c"):format(number % 3 == 0 and "gen" or "src", number // 30, number)
 end
 
+-- The record of the five commits that end with commit `n`, with the fingerprints of every line that they edit.
+local function record(n)
+  local files, runs = {}, {}
+  for number = 3 * n - 14, 3 * n do
+    if number % 3 ~= 0 then
+      local all, path = fingerprints(content(number, (number + 2) // 3)), path_of(number)
+      files[#files + 1], runs[path] = path, {}
+      for line = 20, LINES, 20 do
+        table.insert(runs[path], prints.run(all, line, 1))
+      end
+    end
+  end
+  local note = ("A line of the session's note.\n"):rep(10)
+  local followed =
+    { conversation = "c" .. n, runs = runs, notes = { { text = note, paths = files } }, hand_edited = {} }
+  local listed = { files = files, counts = {}, followed = followed }
+  return emit.record({ { "created_at", "2026-03-02T09:00:00Z" } }, listed, { { "worker", "codex" } }, note)
+end
+
 -- A repository of 3,000 files, and a branch whose commits edit three each. Every fifth adds a session's record.
 local function branch(commits)
   local stream = {}
@@ -34,17 +55,13 @@ local function branch(commits)
     put(path_of(number), content(number, 0))
   end
   stream[#stream + 1] = "reset refs/heads/topic\nfrom refs/heads/main\n"
-  local work = {}
   for n = 1, commits do
     commit("topic")
     for number = 3 * n - 2, 3 * n do
       put(path_of(number), content(number, n))
     end
-    table.move({ path_of(3 * n - 2), path_of(3 * n - 1) }, 1, 2, #work + 1, work)
     if n % 5 == 0 then
-      local fields = { worker = "codex", note = ("A line of the session's note.\n"):rep(10), files = work }
-      put(("%s/%04d.md"):format(records.SESSIONS, n), review.record(n // 5, fields))
-      work = {}
+      put(("%s/%04d.md"):format(records.SESSIONS, n), record(n))
     end
   end
   local root = shell.directory()
@@ -55,7 +72,9 @@ end
 
 local function report(root, commits, format)
   local command = { "mjchanged", "-C", root, "report", "--since", "main", "--to", "HEAD", "--format", format }
-  local title = measure.output(command):match("[%d,]+ files to review, [%d,]+ left out"):gsub(",(%d)", "%1")
+  local printed = measure.output(command)
+  measure.agree("the session's share", "100%", printed:match("codex.-(%d+%%)[ <]"))
+  local title = printed:match("[%d,]+ files to review, [%d,]+ left out"):gsub(",(%d)", "%1")
   measure.agree("the size", ("%d files to review, %d left out"):format(2 * commits, commits + commits // 5), title)
   return command
 end

@@ -128,7 +128,7 @@ describe("the HTML report", function()
     local repo = review.branch { crlf = "one\r\n", ends = "one\r\n" }
     repo:write { crlf = "two\r\n", ends = "one\n", ["two  spaces"] = "a  ##[b]\n" }
     browser:open(repo:mj("report --format html").out)
-    assert.equal("-one|+two|-oneCR|+one|+a  ##[b]", text_of(".hunk code"))
+    assert.equal("-one|+two|-one⟨CR⟩|+one|+a  ##[b]", text_of(".hunk code"))
     assert.equal("crlf|ends|two  spaces", text_of(".file > summary > code"))
   end)
 

@@ -173,6 +173,7 @@ describe("--format agent-trace", function()
     ends[1]()
     ends[2]()
     assert.matches("none=0$", counts(report_of(repo)))
+    expect.contains(report_of(repo, "markdown").text, " | 1 (1 uncertain) | 100% |\n| No session |  | 0 | 0% |")
     local trace = report_of(repo, "agent-trace").trace
     assert.is_nil(trace.vcs)
     assert.same(

@@ -25,8 +25,7 @@ local SETTINGS = {
 }
 
 -- The settings that reach a sealed git. They say how to read and compare files, and none names a program.
-local HARMLESS = "core.attributesfile core.autocrlf core.eol core.filemode core.symlinks "
-  .. "diff.algorithm diff.context diff.indentheuristic"
+local HARMLESS = "core.attributesfile core.autocrlf core.eol core.filemode core.symlinks diff.algorithm"
 
 ---@param snapshot mjchanged.Snapshot The directory is removed when it closes.
 ---@return mjchanged.ScratchGit

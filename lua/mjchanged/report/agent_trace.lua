@@ -6,7 +6,6 @@ local text = require("mjchanged.util.text")
 local time = require("mjchanged.util.time")
 
 local LONGEST_MODEL = 250 -- in characters
-local UUID = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx"
 
 ---Lines that no session wrote need not be a person's, so their contributor is unknown, as is that of uncertain ones.
 ---@param report mjchanged.Review
@@ -19,7 +18,7 @@ local function conversations_in(report, file)
     local model = hunk.model and (utf8.len(hunk.model) or math.huge) <= LONGEST_MODEL and hunk.model or nil
     local key = ("%09d"):format(hunk.session or 0) .. (model or "")
     local contributor = { type = session and "ai" or "unknown", model_id = model }
-    local url = session and "urn:mjchanged:conversation:" .. session.conversation:gsub("[^A-Za-z0-9._-]", "_")
+    local url = session and "urn:mjchanged:conversation:" .. tostring(session.conversation):gsub("[^A-Za-z0-9._-]", "_")
     by_key[key] = by_key[key] or { url = url, contributor = contributor, ranges = {} }
     local doubt = hunk.uncertain and { type = "unknown" }
     table.insert(by_key[key].ranges, { start_line = hunk.first, end_line = hunk.last, contributor = doubt })
@@ -38,11 +37,10 @@ return function(report, revision)
       table.insert(files, { path = path, conversations = conversations_in(report, file) })
     end
   end
+  local a, b = failure.check(mjchanged._internal.system.random()), failure.check(mjchanged._internal.system.random())
   return {
     version = "0.1.0",
-    id = UUID:gsub("x", function()
-      return ("%x"):format(failure.check(mjchanged._internal.system.random()) & 15)
-    end),
+    id = ("%08x-%04x-4%03x-8%03x-%012x"):format(a >> 32, a >> 16 & 0xffff, a & 0xfff, b & 0xfff, b >> 16), -- a UUID
     timestamp = time.format(os.time()),
     vcs = revision and { type = "git", revision = revision },
     tool = { name = "mjchanged", version = mjchanged.version },

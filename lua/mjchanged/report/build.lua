@@ -103,7 +103,8 @@ local function share_out(list, work)
     end
   end
   for number, session in ipairs(list) do
-    group.of(files[number] or {}, session).lines = lines[number] or 0
+    session.lines = lines[number] or 0
+    group.of(files[number] or {}, session)
   end
   return group.of(files[0] or {}, { lines = lines[0] or 0 })
 end
@@ -135,10 +136,17 @@ return function(snapshot, stores, options)
   end)
   work = count_lines(snapshot, changed, work, { "-M" }, with_text)
   count_lines(snapshot, changed, generated, { "--no-renames" })
+  local base = range.base or "NONE"
+  local rules, rule_of = by_rule(snapshot, changed.excluded, generated, base)
+
   local edited = count_lines(snapshot, changed, maybe_edited(generated, all), AS_TEXT)
-  local credited = lists.append(lists.append({}, work), edited)
+  local credited, hand_edited = lists.append(lists.append({}, work), edited), {}
   for _, file in ipairs(credited) do
-    sessions.credit(all, file, records[1] and authors.fingerprints(snapshot, changed.to, file.path))
+    local has_lines = records[1] and (file.added or 0) > 0
+    sessions.credit(all, file, has_lines and authors.fingerprints(snapshot, changed.to, file.path) or nil)
+    if rule_of[file.path] and file.sessions[1] then
+      table.insert(hand_edited, { file = file, rule = rule_of[file.path] })
+    end
   end
   if with_text then -- read again, now that it is known which lines are to be kept past the cut
     count_lines(snapshot, changed, edited, AS_TEXT, true)
@@ -146,9 +154,6 @@ return function(snapshot, stores, options)
   for _, file in ipairs(with_text and {} or lists.append(credited, generated)) do
     file.patch, file.authors = nil, nil
   end
-
-  local base = range.base or "NONE"
-  local rules, rule_of = by_rule(snapshot, changed.excluded, generated, base)
   local report = { ---@type mjchanged.Review
     since = since,
     base = base,
@@ -156,17 +161,12 @@ return function(snapshot, stores, options)
     commits = #range.commits,
     work = group.of(work),
     listed = #(changed.dirty and snapshot:changed { since = since, files_only = true } or changed).files,
-    hand_edited = {},
+    hand_edited = hand_edited,
     sessions = all.list,
     unnamed = share_out(all.list, work),
     left_out = group.of(generated, { rules = rules }),
     warnings = snapshot.warnings.list,
   }
-  for _, file in ipairs(edited) do
-    if file.sessions[1] then
-      table.insert(report.hand_edited, { file = file, rule = rule_of[file.path] })
-    end
-  end
   if format == "agent-trace" then
     report.trace = require("mjchanged.report.agent_trace")(report, not changed.dirty and range.tip or nil)
   elseif format then

@@ -45,12 +45,12 @@ function group.of_no_session(report)
 end
 
 ---The added lines of one worker with one model, or of no session.
----@alias mjchanged.ReviewShare { worker: string?, model: string?, lines: integer, hunks: mjchanged.ReviewHunk[] }
+---@alias mjchanged.ReviewShare { worker: string?, model: string?, lines: integer, uncertain: integer?, hunks: mjchanged.ReviewHunk[] }
 
 ---@param report mjchanged.Review
 ---@return mjchanged.ReviewShare[] shares The largest first, and that of no session last.
 function group.shares(report)
-  local nobody = { lines = 0, hunks = {} }
+  local nobody = { lines = 0, hunks = {} } ---@type mjchanged.ReviewShare
   local shares, by_key = {}, {} ---@type mjchanged.ReviewShare[], table<string, mjchanged.ReviewShare>
   for _, file in ipairs(report.work.files) do
     for _, hunk in ipairs(file.hunks) do
@@ -61,7 +61,9 @@ function group.shares(report)
         table.insert(shares, by_key[key])
       end
       local share = by_key[key] or nobody
-      share.lines, share.hunks[#share.hunks + 1] = share.lines + hunk.last - hunk.first + 1, hunk
+      share.lines = share.lines + hunk.last - hunk.first + 1
+      share.uncertain = hunk.uncertain and (share.uncertain or 0) + hunk.last - hunk.first + 1 or share.uncertain
+      table.insert(share.hunks, hunk)
     end
   end
   table.sort(shares, function(a, b)

@@ -50,13 +50,13 @@ end
 ---@param page mjchanged.HtmlPage
 ---@param report mjchanged.Review
 local function put_pictures(page, report)
-  local added = report.work.added
+  local added = report.work.added --[[@as integer]]
   page:put("<h2>Who wrote the %s</h2><table>", wording.count(added, "added line"))
   for _, share in ipairs(group.shares(report)) do
     page:put('<tr><th scope="row"><bdi>%s</bdi> ', share.worker or "No session")
     page:put("<small>%s</small></th>", share.model or "")
     put_bar(page, { share }, added)
-    page:put("<td>%s</td><td><b>%s</b></td>\n", wording.count(share.lines, "line"), wording.share(share.lines, added))
+    page:put("<td>%s</td><td><b>%s</b></td>\n", wording.share(share, added))
   end
   page:put("</table>\n<h2>Where the work is <small>%s %s</small></h2><table>", wording.lines(report.work))
   for _, directory in ipairs(directories_of(report.work.files)) do

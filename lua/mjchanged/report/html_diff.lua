@@ -59,24 +59,26 @@ local function hunks_of(page, file, anchor)
   local markup = {} ---@type string[]
   for i, hunk in ipairs((file.patch or NO_PATCH).hunks) do
     local rows, writers, old, new = {}, {}, hunk.old, hunk.new ---@type string[], true[], integer, integer
-    local carriage_return = (table.concat(hunk, "\n") .. "\n"):find("[^\r]\n") and "<mark>CR</mark>" or "" -- if mixed
-    for n, line in ipairs(hunk) do
-      local sign, bare = line:sub(1, 1), line:gsub("\r$", "")
-      local code = Page.escape(bare) .. (bare == line and "" or carriage_return)
+    local text = table.concat(hunk, "\n") .. "\n"
+    if text:find("\r\n", 1, true) then -- these ends are shown only where there are others too
+      text = text:gsub("\r\n", text:find("[^\r]\n") and "⟨CR⟩\n" or "\n")
+    end
+    for code, sign in Page.escape(text):gmatch("((.)[^\n]*)\n") do
       if sign == "+" then
-        local author, id = file.authors[new] or {}, ""
+        local author, tag = file.authors[new] or {}, "<ins>"
         if anchor and author.session then
-          id, anchor = (' id="%s"'):format(anchor), nil
+          tag, anchor = ('<ins id="%s">'):format(anchor), nil
         end
         local label = label_of(page, author, new == author.first)
-        rows[n] = ("<ins%s><i></i><i>%d</i>%s<code>%s</code></ins>"):format(id, new, label, code)
+        rows[#rows + 1] = ("%s<i></i><i>%d</i>%s<code>%s</code></ins>"):format(tag, new, label, code)
         writers[author.session or 0], new = true, new + 1
       elseif sign == "-" then
-        rows[n], old = ("<del><i>%d</i><i></i><code>%s</code></del>"):format(old, code), old + 1
+        rows[#rows + 1], old = ("<del><i>%d</i><i></i><code>%s</code></del>"):format(old, code), old + 1
       elseif sign == " " then
-        rows[n], old, new = ("<div><i>%d</i><i>%d</i><code>%s</code></div>"):format(old, new, code), old + 1, new + 1
+        rows[#rows + 1] = ("<div><i>%d</i><i>%d</i><code>%s</code></div>"):format(old, new, code)
+        old, new = old + 1, new + 1
       else
-        rows[n] = ("<p>%s</p>"):format(code)
+        rows[#rows + 1] = "<p>" .. code .. "</p>"
       end
     end
     local heading = ("<p>@@ −%d +%d @@%s</p>"):format(hunk.old, hunk.new, Page.escape(hunk.heading))

@@ -23,13 +23,14 @@ local function read(snapshot, ends, files, flags, with_text)
     return author and author.session
   end)
   local limit = internal.git.setting(snapshot.git, "diff.renamelimit") or RENAME_LIMIT
-  local options = { flags = lists.append({ "--submodule=short", "-l" .. limit }, flags), take = take }
+  local context = with_text and "-U3" or "-U1" -- with none, git may choose other lines
+  local options = { flags = lists.append({ "--submodule=short", "-l" .. limit, context }, flags), take = take }
   options.sealed = internal.git.is_native_forced(snapshot.git)
   local made, cause = failure.catch(diff, snapshot, { base = ends.base, to = ends.to, changes = changes }, options)
   if not made then
-    return snapshot.warnings:say("no lines are counted: %s", cause)
+    snapshot.warnings:say("no lines are counted: %s", cause)
   end
-  for _, patch in ipairs(patches) do
+  for _, patch in ipairs(made and patches or {}) do
     local file = by_path[patch.path] or {}
     file.status, file.from = patch.from and "renamed" or file.status or patch.status, patch.from or file.from
     file.patch, file.binary = patch, patch.binary

@@ -16,9 +16,8 @@ local OPEN_FILES, OPEN_NOTE_LINES, OPEN_SESSIONS = 20, 8, 10 -- more than these 
 local function code(name)
   name = quoting.printable(name)
   if utf8.len(name) > LONGEST_NAME then
-    name = name:sub(1, utf8.offset(name, LONGEST_NAME // 2) - 1)
-      .. "…"
-      .. name:sub(utf8.offset(name, -LONGEST_NAME // 2))
+    local head, tail = utf8.offset(name, LONGEST_NAME // 2), utf8.offset(name, -LONGEST_NAME // 2)
+    name = name:sub(1, head - 1) .. "…" .. name:sub(tail)
   end
   local fence = "`"
   while name:find("%f[`]" .. fence .. "%f[^`]") do
@@ -125,15 +124,16 @@ end
 
 ---@param report mjchanged.Review
 ---@param most integer
+---@param shares mjchanged.ReviewShare[]
 ---@return string
-local function opening(report, most)
+local function opening(report, most, shares)
   local work, left_out = report.work, report.left_out
   local scope = table.concat(lists.map(wording.scope(report), sentence), " ")
   local page = "## " .. wording.title(report) .. "\n\n" .. scope .. "\n"
   if (work.added or 0) > 0 then
-    local rows = each(group.shares(report), 10 * most, "row", function(share)
+    local rows = each(shares, 10 * most, "row", function(share)
       local worker, model = share.worker and code(share.worker) or "No session", share.model and code(share.model) or ""
-      return row(worker, model, wording.number(share.lines), wording.share(share.lines, work.added))
+      return row(worker, model, wording.share(share, work.added))
     end)
     page = page .. "\n| Who wrote the added lines | Model | Lines | Share |\n|:--|:--|--:|--:|\n" .. rows
   end
@@ -145,9 +145,10 @@ end
 
 ---@param report mjchanged.Review
 ---@param most integer How many files, or lines of a note, a list may show.
+---@param lasting { shares: table[], others: table[] } What does not depend on that.
 ---@return string
-local function render(report, most)
-  local page, alerts, sessions = { opening(report, most) }, wording.alerts(report), report.sessions
+local function render(report, most, lasting)
+  local page, alerts, sessions = { opening(report, most, lasting.shares) }, wording.alerts(report), report.sessions
   ---@param heading string
   ---@param items any[] With none, there is no section.
   ---@param open integer
@@ -164,7 +165,7 @@ local function render(report, most)
   section("Sessions", sessions, OPEN_SESSIONS, "session", "", function(session, number)
     return session_part(session, number, most)
   end)
-  local others = file_table(wording.files(group.of_no_session(report), 0), OPEN_FILES, 10 * most)
+  local others = file_table(lasting.others, OPEN_FILES, 10 * most)
   local heading = sessions[1] and "\n### Work of no session\n\n" .. wording.NO_SESSION .. "\n" or "\n### Work\n"
   table.insert(page, others ~= "" and heading .. others or "")
   local directories = report.work.count > OPEN_FILES and directories_of(report.work.files) or {}
@@ -183,11 +184,11 @@ end
 ---@param report mjchanged.Review
 ---@return string
 return function(report)
-  local most = 300
-  local markdown = render(report, most)
+  local most, lasting = 300, { shares = group.shares(report), others = wording.files(group.of_no_session(report), 0) }
+  local markdown = render(report, most, lasting)
   while #markdown > COMMENT_BYTES do
     most = math.min(most * 3 // 4, most * COMMENT_BYTES // #markdown)
-    markdown = render(report, most)
+    markdown = render(report, most, lasting)
   end
   return markdown
 end

@@ -10,16 +10,17 @@ local Page = {}
 Page.__index = Page
 
 ---@type table<string, string>
-local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["\n"] = "&#10;" }
+local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
 
 ---Tabs and line ends stay. A CI runner finds no command in the result, if the page is printed to its log.
 ---@param value string
 ---@return string
 function Page.escape(value)
-  if not value:find("^[\t -~]*$") then
+  if not value:find("^[\t\n -~]*$") then
     value = value:gsub("[^\t\n]+", quoting.visible)
   end
-  return (value:gsub('[&<>"\n]', ENTITIES):gsub("##%[", "##&#91;"))
+  value = value:gsub('[&<>"]', ENTITIES)
+  return value:find("##[", 1, true) and value:gsub("##%[", "##&#91;") or value
 end
 
 ---Adds our own markup, with each value as one line of text.
@@ -28,7 +29,7 @@ end
 function Page:put(markup, ...)
   local values = { ... }
   for i, value in ipairs(values) do
-    values[i] = type(value) == "string" and Page.escape(quoting.visible(value)) or value
+    values[i] = type(value) == "string" and Page.escape((value:gsub("[\t\n]", quoting.escapes))) or value
   end
   self[#self + 1] = markup:format(table.unpack(values))
 end
@@ -56,14 +57,12 @@ end
 function Page:put_card(attributes, number, places)
   local session = self.sessions[number]
   self:put("<article " .. attributes .. '><header><h3><b class="mark">%s</b> ', session and number or "–")
-  if not session then
-    return self:put("No session</h3><small>%s</small></header>", wording.NO_SESSION)
-  end
-  self:put("<bdi>%s</bdi> <small>%s</small></h3>", session.worker or "", session.model or "")
-  self:put("<small>%s</small></header>\n", wording.session(session))
-  for i = 1, #(places or session.notes) do
+  local named = session or { worker = "No session", notes = {} }
+  self:put("<bdi>%s</bdi> <small>%s</small></h3>", named.worker or "", named.model or "")
+  self:put("<small>%s</small></header>\n", session and wording.session(session) or wording.NO_SESSION)
+  for i = 1, #(places or named.notes) do
     local note = wording.note(session.notes[places and places[i] or i])
-    self[#self + 1] = "<blockquote>" .. Page.escape(note) .. "</blockquote>\n"
+    self[#self + 1] = "<blockquote>" .. Page.escape(note):gsub("\n", "&#10;") .. "</blockquote>\n"
   end
 end
 

@@ -27,25 +27,25 @@ local NOBODY, set_of = {}, once(lists.set)
 ---@field hand_edited string[]
 ---@field is_gone fun(path: string): boolean Whether the range's new side lacks it.
 
----@generic T
----@param list T[]
----@return T[] items In the order in which they first come.
+---@param list any[]
+---@return any[] items In the order in which they first come.
 local function once_each(list)
-  local seen = {} ---@type table<any, boolean>
-  return lists.filter(list, function(item)
-    local is_first = not seen[item]
-    seen[item] = true
-    return is_first
-  end)
+  local seen, items = {}, {} ---@type table<any, true>, any[]
+  for _, item in ipairs(list) do
+    if not seen[item] then
+      seen[item], items[#items + 1] = true, item
+    end
+  end
+  return items
 end
 
 ---@param naming table<string, integer[]>
 ---@param commit mjchanged.Commit A file that it moves without an edit keeps its sessions.
 local function follow_moves(naming, commit)
-  local moved = {} ---@type table<string, integer[]?> By content.
+  local moved = {} ---@type table<string, integer[]> By content.
   for _, change in ipairs(commit.changes) do
     if change.status == "deleted" then
-      moved[change.before] = naming[change.path]
+      moved[change.before or ""] = naming[change.path]
     end
   end
   for _, change in ipairs(commit.changes) do
@@ -61,7 +61,7 @@ end
 ---@param to string? The range's new side. The default is the work tree.
 ---@return mjchanged.ReviewSessions
 function sessions.of(snapshot, records, commits, to)
-  local all = { list = {}, records = records, numbers = {}, note_numbers = {}, naming = {}, hand_edited = {} }
+  local all = { list = {}, records = records, numbers = {}, note_numbers = {}, naming = {}, hand_edited = {} } --[[@as mjchanged.ReviewSessions]]
   all.is_gone = function(path)
     if to then
       return not internal.history.side(snapshot.git, to, path)
@@ -106,13 +106,13 @@ end
 ---@param author { record: mjchanged.Record?, uncertain: boolean? }
 ---@return mjchanged.ReviewHunk hunk Yet without its lines. It has the record's notes on that file, if there are any.
 local function hunk_by(all, file, author)
-  local record, number, notes = author.record, all.numbers[author.record], {}
+  local record, notes = author.record, {} ---@type mjchanged.Record?, integer[]
+  local number, model = all.numbers[record], record and record.model ---@type integer, string?
   for _, note in ipairs(record and record.notes or {}) do
     if set_of(note.paths)[file.path] then
       table.insert(notes, all.note_numbers[number][note.text])
     end
   end
-  local model = record and record.model
   return { session = number, model = model, notes = notes[1] and notes, uncertain = author.uncertain or nil }
 end
 

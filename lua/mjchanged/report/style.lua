@@ -27,7 +27,7 @@ ins, del, nav a, .files a, .only > a { text-decoration: none }
 :focus-visible { outline: 2px solid var(--link); outline-offset: -1px }
 .skip, article > a { float: right; margin: .2rem 0 0 1rem }
 .lines { margin-left: auto; white-space: nowrap; font-size: 13px; ins { color: var(--added) } del { color: var(--removed) } }
-.mark, mark { padding: .1rem .5rem; border-radius: 4px; background: var(--session, var(--edge)); color: var(--text); font-size: 12px }
+.mark { padding: .1rem .5rem; border-radius: 4px; background: var(--session); color: var(--text); font-size: 12px }
 .alerts { margin-top: 1rem; padding: .6rem .9rem; border-left: 4px solid var(--alert); border-radius: 4px }
 .alerts { background: color-mix(in srgb, var(--alert) 12%, transparent) }
 .alerts ul { margin: .2rem 0 0; padding-left: 1.1rem; max-height: 20rem; overflow: auto }

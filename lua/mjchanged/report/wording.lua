@@ -23,12 +23,15 @@ function wording.count(count, noun)
   return wording.number(count) .. " " .. noun .. (count == 1 and "" or "s")
 end
 
----@param part integer
+---@param share mjchanged.ReviewShare
 ---@param whole integer
+---@return string lines
 ---@return string percentage It is 0% only for none, and 100% only for all.
-function wording.share(part, whole)
+function wording.share(share, whole)
+  local part, doubt = share.lines, share.uncertain and (" (%s uncertain)"):format(wording.number(share.uncertain))
   local percent = (200 * part + whole) // (2 * whole)
-  return percent == 0 and part > 0 and "<1%" or percent == 100 and part < whole and ">99%" or percent .. "%"
+  local words = percent == 0 and part > 0 and "<1%" or percent == 100 and part < whole and ">99%" or percent .. "%"
+  return wording.number(part) .. (doubt or ""), words
 end
 
 ---@param size { added: integer?, removed: integer?, binary: boolean? }
@@ -75,10 +78,10 @@ function wording.scope(report)
 end
 
 ---@param place { file: string?, line: integer?, source: string? } A rule or a warning.
----@return string?
+---@return string place Empty for a warning about no file.
 function wording.place(place)
   local has_line = place.file and place.line and place.file:sub(-1) ~= "/"
-  return has_line and place.file .. ":" .. place.line or place.file or place.source
+  return has_line and place.file .. ":" .. place.line or place.file or place.source or ""
 end
 
 ---@param report mjchanged.Review
@@ -90,7 +93,7 @@ local function hand_edit(report, edit)
   local lines, left = group.lines_by_session { file }, "Its record does not say which lines, or whether they are left."
   lines[0] = nil
   if next(lines) then
-    left = ("The diff has %s of that edit."):format(wording.count(text.total(lines), "line"))
+    left = ("The diff has %s of that edit."):format(wording.count(text.total(lines --[[@as table]]), "line"))
   elseif file.status == "deleted" or file.added and report.sessions[file.sessions[1]].conversation then
     left = "Any lines that it wrote there are gone."
   end
@@ -114,8 +117,7 @@ function wording.alerts(report)
     end
   end
   for _, warning in ipairs(report.warnings) do
-    local place = wording.place(warning)
-    alerts[#alerts + 1] = { "Warning: %s", (place and place .. ": " or "") .. warning.message }
+    alerts[#alerts + 1] = { "Warning: %s", (warning.file and wording.place(warning) .. ": " or "") .. warning.message }
   end
   return alerts
 end
