@@ -111,6 +111,23 @@ describe("a session", function()
     assert.same({ 1, 1 }, { #repo:files_in(".ai"), #repo:files_in(records.SESSIONS) })
   end)
 
+  it("closes though another process makes the store just as it finds none", function()
+    local files = require("mjchanged")._internal.files
+    local list, store = files.list, repo.root .. "/" .. records.SESSIONS
+    finally(function()
+      files.list = list
+    end)
+    repo:mj("session start")
+    files.list = function(directory)
+      local names, cause, code = list(directory)
+      if directory == store then
+        repo:sh("mkdir -p " .. records.SESSIONS)
+      end
+      return names, cause, code
+    end
+    expect.contains(assert(repo:workspace():write("session")).path, records.SESSIONS)
+  end)
+
   it("keeps its one record, and leaves an open file that Majordomus owns", function()
     repo:write {
       [".ai/local/theirs.yaml"] = "session_id: s-20260101000000-abcd\r\nstarted_at: '2026-01-01 01:00:00+01:00'\r\n",

@@ -46,11 +46,16 @@ end
 ---@return string[]? names
 ---@return string? cause
 function stores.names_in(snapshot, store)
-  local all, cause, code = internal.files.list(stores.absolute(snapshot, store))
-  if code == "missing" and internal.files.kind(stores.absolute(snapshot, store)) then
-    return nil, "is not a directory"
+  local directory = stores.absolute(snapshot, store)
+  local all, cause, code = internal.files.list(directory)
+  if code == "missing" then
+    local kind = internal.files.kind(directory) -- a writer may have made the directory just now
+    if kind and kind ~= "directory" then
+      return nil, "is not a directory"
+    end
+    return {}
   elseif not all then
-    return code == "missing" and {} or nil, cause
+    return nil, cause
   end
   return lists.filter(all, is_record_name)
 end
