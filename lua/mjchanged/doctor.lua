@@ -1,8 +1,8 @@
 --- Runs every check. The doctor gives advice and changes nothing: a record is immutable, and to
 --- rewrite one so that a check turns green would invent history.
 local Registry = require("mjchanged.extensions.registry")
-local context = require("mjchanged.extensions.context")
 local failure = require("mjchanged.util.failure")
+local full_context = require("mjchanged.extensions.context.full")
 local limits = require("mjchanged.extensions.limits")
 local once = require("mjchanged.util.once")
 local quoting = require("mjchanged.util.quoting")
@@ -103,7 +103,7 @@ return function(call)
     failure.raise("invalid", "'%s' is not a time such as 2026-09-10T10:39:31Z", deployed)
   end
   -- The built-in checks come first. They share a `ctx`, and so what they work out from it.
-  local shared = context.full(call, call.registry.checks[1], find_changed)
+  local shared = full_context(call, call.registry.checks[1], find_changed)
   tree.changed(shared) -- before all else, as it settles which commit HEAD is
   if since then
     require("mjchanged.links.range").between(snapshot, since) -- fails where the base is missing
@@ -111,7 +111,7 @@ return function(call)
   local summary = survey_of(shared).summary
   local findings = {} ---@type mjchanged.Finding[]
   for _, check in ipairs(call.registry.checks) do
-    local ctx = check.origin.is_builtin and shared or context.full(call, check, find_changed)
+    local ctx = check.origin.is_builtin and shared or full_context(call, check, find_changed)
     local ok, fault = Registry.call(check, nil, ctx, report_for(check, findings))
     if not ok then
       local remedy = check.origin.is_builtin and "mend the cause, and run the doctor again"

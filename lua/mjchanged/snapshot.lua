@@ -72,21 +72,6 @@ function Snapshot:confine(path, is_store)
   return internal.declarations.confine(self.git, path, is_store)
 end
 
----Reads a file that really is in the work tree, and outside .git.
----@param path string
----@return string? content
----@return string? real_path_or_cause
----@return mjchanged.Code? code
-function Snapshot:read_inside(path)
-  local real, cause, code = self:confine(path)
-  if not real then
-    return nil, cause, code
-  end
-  local content
-  content, cause, code = internal.files.read(self:absolute(real))
-  return content, cause or real, code
-end
-
 ---Reads a file that the layout names, wherever its links lead.
 ---@param path string
 ---@return string? content

@@ -233,9 +233,11 @@ end
 ---The names of the record kinds, extensions' included.
 ---@return string[]
 function Workspace:kinds()
-  return (assert(with_call(self, nil, function(call)
-    return call.registry:kind_names()
-  end)))
+  return (
+    assert(with_call(self, nil, function(call)
+      return require("mjchanged.util.lists").pluck(call.registry.writers, "name")
+    end))
+  )
 end
 
 ---What a reviewer wants to know of the changes since a revision, or else of the uncommitted ones.

@@ -1,6 +1,7 @@
 --- Sources, record kinds and checks by name. Built-ins, a host's extensions and a repository's all
 --- come in through `add`, in that order, and the first to take a name keeps it.
 local failure = require("mjchanged.util.failure")
+local internal = require("mjchanged")._internal
 local limits = require("mjchanged.extensions.limits")
 local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
@@ -52,7 +53,7 @@ local text = require("mjchanged.util.text")
 ---@field sources mjchanged.Entry[]
 ---@field writers mjchanged.Entry[]
 ---@field checks mjchanged.Entry[]
----@field budget mjchanged.Budget
+---@field seconds_left number What the repository's extensions still have, to load and to run their sources.
 ---@field private taken table<string, boolean>
 local Registry = {}
 Registry.__index = Registry
@@ -75,6 +76,7 @@ local WRITER_FIELDS = { store = "string", validate = "function", fields = "funct
 
 local MOST_ENTRIES = 100
 local LONGEST_NAME = 100
+local MOST_NAMED = 30
 
 ---@param extension table<any, any>
 ---@return integer
@@ -170,8 +172,8 @@ end
 function Registry.new(builtin, host_extensions)
   -- The stamp uses the first name, and a session counts paths under the next three.
   local taken = lists.set { "excluded", "merged-in", "baseline", "others", table.unpack(Registry.DECLARATIONS) }
-  local registry =
-    setmetatable({ sources = {}, writers = {}, checks = {}, budget = limits.budget(), taken = taken }, Registry)
+  local registry = setmetatable({ sources = {}, writers = {}, checks = {}, taken = taken }, Registry)
+  registry.seconds_left = limits.seconds_together
   registry:add(builtin, { is_builtin = true })
   for _, extension in ipairs(host_extensions) do
     registry:add(extension)
@@ -179,22 +181,23 @@ function Registry.new(builtin, host_extensions)
   return registry
 end
 
----@return string[]
-function Registry:kind_names()
-  return lists.pluck(self.writers, "name")
-end
-
----@param name string
----@return mjchanged.Entry? kind
----@return string? message
----@return mjchanged.Code? code
-function Registry:kind(name)
-  for _, kind in ipairs(self.writers) do
-    if kind.name == name then
-      return kind
+---Calls `action` with the place of each of `names` while there are seconds left, and warns of the rest.
+---@param warnings mjchanged.Warnings
+---@param noun string What the names are of.
+---@param names string[]
+---@param action fun(place: integer)
+function Registry:while_time_lasts(warnings, noun, names, action)
+  for place = 1, #names do
+    if self.seconds_left <= 0 then
+      local skipped = lists.slice(names, place)
+      local count = text.count(#skipped, noun) .. (skipped[2] and " are" or " is")
+      local message = "the repository's extensions have used the %g s that they have together, so %s skipped: %s"
+      return warnings:say(message, limits.seconds_together, count, table.concat(text.cut(skipped, MOST_NAMED), ", "))
     end
+    local start = internal.system.microseconds()
+    action(place)
+    self.seconds_left = self.seconds_left - math.max(internal.system.microseconds() - start, 0) / 1e6
   end
-  return nil, ("unknown kind '%s'; the kinds are %s"):format(name, table.concat(self:kind_names(), ", ")), "invalid"
 end
 
 ---Where a kind's records go.
@@ -223,32 +226,13 @@ function Registry:stores(snapshot)
   end)
 end
 
----A warning about an entry, at its own line unless another is given.
+---A warning about an entry.
 ---@param entry mjchanged.Entry
 ---@param message string
----@param line integer?
 ---@return mjchanged.Warning
-function Registry.fault(entry, message, line)
+function Registry.fault(entry, message)
   message = ("the %s '%s' %s"):format(NOUNS[entry.section], entry.name, message)
-  return { file = entry.file, line = line or entry.line, message = message }
-end
-
----@param entry mjchanged.Entry
----@param ok boolean
----@param ... any
----@return boolean ok
----@return any ...
-local function settle(entry, ok, ...)
-  if ok then
-    return true, ...
-  end
-  local raised, line = ... ---@type any, integer?
-  local fault = Registry.fault(entry, "failed: " .. tostring(raised), line)
-  if not entry.file and not failure.is(raised) then
-    local file, at = tostring(raised):match("^(.-):(%d+): ") ---@type string?, string?
-    fault.file, fault.line = file, math.tointeger(at)
-  end
-  return false, fault
+  return { file = entry.file, line = entry.line, message = message }
 end
 
 ---Calls a source or a check, or with `method` that function of a writer.
@@ -256,12 +240,25 @@ end
 ---@param method string?
 ---@param ... any
 ---@return boolean ok
----@return any ... Its results, or else a warning.
+---@return any first Its first result, or else a warning.
+---@return any second
 function Registry.call(entry, method, ...)
+  local ok, first, second ---@type boolean, any, any
   if entry.origin.call then
-    return settle(entry, entry.origin.call({ entry.section, entry.name, method }, ...))
+    ok, first, second = entry.origin.call({ entry.section, entry.name, method }, ...)
+  else
+    ok, first, second = pcall(method and entry.value[method] or entry.value, ...)
   end
-  return settle(entry, pcall(method and entry.value[method] or entry.value, ...))
+  if ok then
+    return true, first, second
+  end
+  local fault = Registry.fault(entry, "failed: " .. tostring(first))
+  fault.line = second or fault.line -- the sandbox gives the line
+  if not entry.file and not failure.is(first) then
+    local file, at = tostring(first):match("^(.-):(%d+): ") ---@type string?, string?
+    fault.file, fault.line = file, math.tointeger(at)
+  end
+  return false, fault
 end
 
 return Registry

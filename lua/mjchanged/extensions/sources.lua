@@ -1,8 +1,8 @@
 --- Runs the extensions' sources, and gathers their rules and their kinds' stores for the classifier.
 local Registry = require("mjchanged.extensions.registry")
-local context = require("mjchanged.extensions.context")
-local limits = require("mjchanged.extensions.limits")
+local basic_context = require("mjchanged.extensions.context.basic")
 local internal = require("mjchanged")._internal
+local limits = require("mjchanged.extensions.limits")
 local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 
@@ -64,7 +64,7 @@ end
 ---@param room { rules: integer }
 ---@return mjchanged.SourceRules?
 local function rules_of_source(call, entry, room)
-  local ctx, reads = context.basic(call, entry)
+  local ctx, reads = basic_context(call, entry)
   local ok, result = Registry.call(entry, nil, ctx)
   local wrong = ok and result ~= nil and admit(result, room)
   if not ok or wrong then
@@ -119,13 +119,16 @@ return function(call)
     end
   end
   local room = { rules = limits.rules }
+  local timed = {} ---@type mjchanged.Entry[] The repository's, which come after a host's.
   for _, entry in ipairs(registry.sources) do
     if entry.file then
-      sources[#sources + 1] = registry.budget:spend(entry.name, rules_of_source, call, entry, room)
+      timed[#timed + 1] = entry
     else
       sources[#sources + 1] = rules_of_source(call, entry, room)
     end
   end
-  registry.budget:warn(call.snapshot.warnings, "source")
+  registry:while_time_lasts(call.snapshot.warnings, "source", lists.pluck(timed, "name"), function(place)
+    sources[#sources + 1] = rules_of_source(call, timed[place], room)
+  end)
   return sources
 end

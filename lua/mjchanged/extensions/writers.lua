@@ -1,9 +1,9 @@
 --- Runs a kind's writer, built in or not, and hands what it gives to the one write path.
 local Registry = require("mjchanged.extensions.registry")
 local body = require("mjchanged.records.body")
-local context = require("mjchanged.extensions.context")
 local emit = require("mjchanged.records.emit")
 local failure = require("mjchanged.util.failure")
+local full_context = require("mjchanged.extensions.context.full")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
@@ -118,7 +118,7 @@ local function write_usual(call, kind, draft)
   local find_changed = once(function(_)
     return session and session.open.baseline and session.changed(draft.listing) or snapshot:changed(draft.listing)
   end)
-  local ctx = context.full(call, kind, find_changed)
+  local ctx = full_context(call, kind, find_changed)
   validate(kind, draft.body, ctx)
   local changed = find_changed(call)
   local path = write.record(snapshot, draft.store, {
@@ -147,9 +147,12 @@ end
 ---@return mjchanged.Written
 return function(call, name)
   local snapshot, options = call.snapshot, call.options
-  local kind, message = call.registry:kind(name)
+  local kind = lists.find(call.registry.writers, function(writer)
+    return writer.name == name
+  end)
   if not kind then
-    error(failure.new("invalid", message --[[@as string]], "kind"))
+    local kinds = table.concat(lists.pluck(call.registry.writers, "name"), ", ")
+    error(failure.new("invalid", ("unknown kind '%s'; the kinds are %s"):format(name, kinds), "kind"))
   end
   local store = stores.writable(Registry.store_of(snapshot, kind))
   if type(options.body) == "function" then

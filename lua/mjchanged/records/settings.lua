@@ -29,49 +29,37 @@ local function open(snapshot, file)
   end
 end
 
----@generic T
+---The keys of the policy that are read. `convert` gives nil for a value that is not as `expected`.
+---@type table<any, { expected: string, convert: fun(value: any): any }>
+settings.POLICY = {
+  ["checkpoint.max_body_lines"] = {
+    expected = "a whole number",
+    convert = function(value)
+      return type(value) == "string" and value:find("^%d+$") and math.tointeger(value) or nil
+    end,
+  },
+  ["handover.required_sections"] = {
+    expected = "a list of headings",
+    convert = function(value)
+      local titles = type(value) == "string" and { value } or value or {} ---@type any
+      return lists.is_list(titles, lists.is_string) and titles or nil
+    end,
+  },
+}
+
+---A value that is not as expected is a warning, and counts as absent.
 ---@param snapshot mjchanged.Snapshot
----@param key string
----@param expected string What `convert` accepts, in words.
----@param convert fun(value: any): T?
----@return T?
-local function from_policy(snapshot, key, expected, convert)
-  local file = snapshot:layout().policy.path
+---@param key string One of `POLICY`.
+---@return any
+function settings.policy(snapshot, key)
+  local file, setting = snapshot:layout().policy.path, settings.POLICY[key]
   local value, line = open(snapshot, file)(key)
-  local converted = value and convert(value)
+  local converted = setting.convert(value)
   if value and not converted then
-    snapshot.warnings:add {
-      file = file,
-      line = line,
-      message = ("'%s' should be %s; it is not applied"):format(key, expected),
-    }
+    local message = ("'%s' should be %s; it is not applied"):format(key, setting.expected)
+    snapshot.warnings:add { file = file, line = line, message = message }
   end
-  return converted
-end
-
----@param value any
----@return integer?
-local function as_count(value)
-  return type(value) == "string" and value:find("^%d+$") and math.tointeger(value) or nil
-end
-
----@param value any
----@return string[]?
-local function as_titles(value)
-  local titles = type(value) == "string" and { value } or value ---@type any
-  return lists.is_list(titles, lists.is_string) and titles or nil
-end
-
----@param snapshot mjchanged.Snapshot
----@return integer?
-function settings.max_body_lines(snapshot)
-  return from_policy(snapshot, "checkpoint.max_body_lines", "a whole number", as_count)
-end
-
----@param snapshot mjchanged.Snapshot
----@return string[]
-function settings.required_sections(snapshot)
-  return from_policy(snapshot, "handover.required_sections", "a list of headings", as_titles) or {}
+  return converted or setting.convert(nil)
 end
 
 ---@param snapshot mjchanged.Snapshot

@@ -10,40 +10,6 @@ local guards = {}
 
 local BYTES_FOR_A_SET = 256
 
----@generic T
----@param value T
----@return T
-local function deep_copy(value)
-  if type(value) ~= "table" then
-    return value
-  end
-  local original, copy = value, {} ---@type table<any, any>, table<any, any>
-  for key, item in pairs(original) do
-    copy[key] = deep_copy(item)
-  end
-  return copy
-end
-
----A host's extension gets a copy of a value that the call goes on using, so that it cannot edit what a
----record is about to say. The sandbox makes its own copy, and a built-in edits nothing.
----@generic T
----@param entry mjchanged.Entry
----@param value T
----@return T
-function guards.share(entry, value)
-  return (entry.file or entry.origin.is_builtin) and value or deep_copy(value)
-end
-
----Calls `action` for a function of `ctx` that has no way to return a failure, and so raises its message.
----@generic T
----@param action fun(...: any): T
----@param ... any
----@return T
-function guards.must(action, ...)
-  local value, message = failure.catch(action, ...)
-  return value or error(message, 0)
-end
-
 ---The options without the caller's functions, which a repository's extension may not call.
 ---@param options table<string, any>
 ---@return table<string, any>
@@ -131,17 +97,17 @@ function guards.in_batches(entry, name, paths, size, take)
   end
 end
 
----Parts a list in two with `split`, a path at a time.
+---Parts a list in two, a path at a time.
 ---@param entry mjchanged.Entry
 ---@param name string
 ---@param paths any
----@param split fun(paths: string[]): string[], string[]
+---@param is_first fun(path: string): any
 ---@return string[] first
 ---@return string[] second
-function guards.split(entry, name, paths, split)
+function guards.split(entry, name, paths, is_first)
   local first, second = {}, {} ---@type string[], string[]
   guards.in_batches(entry, name, paths, 1, function(batch)
-    table.insert(split(batch)[1] and first or second, batch[1])
+    table.insert(is_first(batch[1]) and first or second, batch[1])
   end)
   return first, second
 end
@@ -165,8 +131,8 @@ function guards.globsets(entry)
         return set:match(guards.path("match", path))
       end,
       split = function(_, paths)
-        return guards.split(entry, "split", paths, function(batch)
-          return set:split(batch)
+        return guards.split(entry, "split", paths, function(path)
+          return set:match(path)
         end)
       end,
     }
