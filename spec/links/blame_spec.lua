@@ -264,20 +264,17 @@ for _, backend in ipairs { "auto", "command" } do
           found.hunks[1].session,
         })
         assert.same({ 4, 2 }, { found.hunks[2].last, #found.hunks })
-        assert.same(
+        assert.same({
           {
-            {
-              record = record.path,
-              session_id = record.session_id,
-              conversation = record.conversation,
-              worker = "one",
-              model = "large-1",
-              closed_at = record.created_at,
-              note = "It is needed.",
-            },
+            record = record.path,
+            session_id = record.session_id,
+            conversation = record.conversation,
+            worker = "one",
+            model = "large-1",
+            closed_at = record.created_at,
+            note = "It is needed.",
           },
-          found.sessions
-        )
+        }, found.sessions)
       end)
 
       it("refuses what has no such lines", function()

@@ -21,7 +21,11 @@ end
 function Agent.hooked_repository(backend)
   local repo = Agent.repository()
   repo.upstream:sh('for f in a b c; do seq -f "$f %g" 20 >$f; done; git commit -qam lines')
-  repo:write { [".git/hooks/pre-commit"] = ("#!/bin/sh\n! mjchanged -q --backend %s attach 2>&1 | grep .\n"):format(backend or "auto") }
+  repo:write {
+    [".git/hooks/pre-commit"] = ("#!/bin/sh\n! mjchanged -q --backend %s attach 2>&1 | grep .\n"):format(
+      backend or "auto"
+    ),
+  }
   repo:sh("chmod +x .git/hooks/pre-commit; git pull -q")
   return repo
 end

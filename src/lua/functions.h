@@ -2,6 +2,8 @@
 #ifndef MJ_LUA_FUNCTIONS_H
 #define MJ_LUA_FUNCTIONS_H
 
+#include <sys/stat.h>
+
 #include "classify/part.h"
 #include "lua/binding.h"
 
@@ -19,6 +21,7 @@ extern const luaL_Reg mj_lua_history_functions[];
 extern const luaL_Reg mj_lua_line_functions[];
 extern const luaL_Reg mj_lua_process_functions[];
 extern const luaL_Reg mj_lua_record_functions[];
+extern const luaL_Reg mj_lua_resting_functions[];
 extern const luaL_Reg mj_lua_sandbox_functions[];
 extern const luaL_Reg mj_lua_snapshot_functions[];
 extern const luaL_Reg mj_lua_survey_functions[];
@@ -53,6 +56,10 @@ mj_status mj_lua_add_sources(lua_State *L, int index, mj_rules *rules);
 
 /* The list of strings at `index`, ending in NULL. It borrows them, and is left on the stack. */
 const char *const *mj_lua_check_vector(lua_State *L, int index);
+
+/* What changes whenever a file does, as lua/meta/internal/survey.lua describes it. */
+enum { MJ_LUA_STAMP_SIZE = 128 };
+mj_str mj_lua_stamp(char room[MJ_LUA_STAMP_SIZE], const struct stat *info);
 
 /* The names of mj_change_status, ending in NULL. */
 extern const char *const mj_lua_statuses[];

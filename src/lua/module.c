@@ -26,6 +26,7 @@ static const struct {
     {"lines", mj_lua_line_functions, NULL},
     {"process", mj_lua_process_functions, NULL},
     {"records", mj_lua_record_functions, NULL},
+    {"resting", mj_lua_resting_functions, NULL},
     {"snapshot", mj_lua_snapshot_functions, &mj_lua_repo_class},
     {"survey", mj_lua_survey_functions, NULL},
     {"system", mj_lua_system_functions, NULL},

@@ -1,5 +1,6 @@
 /* Questions put to many files at once, where a call from Lua for each would be too slow. */
 #include <errno.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -141,6 +142,13 @@ static lua_Integer wait_for(struct timespec modified, lua_Integer now) {
   return time > now - tick && time < now + tick ? time + tick - now : 0;
 }
 
+mj_str mj_lua_stamp(char room[MJ_LUA_STAMP_SIZE], const struct stat *info) {
+  snprintf(room, MJ_LUA_STAMP_SIZE, "%lld %lld %lld/%lld %lld/%lld", (long long)info->st_ino,
+           (long long)info->st_size, nanoseconds(info->st_mtim), (long long)info->st_mode,
+           (long long)info->st_nlink, nanoseconds(info->st_ctim));
+  return mj_str_of(room);
+}
+
 static int stamps(lua_State *L) {
   enum { SETTLES = PATHS + 1 };
   mj_str root = mj_lua_check_str(L, ROOT);
@@ -161,9 +169,8 @@ static int stamps(lua_State *L) {
     }
     lua_Integer needed = wait_for(info.st_mtim, nanoseconds(now));
     wait = needed > wait ? needed : wait;
-    lua_pushfstring(L, "%I %I %I/%I %I/%I", (lua_Integer)info.st_ino, (lua_Integer)info.st_size,
-                    nanoseconds(info.st_mtim), (lua_Integer)info.st_mode,
-                    (lua_Integer)info.st_nlink, nanoseconds(info.st_ctim));
+    char stamp[MJ_LUA_STAMP_SIZE];
+    mj_lua_push_str(L, mj_lua_stamp(stamp, &info));
     lua_rawset(L, -3);
   }
   struct timespec pause = {(time_t)(wait / SECOND), (long)(wait % SECOND)};

@@ -19,6 +19,7 @@
 ---@field lines mjchanged.internal.Lines
 ---@field process mjchanged.internal.Process
 ---@field records mjchanged.internal.Records
+---@field resting mjchanged.internal.Resting
 ---@field snapshot mjchanged.internal.Snapshot
 ---@field survey mjchanged.internal.Survey
 ---@field system mjchanged.internal.System

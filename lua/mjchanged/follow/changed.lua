@@ -22,7 +22,7 @@ local function changes_in(tree)
   return changes
 end
 
----For a tree that has gone, the verdicts are those of the last look.
+---For a tree that has gone, the verdicts are those of the last look. Any other path is judged as in the caller's tree.
 ---@param journal mjchanged.Journal
 ---@param id string
 ---@param changes mjchanged.SidedChange[]
@@ -32,12 +32,20 @@ local function part_as_last_seen(journal, id, changes)
   local message = "the work tree %s has been removed or moved, so its part of the list is as it was last seen"
   journal.snapshot.warnings:say(message, last.root or "of the session")
   local known = journal:read(id .. ".paths")[1] or {} ---@type table<string, mjchanged.ChangedPath>
-  local parted = { changes = {}, excluded = {} }
+  local parted = journal.snapshot:part(
+    lists.filter(changes, function(change)
+      return change.left_out or not known[change.path]
+    end),
+    {}
+  )
   for _, change in ipairs(changes) do
-    local path = change.path
-    local rule = change.left_out and { path = path, pattern = path, source = change.left_out }
-      or known[path] and known[path].rule
-    table.insert(rule and parted.excluded or parted.changes, rule or { path = path, status = change.status })
+    local entry = not change.left_out and known[change.path]
+    if entry then
+      table.insert(
+        entry.rule and parted.excluded or parted.changes,
+        entry.rule or { path = change.path, status = change.status }
+      )
+    end
   end
   return parted
 end

@@ -5,6 +5,9 @@ local text = require("mjchanged.util.text")
 
 local changed_paths = {}
 
+-- Of a step with more paths, those that were not read are left out, as each later step would decode them.
+local MOST_PATHS = 2000
+
 ---@class mjchanged.ChangedPath
 ---@field by table<string, boolean> For each session's id, whether the change was surely its own.
 ---@field rule mjchanged.Exclusion? What left the path out at the last look.
@@ -106,9 +109,11 @@ function changed_paths.update(journal, snapshot, tree, step, entries)
   for session, entry in pairs(entries) do
     entry.renamed = next(renamed) and renamed
     for _, change in ipairs(entry.own) do
-      known[change.path] = known[change.path] or { by = {} }
-      local by = known[change.path].by
-      by[session.id] = by[session.id] or credit.is_certain(change, {})
+      if change.changes or #entry.own <= MOST_PATHS then
+        known[change.path] = known[change.path] or { by = {} }
+        local by = known[change.path].by
+        by[session.id] = by[session.id] or credit.is_certain(change, {})
+      end
     end
   end
   if next(known) then
@@ -117,8 +122,9 @@ function changed_paths.update(journal, snapshot, tree, step, entries)
   end
   for session, entry in pairs(entries) do
     for _, change in ipairs(entry.own) do
-      give_notices(journal, session, change, known[change.path], open)
-      local is_work = change.by_hand or not known[change.path].rule
+      local state = known[change.path] or { by = {}, rule = snapshot:classifier():match(change.path) }
+      give_notices(journal, session, change, state, open)
+      local is_work = change.by_hand or not state.rule
       if is_work and session.calls[1] and (not change.changes or change.changes[1]) then
         session.turn = session.turn or entry.id
       end

@@ -9,6 +9,7 @@ local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local stores = require("mjchanged.records.stores")
+local tree_state = require("mjchanged.follow.tree_state")
 local write = require("mjchanged.records.write")
 
 ---@class mjchanged.FollowedClosing
@@ -28,7 +29,7 @@ local function find_moment(journal, session, changed)
   local moment = write.moment(home or journal.snapshot, changed)
   if last and home ~= journal.snapshot then
     moment.root, moment.head, moment.branch = last.root, last.state.head or "NONE", last.state.branch or "DETACHED"
-    moment.working_tree = next(last.state.held) and "dirty" or "clean"
+    moment.working_tree = tree_state.condition(last)
   end
   return moment
 end

@@ -6,6 +6,9 @@ local credit = {}
 ---Stands for the serial of a call that cannot make a change certain.
 credit.UNWATCHED = -1
 
+---Stands for the changes of a file that was not read.
+credit.UNREAD = { {} }
+
 ---A tool's call, from its before-event to its after-event.
 ---@class mjchanged.ToolCall
 ---@field serial integer Which of the session's events began it.
@@ -166,7 +169,8 @@ function credit.share(sessions, tree, step, changes)
     local claims, editors = naming[1] and share_named(naming, shells) or on_all, by_session(naming)
     local is_doubtful = not step.is_exact or lists.count_keys(claims) > 1 or nil
     for session, entry in pairs(entries) do
-      local change = { path = path, before = work.before, after = work.after, changes = changes[path] }
+      local change = { path = path, before = work.before, after = work.after }
+      change.changes = changes[path] ~= credit.UNREAD and changes[path] or nil
       change.calls, change.is_doubtful = claims[session] or {}, is_doubtful
       change.by_hand = naming[1] and (editors[session] ~= nil or not claims[session]) or nil
       table.insert(claims[session] and entry.own or entry.missed --[[@as table]], change)

@@ -5,16 +5,16 @@
 ---   KEY+ID.log        what has gone to that session; an event only adds to it
 ---   ID.ended          the account of a session that has ended
 ---   attached          the records that `attach` has written
----   TREE.look         the last look at a work tree
----   TREE.mark         what `attach` has seen there since
+---   TREE.look         the last look at a work tree, and what `attach` has seen there since
 ---   TREE.paths        which sessions have changed which paths there
 ---   TREE.log          a person's changes there, the commits that were made, and what was thrown away
----   lines/TREE+HASH   the fingerprints of a file at the last look
+---   lines/TREE+HASH   the fingerprints of a file at the last look, or the look's resting files
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local journal_file = require("mjchanged.follow.journal_file")
 local lists = require("mjchanged.util.lists")
 local lock = require("mjchanged.util.lock")
+local prints = require("mjchanged.work.prints")
 local text = require("mjchanged.util.text")
 
 ---@class mjchanged.Followed
@@ -48,7 +48,8 @@ local text = require("mjchanged.util.text")
 ---@field snapshot mjchanged.Snapshot
 ---@field looked table<string, boolean> The trees that have been looked at since it was opened.
 ---@field directory string
----@field private names table<string, boolean> Whether it has each file.
+---@field is_locked boolean Whether it can be saved.
+---@field private names table<string, true> Those of its files.
 ---@field private opened integer When, in microseconds.
 ---@field private orders integer How many it has given out.
 ---@field private appended table<string, any[]> To be added to files, by their names.
@@ -61,6 +62,13 @@ Journal.__index = Journal
 ---@return string
 local function log_name(session)
   return ("%s+%s.log"):format(session.key, session.id)
+end
+
+---@param tree string
+---@param path string
+---@return string
+local function prints_name(tree, path)
+  return ("lines/%s+%s"):format(tree, internal.text.sha256(path):sub(1, 16))
 end
 
 ---@param key string
@@ -109,6 +117,7 @@ function Journal.open(snapshot, locking)
   local directory = snapshot.common_dir .. "/mjchanged/journal"
   local self = setmetatable({ snapshot = snapshot, directory = directory, looked = {}, orders = 0 }, Journal)
   self.sessions, self.newer, self.appended, self.replaced, self.unsaved = {}, {}, {}, {}, {}
+  self.is_locked = locking ~= nil
   if locking then
     snapshot:hold("journal", failure.about("the journal", lock(directory, locking)))
   end
@@ -145,9 +154,9 @@ end
 ---@return string[]
 function Journal:stems(suffix)
   local stems = {} ---@type string[]
-  for name, is_there in pairs(self.names) do
-    if is_there then
-      stems[#stems + 1] = name:match("^(.*)%." .. suffix .. "$")
+  for name in pairs(self.names) do
+    if name:sub(-#suffix - 1) == "." .. suffix then
+      stems[#stems + 1] = name:sub(1, -#suffix - 2)
     end
   end
   table.sort(stems, text.before)
@@ -198,7 +207,12 @@ end
 ---@param name string
 ---@param values table[] With none, the file is removed.
 function Journal:write(name, values)
-  self.replaced[name], self.appended[name], self.names[name] = values, nil, values[1] ~= nil
+  self.replaced[name], self.appended[name], self.names[name] = values, nil, values[1] and true
+end
+
+---@param name string
+function Journal:report_damage(name)
+  self.snapshot.warnings:say("the journal's file %s is damaged, so a record may name more", name)
 end
 
 ---What is damaged is left out, with a warning.
@@ -210,15 +224,43 @@ function Journal:read(name)
     values, is_damaged = journal_file.read(self.directory .. "/" .. name)
   end
   if is_damaged then
-    self.snapshot.warnings:say("the journal's file %s is damaged, so a record may name more", name)
+    self:report_damage(name)
   end
-  return lists.append(lists.append({}, values), self.appended[name] or {})
+  return lists.append(lists.slice(values, 1), self.appended[name] or {})
 end
 
 ---@param tree string
 ---@return mjchanged.Look?
 function Journal:last_look(tree)
   return self:read(tree .. ".look")[1]
+end
+
+---A version's fingerprints: those that a look has kept, or else those of git's blob.
+---@param tree string
+---@param path string
+---@param holding mjchanged.Holding
+---@return string?
+function Journal:prints(tree, path, holding)
+  local kept = self:read(prints_name(tree, path))[1] ---@type { holding: string, prints: string }?
+  return kept and kept.holding == holding and kept.prints or prints.of_holding(self.snapshot, holding)
+end
+
+---@param tree string
+---@param path string
+---@param holding mjchanged.Holding?
+---@param all string? Without them, the path's are forgotten.
+function Journal:keep_prints(tree, path, holding, all)
+  local name = prints_name(tree, path)
+  if all or self.replaced[name] or internal.files.kind(self.directory .. "/" .. name) then
+    self:write(name, { all and { holding = holding, prints = all } })
+  end
+end
+
+---@param tree string
+---@param entry table A mjchanged.TreeEntry, which gets its id here.
+function Journal:log_tree(tree, entry)
+  entry.id = self:next_order()
+  self:append(tree .. ".log", entry)
 end
 
 ---@param session mjchanged.Followed
@@ -266,20 +308,24 @@ function Journal:sweep(trees)
   end
 end
 
----The logs come before the looks, and those before the calls. So after a save that dies, the next
----event finds a step once more or a call still running, and nothing is lost.
+---The logs come first, then the looks, what those no longer need, and last the calls. So after a save that
+---dies, the next event finds a step once more or a call still running, and nothing is lost.
 ---@param sender mjchanged.Followed? The session whose event this was.
 function Journal:save(sender)
-  local snapshot = self.snapshot
+  local snapshot, directory, encode = self.snapshot, self.directory .. "/", journal_file.encode
   for name, values in pairs(self.appended) do
     if self.replaced[name] then
       lists.append(self.replaced[name], values)
     else
-      journal_file.append(snapshot, self.directory .. "/" .. name, values)
+      journal_file.write(snapshot, directory .. name, "ab", encode(values))
     end
   end
-  for _, name in ipairs(text.sorted_keys(self.replaced)) do
-    journal_file.replace(snapshot, self.directory .. "/" .. name, self.replaced[name])
+  for _, is_removal in ipairs { false, true } do
+    for name, values in pairs(self.replaced) do
+      if is_removal == not values[1] then
+        journal_file.replace(snapshot, directory .. name, encode(values))
+      end
+    end
   end
   if sender then
     local size = self:log_size(sender)
@@ -287,7 +333,7 @@ function Journal:save(sender)
     self:touch(sender)
   end
   for key in pairs(self.unsaved) do
-    journal_file.replace(snapshot, self.directory .. "/" .. key .. ".session", { self.sessions[key] })
+    journal_file.replace(snapshot, directory .. key .. ".session", encode { self.sessions[key] })
   end
   self.appended, self.replaced, self.unsaved = {}, {}, {}
 end

@@ -10,7 +10,8 @@ local journal_file = {}
 
 -- A value of the first format only lacks some fields of the second.
 local FORMAT, READABLE = "mjchanged-journal/2", { ["1"] = true, ["2"] = true }
-local LARGEST = 1 << 30
+local FAILED = "the journal cannot be written"
+local NO_SUCH_FILE = 2 -- ENOENT
 
 ---The bits of a mode, 0660 and 0664, that each word for core.sharedRepository adds.
 ---@type table<string, integer>
@@ -29,23 +30,37 @@ end
 ---@return any[] values Empty where there is no such file.
 ---@return boolean is_damaged Whether a part of it could not be read.
 function journal_file.read(path, offset)
-  local content, _, code = internal.files.read(path, LARGEST)
-  if not content then
-    return {}, code ~= "missing"
+  local file <close>, _, code = io.open(path, "rb")
+  if not file then
+    return {}, code ~= NO_SUCH_FILE
   end
-  local values, is_damaged = {}, content == "" ---@type any[], boolean
-  for line in content:gmatch("[^\n]+", (offset or 0) + 1) do
+  local values, is_damaged = {}, file:seek("end") == 0 ---@type any[], boolean
+  file:seek("set", offset or 0)
+  for line in file:lines() do
     local version, sum, json_at = line:match("^mjchanged%-journal/(%d+) (%x*) ?()") ---@type string?, string, integer
+    local json = version and line:sub(json_at)
     if version and not READABLE[version] then
       local message = "%s is in the format mjchanged-journal/%s, which needs a newer mjchanged"
       failure.raise("unsupported", message, path, version)
-    elseif version and sum == checksum(line:sub(json_at)) then
-      values[#values + 1] = cjson.decode(line:sub(json_at))
-    else
+    elseif json and sum == checksum(json) then
+      values[#values + 1] = cjson.decode(json)
+    elseif line ~= "" then
       is_damaged = true
     end
   end
   return values, is_damaged
+end
+
+---A line's break comes first, so that one that was cut short does not take the next with it.
+---@param values any[]
+---@return string[] pieces
+function journal_file.encode(values)
+  local pieces = {} ---@type string[]
+  for i, value in ipairs(values) do
+    local json = cjson.encode(value)
+    pieces[2 * i - 1], pieces[2 * i] = ("\n%s %s "):format(FORMAT, checksum(json)), json
+  end
+  return pieces
 end
 
 ---Gives a file in the git directory the mode that git would. Only its owner can, so a failure is no fault.
@@ -66,38 +81,28 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param path string
 ---@param mode "wb"|"ab"
----@param values any[]
-local function write(snapshot, path, mode, values)
-  local subject = "the journal cannot be written"
-  local file <close> = failure.about(subject, io.open(path, mode))
+---@param pieces string[]
+function journal_file.write(snapshot, path, mode, pieces)
+  local file <close> = failure.about(FAILED, io.open(path, mode))
   journal_file.share(snapshot, path)
-  for _, value in ipairs(values) do
-    local json = cjson.encode(value)
-    -- The line break comes first, so that a line that was cut short does not take the next one with it.
-    failure.about(subject, file:write("\n", FORMAT, " ", checksum(json), " ", json))
+  for _, piece in ipairs(pieces) do
+    failure.about(FAILED, file:write(piece))
   end
-  failure.about(subject, file:flush())
+  failure.about(FAILED, file:flush())
 end
 
+---Makes `pieces` all that the file holds, in one step, or removes it if there are none. It needs the journal's lock.
 ---@param snapshot mjchanged.Snapshot
 ---@param path string
----@param values any[]
-function journal_file.append(snapshot, path, values)
-  write(snapshot, path, "ab", values)
-end
-
----Makes `values` all that the file holds, in one step, or removes it if there are none. It needs the journal's lock.
----@param snapshot mjchanged.Snapshot
----@param path string
----@param values any[]
-function journal_file.replace(snapshot, path, values)
-  if not values[1] then
-    failure.about("the journal cannot be written", os.remove(path) or not internal.files.kind(path) or nil)
-    return
+---@param pieces string[]
+function journal_file.replace(snapshot, path, pieces)
+  if pieces[1] then
+    local draft = path:match("^.*/") .. "draft" ---@type string
+    journal_file.write(snapshot, draft, "wb", pieces)
+    failure.about(FAILED, os.rename(draft, path))
+  elseif internal.files.kind(path) then
+    failure.about(FAILED, os.remove(path))
   end
-  local draft = path:match("^.*/") .. "draft" ---@type string
-  write(snapshot, draft, "wb", values)
-  failure.about("the journal cannot be written", os.rename(draft, path))
 end
 
 return journal_file

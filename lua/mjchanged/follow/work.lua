@@ -142,7 +142,7 @@ end
 ---@param tree mjchanged.TreeWork
 local function add_everything(journal, id, found, tree)
   local snapshot = look.open(journal, id)
-  local step = snapshot and work.between(snapshot, found, tree_state.take(snapshot).state)
+  local step = snapshot and work.between(snapshot, found, tree_state.take(snapshot, nil, "").state)
   for path, change in pairs(step and step.paths or {}) do
     if not tree.paths[path] then
       add_change(tree, { id = "", tree = id }, { path = path, before = change.before, after = change.after }, false)

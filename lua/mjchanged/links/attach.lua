@@ -12,6 +12,7 @@ local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local quoting = require("mjchanged.util.quoting")
 local released = require("mjchanged.follow.released")
+local resting = require("mjchanged.follow.resting")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
 local trees = require("mjchanged.follow.trees")
@@ -104,7 +105,7 @@ local function choose_due(run, all)
   drafts:add_late(lists.append({ snapshot:facts().head }, { merged }))
   drafts:add_current(proposed(run, merged))
   drafts:add_notes()
-  local last = drafts.list[1] and run.journal:last_look(tree)
+  local last = drafts.list[1] and resting.load(run.journal, tree)
   for _, draft in ipairs(drafts.list) do
     choose(run, Drafts.content(snapshot, draft), {
       session = draft.account.session_id,

@@ -1,7 +1,6 @@
 --- Derives from the journal the records that are due: for the commit that is being made, for earlier
 --- ones that ran no hook, and for notes that came after their commits. `attach` writes them, and until
 --- then readers are answered from them.
-local Finder = require("mjchanged.follow.changes")
 local accounts = require("mjchanged.follow.accounts")
 local attached = require("mjchanged.follow.attached")
 local change_of = require("mjchanged.work.change")
@@ -12,6 +11,7 @@ local history = require("mjchanged")._internal.history
 local lists = require("mjchanged.util.lists")
 local prints = require("mjchanged.work.prints")
 local ranges = require("mjchanged.links.range")
+local resting = require("mjchanged.follow.resting")
 local text = require("mjchanged.util.text")
 
 ---@class mjchanged.DraftPath: mjchanged.Work
@@ -302,7 +302,7 @@ function Drafts:done_by(draft, tree, last)
     local seen = not is_plain
       and looked
       and looked ~= after
-      and { holding = looked, prints = Finder.prints_of(self.journal, tree, path, looked) }
+      and { holding = looked, prints = self.journal:prints(tree, path, looked) }
     local is_left_out = not is_plain
       and held.left_out(snapshot, path, after, prints.of_holding(snapshot, after), seen or nil)
     for _, change in ipairs(changes) do
@@ -329,7 +329,7 @@ function Drafts:prune_logs(records)
     local dirty ---@type table<string, mjchanged.Holding>?
     local kept = lists.filter(entries, function(entry)
       if entry.changes and os.time() - self.journal.time_of(entry.id) > PERSONS_KEPT_FOR then
-        dirty = dirty or (self.journal:last_look(tree) or { state = { held = {} } }).state.held
+        dirty = dirty or (resting.load(self.journal, tree) or { state = { held = {} } }).state.held
         return lists.find(text.sorted_keys(entry.changes), function(path)
           return dirty[path]
         end)

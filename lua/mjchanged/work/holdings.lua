@@ -81,10 +81,11 @@ end
 
 ---What the index holds at each path where it differs from HEAD.
 ---@param snapshot mjchanged.Snapshot
+---@param changes mjchanged.SidedChange[]? The staged ones, if they have been read.
 ---@return table<string, mjchanged.Holding>
-function holdings.staged(snapshot)
+function holdings.staged(snapshot, changes)
   local staged = {} ---@type table<string, mjchanged.Holding>
-  for _, change in ipairs(failure.check(internal.history.staged(snapshot.git))) do
+  for _, change in ipairs(changes or failure.check(internal.history.staged(snapshot.git))) do
     if change.from then
       local from = change.from ---@type string
       staged[from] = staged[from] or ""

@@ -59,15 +59,41 @@ function prints.of_file(snapshot, path)
   return code == "missing" and "" or content and internal.lines.fingerprints(content)
 end
 
----@param all string
----@return string[] prints Each once, less that of a blank line.
-local function distinct(all)
-  local counts, found = prints.counts(all), {} ---@type table<string, integer>, string[]
-  counts[internal.lines.fingerprints("\n") or ""] = nil
-  for print in pairs(counts) do
-    found[#found + 1] = print
+---Cuts changes down to what is a change from one more version too.
+---@param changes mjchanged.Hunk[]
+---@param hunks mjchanged.Hunk[] The diff from that version.
+---@param keeps_deletions boolean? That version only tells of added lines.
+---@return mjchanged.Hunk[]
+function prints.narrow(changes, hunks, keeps_deletions)
+  local kept, at = {}, 1 ---@type mjchanged.Hunk[], integer
+  for _, change in ipairs(changes) do
+    while hunks[at] and hunks[at].first + hunks[at].count < change.first do
+      at = at + 1
+    end
+    if keeps_deletions and change.count == 0 then
+      kept[#kept + 1] = change
+    else
+      for i = at, #hunks do
+        local first = math.max(change.first, hunks[i].first)
+        local count = math.min(change.first + change.count, hunks[i].first + hunks[i].count) - first
+        local old_count = math.min(change.old_count, hunks[i].old_count)
+        if count < 0 then
+          break
+        elseif count > 0 or old_count > 0 then
+          kept[#kept + 1] = { first = first, count = count, old_first = change.old_first, old_count = old_count }
+        end
+      end
+    end
   end
-  return found
+  return kept
+end
+
+---@param all string
+---@return table<string, integer> counts Less that of a blank line.
+local function distinct(all)
+  local counts = prints.counts(all)
+  counts[internal.lines.fingerprints("\n") or ""] = nil
+  return counts
 end
 
 ---Finds renames. As for git, two files must share half of their lines.
@@ -76,21 +102,22 @@ end
 function prints.likest(files)
   local sizes, holders = {}, {} ---@type table<string, integer>, table<string, string[]>
   for path, all in pairs(files) do
-    for _, print in ipairs(distinct(all)) do
+    for print in pairs(distinct(all)) do
       sizes[path], holders[print] = (sizes[path] or 0) + 1, holders[print] or {}
       table.insert(holders[print], path)
     end
   end
   return function(all)
-    local lines, shared = next(sizes) and distinct(all) or {}, {} ---@type string[], table<string, integer>
-    for _, print in ipairs(lines) do
+    local size, shared = 0, {} ---@type integer, table<string, integer>
+    for print in pairs(distinct(next(sizes) and all or "")) do
+      size = size + 1
       for _, path in ipairs(holders[print] or {}) do
         shared[path] = (shared[path] or 0) + 1
       end
     end
     local best, found = 0.5, nil ---@type number, string?
     for path, count in pairs(shared) do
-      local likeness = count / math.max(#lines, sizes[path])
+      local likeness = count / math.max(size, sizes[path])
       if likeness > best or (likeness == best and (not found or text.before(path, found))) then
         best, found = likeness, path
       end

@@ -24,6 +24,7 @@ local state = {}
 ---@class mjchanged.StateOptions
 ---@field hash (fun(paths: string[]): table<string, mjchanged.Holding>)? Stands in for `holdings.now`.
 ---@field status mjchanged.SidedChange[]? The dirty paths to hold. Without it, all are held, generated or not.
+---@field list (fun(): mjchanged.SidedChange[], mjchanged.SidedChange[])? Gives those, and the staged ones.
 ---@field settles boolean? Wait a few milliseconds, so that a file written just now counts as older than the state.
 
 ---What git itself has changed in a merge or a rebase that has stopped halfway.
@@ -50,7 +51,11 @@ function state.take(snapshot, options)
   options = options or {}
   local clock = ignored.clock(options.settles)
   local committed, from_status = {}, {} ---@type table<string, mjchanged.Holding>, table<string, mjchanged.Holding>
-  for _, change in ipairs(options.status or snapshot:status { untracked = "all" }) do
+  local status, in_index = options.status, nil ---@type mjchanged.SidedChange[]?, mjchanged.SidedChange[]?
+  if options.list then
+    status, in_index = options.list()
+  end
+  for _, change in ipairs(status or snapshot:status { untracked = "all" }) do
     committed[change.from or change.path] = change.before or ""
     committed[change.path] = committed[change.path] or ""
     from_status[change.path] = change.after -- `hash` may not read the path
@@ -59,10 +64,10 @@ function state.take(snapshot, options)
   for path in pairs(committed) do
     paths[#paths + 1] = path
   end
-  local hashed = options.hash and options.hash(paths) or holdings.now(snapshot, paths)
-  local held, staged = {}, holdings.staged(snapshot) ---@type table<string, mjchanged.Holding>
+  local staged = holdings.staged(snapshot, in_index)
+  local held = options.hash and options.hash(paths) or holdings.now(snapshot, paths)
   for _, path in ipairs(paths) do
-    held[path] = hashed[path] or holdings.UNKNOWN
+    held[path] = held[path] or holdings.UNKNOWN
   end
   local facts = snapshot:facts()
   local brought = paths[1] and failure.catch(being_brought, snapshot) or {} ---@type table<string, mjchanged.Work>[]
