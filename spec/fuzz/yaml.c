@@ -1,7 +1,6 @@
 /* Any bytes must give a document or a fault with a line, and quoting must move no line. */
+#include "declare/yaml.h"
 #include "base/text.h"
-#include "declare/lenient.h"
-#include "declare/lookup.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

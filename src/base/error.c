@@ -7,15 +7,14 @@
 static _Thread_local char message[MJ_MESSAGE_SIZE];
 
 void mj_error_set(int errno_value, const char *format, ...) {
-  char cause[128] = "";
-  char text[MJ_MESSAGE_SIZE - sizeof cause - 2];
+  enum { LONGEST_CAUSE = 128 };
+  char text[MJ_MESSAGE_SIZE - LONGEST_CAUSE - 2];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
-  if (errno_value && strerror_r(errno_value, cause, sizeof cause) != 0)
-    snprintf(cause, sizeof cause, "error %d", errno_value);
-  snprintf(message, sizeof message, "%s%s%s", text, errno_value ? ": " : "", cause);
+  const char *cause = errno_value ? strerror(errno_value) : "";
+  snprintf(message, sizeof message, "%s%s%s", text, *cause ? ": " : "", cause);
 }
 
 const char *mj_error_message(void) {

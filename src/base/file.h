@@ -1,4 +1,4 @@
-/* Reading files without blocking on, or being flooded by, what is found there.
+/* Reading files and directories without blocking on, or being flooded by, what is found there.
  * Messages give the cause alone: the caller knows the name that its user would recognise. */
 #ifndef MJ_BASE_FILE_H
 #define MJ_BASE_FILE_H
@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 
 #include "base/buf.h"
-#include "base/error.h"
-#include "base/str.h"
 
 #if defined(__APPLE__)
 #define st_mtim st_mtimespec
@@ -38,5 +36,18 @@ mj_status mj_file_too_large(size_t limit);
 mj_status mj_mapping_open(mj_str *out, const char *path);
 
 void mj_mapping_close(mj_str *mapping);
+
+typedef enum { MJ_KIND_OTHER, MJ_KIND_FILE, MJ_KIND_LINK, MJ_KIND_DIRECTORY } mj_file_kind;
+
+mj_file_kind mj_file_kind_of(mode_t mode);
+
+/* Gets each name but "." and "..". A NUL follows the name. */
+typedef mj_status (*mj_entry_visitor)(void *context, mj_str name, mj_file_kind kind);
+
+/* Opens a directory, never through a final symbolic link. MJ_MISSING where there is none. */
+mj_status mj_directory_open(int *out, int parent, const char *path);
+
+/* Visits the entries of a newly opened directory, which stays open. */
+mj_status mj_directory_each(int fd, mj_entry_visitor visit, void *context);
 
 #endif

@@ -1,7 +1,3 @@
-#if defined(MJ_HAVE_AFFINITY)
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#endif
-
 #include "base/pool.h"
 
 #include <pthread.h>

@@ -1,12 +1,9 @@
-#if defined(MJ_HAVE_PIPE2)
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#endif
-
 #include "base/process.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,20 +47,43 @@ static mj_status open_pipe(int ends[ENDS]) {
   return status;
 }
 
-static mj_status spawn(pid_t *child, const char *const *arguments, const char *const *environment,
-                       int pipes[STREAMS][ENDS]) {
+/* The child gets each of `streams` that is not -1, and shares the others. Returns errno. */
+static int spawn(pid_t *child, const char *const *arguments, const char *const *environment,
+                 const char *directory, const int streams[STREAMS]) {
   posix_spawn_file_actions_t actions;
-  if (posix_spawn_file_actions_init(&actions) != 0)
-    return MJ_FAIL_MEMORY();
-  int cause = 0;
-  for (int stream = 0; !cause && stream < STREAMS; stream++) {
-    int end = stream == STDIN_FILENO ? READ_END : WRITE_END;
-    cause = posix_spawn_file_actions_adddup2(&actions, pipes[stream][end], stream);
-  }
+  int cause = posix_spawn_file_actions_init(&actions);
+  if (cause)
+    return cause;
+  if (directory)
+    cause = posix_spawn_file_actions_addchdir_np(&actions, directory);
+  for (int stream = 0; !cause && stream < STREAMS; stream++)
+    if (streams[stream] >= 0)
+      cause = posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
   if (!cause)
     cause = posix_spawnp(child, arguments[0], &actions, NULL, (char *const *)arguments,
-                         (char *const *)environment);
+                         environment ? (char *const *)environment : mj_environment());
   posix_spawn_file_actions_destroy(&actions);
+  return cause;
+}
+
+/* Returns errno. */
+static int wait_for(int *exit_code, pid_t child) {
+  int state;
+  while (waitpid(child, &state, 0) < 0)
+    if (errno != EINTR)
+      return errno;
+  *exit_code = WIFEXITED(state) ? WEXITSTATUS(state) : 128 + WTERMSIG(state);
+  return 0;
+}
+
+static mj_status start(pid_t *child, const char *const *arguments, const char *const *environment,
+                       int pipes[STREAMS][ENDS]) {
+  for (int stream = 0; stream < STREAMS; stream++)
+    MJ_TRY(open_pipe(pipes[stream]));
+  if (fcntl(pipes[STDIN_FILENO][WRITE_END], F_SETFL, O_NONBLOCK) != 0)
+    return MJ_FAIL_ERRNO(errno, "cannot create a pipe");
+  int streams[] = {pipes[0][READ_END], pipes[1][WRITE_END], pipes[2][WRITE_END]};
+  int cause = spawn(child, arguments, environment, NULL, streams);
   if (cause == ENOENT || cause == ENOTDIR || cause == EACCES)
     return MJ_FAIL(MJ_MISSING, "%s is not on the PATH", arguments[0]);
   return cause ? MJ_FAIL_ERRNO(cause, "cannot run %s", arguments[0]) : MJ_OK;
@@ -73,17 +93,11 @@ mj_status mj_process_start(mj_process *process, const char *const *arguments,
                            const char *const *environment) {
   int pipes[STREAMS][ENDS] = {{-1, -1}, {-1, -1}, {-1, -1}};
   pid_t child = 0;
-  mj_status status = MJ_OK;
   /* Without pipe2, a child of another thread could inherit a new pipe. Two that live long and hold
    * each other's input open would never end. */
   static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&starting);
-  for (int stream = 0; !status && stream < STREAMS; stream++)
-    status = open_pipe(pipes[stream]);
-  if (!status && fcntl(pipes[STDIN_FILENO][WRITE_END], F_SETFL, O_NONBLOCK) != 0)
-    status = MJ_FAIL_ERRNO(errno, "cannot create a pipe");
-  if (!status)
-    status = spawn(&child, arguments, environment, pipes);
+  mj_status status = start(&child, arguments, environment, pipes);
   pthread_mutex_unlock(&starting);
   for (int stream = 0; stream < STREAMS; stream++) {
     if (status)
@@ -134,8 +148,7 @@ mj_status mj_process_exchange(mj_process *process) {
   return streams[STDERR_FILENO].revents ? receive_some(&process->err, &process->from_err) : MJ_OK;
 }
 
-/* The pipes are closed first, so that a child we have stopped talking to ends too. Returns errno.
- */
+/* The pipes are closed first, so that a child we no longer talk to ends too. Returns errno. */
 static int reap(mj_process *process) {
   close_once(&process->to_input);
   close_once(&process->from_input);
@@ -143,12 +156,7 @@ static int reap(mj_process *process) {
   close_once(&process->from_err);
   pid_t child = process->id;
   process->id = 0;
-  int state;
-  while (waitpid(child, &state, 0) < 0)
-    if (errno != EINTR)
-      return errno;
-  process->exit_code = WIFEXITED(state) ? WEXITSTATUS(state) : 128 + WTERMSIG(state);
-  return 0;
+  return wait_for(&process->exit_code, child);
 }
 
 mj_status mj_process_finish(mj_process *process) {
@@ -170,4 +178,23 @@ void mj_process_free(mj_process *process) {
   mj_buf_free(&process->out);
   mj_buf_free(&process->err);
   *process = (mj_process){0};
+}
+
+mj_status mj_foreground_run(int *exit_code, const char *const *arguments,
+                            mj_foreground_options options) {
+  pid_t child = 0;
+  int streams[] = {-1, options.stdout_to_stderr ? STDERR_FILENO : -1, -1};
+  int cause = spawn(&child, arguments, options.environment, options.directory, streams);
+  if (cause == ENOENT || cause == ENOTDIR)
+    return MJ_FAIL(MJ_MISSING, "cannot run '%s': no such program", arguments[0]);
+  if (cause)
+    return MJ_FAIL_ERRNO(cause, "cannot run '%s'", arguments[0]);
+  /* A pager outlives an interrupt, so one takes effect here only once the program has ended. */
+  sigset_t interrupt, before;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &interrupt, &before);
+  cause = wait_for(exit_code, child);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return cause ? MJ_FAIL_ERRNO(cause, "cannot learn how '%s' ended", arguments[0]) : MJ_OK;
 }

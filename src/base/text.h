@@ -1,4 +1,4 @@
-/* Text as people save it. */
+/* Text as people save it, and as git and YAML quote it. */
 #ifndef MJ_BASE_TEXT_H
 #define MJ_BASE_TEXT_H
 
@@ -27,5 +27,13 @@ mj_status mj_text_check(size_t *line, mj_str text);
  * Each replaces `out`. Text that is not UTF-8, or is longer than any path, is copied as it is. */
 mj_status mj_accents_compose(mj_buf *out, mj_str text);
 mj_status mj_accents_decompose(mj_buf *out, mj_str text);
+
+/* No text grows by more than this factor: "\L" stands for three bytes. */
+enum { MJ_UNQUOTE_GROWTH = 2 };
+
+/* Takes a string in git's quotes off the front of `text`, and appends its value to `out`, which
+ * must have the room. With `or_yaml`, YAML's quotes and escapes count too. False where there is no
+ * such string, or it is broken. */
+bool mj_unquote(mj_buf *out, mj_str *text, bool or_yaml);
 
 #endif

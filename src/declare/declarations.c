@@ -2,7 +2,7 @@
 
 #include "base/publish.h"
 #include "declare/layout.h"
-#include "declare/lookup.h"
+#include "declare/yaml.h"
 #include "glob/pattern.h"
 
 #define STORE_SOURCE "record-store"

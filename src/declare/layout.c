@@ -1,8 +1,8 @@
 #include "declare/layout.h"
 
 #include "base/path.h"
-#include "declare/lookup.h"
 #include "declare/reader.h"
+#include "declare/yaml.h"
 
 static const char *const titles[MJ_PLACES] = {
     [MJ_PLACE_SCOPE] = "the scope file",         [MJ_PLACE_POLICY] = "the policy file",

@@ -1,4 +1,4 @@
-#include "declare/lenient.h"
+#include "declare/yaml.h"
 
 #define SPACE " \t"
 

@@ -1,4 +1,4 @@
-#include "declare/lookup.h"
+#include "declare/yaml.h"
 
 #define WARN_OF_MISS(yaml, ...) \
   ((yaml)->misses++, mj_warn((yaml)->warnings, (yaml)->file, __VA_ARGS__))

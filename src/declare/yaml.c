@@ -4,7 +4,6 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "declare/lenient.h"
 
 enum { DEEPEST = 64, MOST_NODES = 1000000, MOST_TEXT_MIB = 32 };
 

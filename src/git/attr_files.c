@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/directory.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 

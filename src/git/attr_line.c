@@ -1,6 +1,6 @@
 #include "git/attr_line.h"
 
-#include "base/unquote.h"
+#include "base/text.h"
 
 #define BLANKS " \t\r\n"
 

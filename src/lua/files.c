@@ -3,7 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/directory.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/publish.h"
 #include "lua/functions.h"

@@ -1,5 +1,5 @@
 /* Running git on a snapshot's repository, for what only git can make. */
-#include "base/foreground.h"
+#include "base/process.h"
 #include "git/command/run.h"
 #include "git/environment.h"
 #include "lua/functions.h"

@@ -1,12 +1,10 @@
 /* Running a program with no shell, which os.execute cannot do, and a directory for its files. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
 #include <errno.h>
 #include <ftw.h>
 #include <unistd.h>
 
-#include "base/foreground.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "lua/functions.h"
 
 const char *const *mj_lua_check_vector(lua_State *L, int index) {

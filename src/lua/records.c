@@ -1,7 +1,7 @@
 /* Reading records, and ordering and choosing among the stored ones. */
 #include <unistd.h>
 
-#include "base/directory.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "lua/functions.h"
 #include "records/front_matter.h"

@@ -6,7 +6,6 @@
 
 #include "base/digest.h"
 #include "base/hash.h"
-#include "base/unquote.h"
 #include "lua/functions.h"
 
 static int decode(lua_State *L) {

@@ -1,6 +1,6 @@
 /* YAML as Lua tables whose scalars are all strings, and the places of its nodes in the text. */
+#include "declare/yaml.h"
 #include "base/text.h"
-#include "declare/lookup.h"
 #include "lua/functions.h"
 
 typedef struct {

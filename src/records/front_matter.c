@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "base/text.h"
-#include "base/unquote.h"
 
 static bool is_blank(char byte) {
   return byte == ' ' || byte == '\t';

@@ -1,7 +1,7 @@
 #include "git/native/native.h"
 
 #include "base/path.h"
-#include "base/unquote.h"
+#include "base/text.h"
 
 enum { DEEPEST_ALTERNATE = 6 };
 

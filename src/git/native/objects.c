@@ -4,7 +4,6 @@
 
 #include <unistd.h>
 
-#include "base/directory.h"
 #include "base/file.h"
 #include "git/native/libgit2.h"
 

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "base/directory.h"
+#include "base/file.h"
 #include "git/native/native.h"
 #include "git/native/packed_refs.h"
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/directory.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/pool.h"
 #include "git/native/probe.h"
