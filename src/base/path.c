@@ -1,8 +1,17 @@
 #include "base/path.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <sys/stat.h>
+
+char *mj_path_format(char out[MJ_PATH_SIZE], const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(out, MJ_PATH_SIZE, format, arguments);
+  va_end(arguments);
+  return out;
+}
 
 bool mj_path_climbs(mj_str path) {
   for (size_t at = mj_str_find(path, '.'); at + 1 < path.len; at++)

@@ -2,7 +2,21 @@
 #ifndef MJ_BASE_PATH_H
 #define MJ_BASE_PATH_H
 
+#include <limits.h>
+
 #include "base/buf.h"
+
+enum { MJ_PATH_SIZE = PATH_MAX + 1 };
+
+/* Returns `out`. A path that does not fit is cut to a length that every system call refuses. */
+char *mj_path_format(char out[MJ_PATH_SIZE], const char *format, ...) MJ_PRINTF(2, 3);
+
+/* Such a path that lasts to the end of the block. MJ_WHOLE gives the arguments for a "%.*s". */
+#define MJ_PATH(...) mj_path_format((char[MJ_PATH_SIZE]){0}, __VA_ARGS__)
+#define MJ_WHOLE(str) (int)(str).len, (str).ptr
+
+/* `path` if it is absolute, and else that path from `start`. */
+#define MJ_PATH_FROM(start, path) (*(path) == '/' ? (path) : MJ_PATH("%s/%s", (start), (path)))
 
 static inline mj_str mj_path_directory(mj_str path) {
   while (path.len && path.ptr[path.len - 1] != '/')
