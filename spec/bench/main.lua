@@ -22,6 +22,7 @@ for _, part in
     "suggest",
     "snapshot",
     "reading",
+    "blame",
     "report",
     "sessions",
     "following",

@@ -1,6 +1,9 @@
--- log and show against cat and grep, on records of 100 paths each.
+-- log, show and a hook's event for a read, against cat and grep, on records of 100 paths each.
+local dkjson = require("dkjson")
 local emit = require("mjchanged.records.emit")
+local fingerprints = require("mjchanged")._internal.lines.fingerprints
 local measure = require("spec.bench.measure")
+local prints = require("mjchanged.work.prints")
 local random = require("spec.support.random")
 local shell = require("spec.support.shell")
 local time = require("mjchanged.util.time")
@@ -8,37 +11,68 @@ local workload = require("spec.bench.workload")
 
 local STORE = "/.ai/repo/sessions"
 
--- The names say nothing of the order. Gives the command that reads every file.
+-- What the nth session wrote in each of its files.
+local function lines_of(n)
+  return ("total = price(%d)\ntax = rate(%d)\n"):format(n, n)
+end
+
+local function record(n, head, paths, is_followed)
+  local before = {
+    { "schema", "session/v1" },
+    { "kind", "session" },
+    { "created_at", time.format(1.7e9 + n * 600), style = "plain" },
+    { "task_id", "none" },
+    { "profile", "none" },
+    { "branch", "main" },
+    { "head", head },
+    { "working_tree", "dirty" },
+  }
+  local after = { { "session_id", "s-" .. n }, { "outcome", "closed" }, { "worker", "ci" } }
+  local listed, note = { files = paths, counts = {} }, "Note " .. n .. "."
+  if is_followed then
+    local run, runs = prints.run(fingerprints(lines_of(n)), 1, 2), {}
+    for _, path in ipairs(paths) do
+      runs[path] = { run }
+    end
+    listed.followed = { conversation = "c-" .. n, runs = runs, hand_edited = {} }
+    listed.followed.notes = { { text = note, paths = paths } }
+  end
+  return emit.record(before, listed, after, note .. "\n")
+end
+
+-- The names say nothing of the order. Gives the command that reads every file, and the records that list the first.
 local function fill_store(root, files, count, list_length, are_followed)
   local head = shell.must("git branch -M main && git rev-parse HEAD", { cwd = root }):sub(1, -2)
-  local cat = { "cat" }
+  local cat, on_first = { "cat" }, {}
   shell.must("rm -rf " .. root .. STORE)
   for n = 1, count do
     local paths = random.list(list_length, list_length, files)
     table.sort(paths)
-    local before = {
-      { "schema", "session/v1" },
-      { "kind", "session" },
-      { "created_at", time.format(1.7e9 + n * 600), style = "plain" },
-      { "task_id", "none" },
-      { "profile", "none" },
-      { "branch", "main" },
-      { "head", head },
-      { "working_tree", "dirty" },
-    }
-    local after = { { "session_id", "s-" .. n }, { "outcome", "closed" }, { "worker", "ci" } }
-    local listed = { files = paths, counts = {} }
-    if are_followed then
-      after[#after + 1] = { "commits", { ("%012x"):format(math.random(0) >> 16) }, style = "quoted" }
-      listed.left = {}
-      for _, path in ipairs(paths) do
-        listed.left[path] = math.random(1000) == 1 and "" or ("100644 %016x"):format(math.random(0))
-      end
+    for _, path in ipairs(paths) do
+      on_first[#on_first + 1] = path == files[1] and n or nil
     end
     cat[n + 1] = ("%s%s/%016x.md"):format(root, STORE, math.random(0))
-    shell.write(cat[n + 1], emit.record(before, listed, after, "Note " .. n .. ".\n"))
+    shell.write(cat[n + 1], record(n, head, paths, are_followed))
   end
-  return cat
+  return cat, on_first
+end
+
+-- A session's first read of a file, which is the one that looks for notes.
+local function first_read(root, path)
+  local hook, input = { "mjchanged", "-C", root, "hook", "--agent", "claude-code" }, shell.directory() .. "/event"
+  local function write_event(name)
+    local event = { session_id = "bench", hook_event_name = name, cwd = root, tool_name = "Read", tool_use_id = "1" }
+    event.tool_input = { file_path = root .. "/" .. path }
+    shell.write(input, dkjson.encode(event))
+  end
+  local function prepare()
+    shell.must("rm -rf .git/mjchanged", { cwd = root })
+    write_event("SessionStart")
+    measure.output(hook, input)
+    write_event("PostToolUse")
+  end
+  prepare()
+  return { prepare = prepare, run = measure.process(hook, input) }, measure.output(hook, input)
 end
 
 local function count_lines(arguments)
@@ -76,18 +110,30 @@ return function(size)
   fill_store(root, files, size.records, 10)
   measure.compare_memory("`log`, lists ten times as long, memory", long, measure.peak_mib(ours("log")), 1.5)
 
-  -- The commit edits twenty files and deletes one, and one more record says that it left them so.
-  fill_store(root, files, size.records, 100, true)
-  local listed = { files = { table.unpack(files, 1, 21) }, counts = {}, left = {} }
-  for i, path in ipairs(listed.files) do
-    shell.write(root .. "/" .. path, "edit " .. i .. "\n")
-    listed.left[path] = "100644 " .. measure.output({ "git", "-C", root, "hash-object", path }):sub(1, -2)
+  local _, on_first = fill_store(root, files, size.records, 100, true)
+  local written = {}
+  for i, n in ipairs(on_first) do
+    written[i] = lines_of(n)
   end
-  os.remove(root .. "/" .. files[21])
-  shell.must("git add -f .ai && git commit -qm records && git commit -qam work", { cwd = root })
-  local dated = { { "created_at", time.format(1.6e9), style = "plain" } }
-  shell.write(root .. "/.git/mjchanged/waiting/linked.md", emit.record(dated, listed, {}, "Linked.\n"))
+  shell.write(root .. "/" .. files[1], table.concat(written))
+  shell.must("git add -f .ai && git commit -qam records", { cwd = root })
+  local read, told = first_read(root, files[1])
+  measure.agree("the newest note", told:match("Note (%d+)%."), tostring(on_first[#on_first]))
+  measure.compare(
+    ("an event for a read, %d records : `grep -rl`"):format(size.records),
+    read,
+    measure.process { "grep", "-rlF", "--", "- " .. files[1], root .. STORE },
+    { goal = size.records >= 10000 and 2 or nil, rounds = 9 }
+  )
+
+  -- The commit edits twenty files, and adds their record.
+  local edited = { table.unpack(files, 1, 20) }
+  for _, path in ipairs(edited) do
+    shell.write(root .. "/" .. path, lines_of(0))
+  end
+  shell.write(root .. STORE .. "/linked.md", record(0, "NONE", edited, true))
+  shell.must("git add -f .ai && git commit -qam work", { cwd = root })
   local linked = ours("log", "--commit", "HEAD")
-  measure.agree("the linked record", measure.output(linked):match("Linked"), "Linked")
+  measure.agree("the linked record", measure.output(linked):match("Note %d+%."), "Note 0.")
   compare("`log --commit`, %d records : `log -n 10`", linked, ours("log", "-n", "10"), 3)
 end
