@@ -41,7 +41,7 @@ end
 ---@param key any
 ---@return boolean
 function workspace.is_session_key(key)
-  return require("mjchanged.sessions.choose").is_key(key)
+  return require("mjchanged.sessions.keys").is_valid(key)
 end
 
 ---As `repo:changed`, with the extensions' sources and stores. With `session`, an open session's work.
@@ -57,7 +57,8 @@ function Workspace:changed(options)
     if given.staged or given.to then
       failure.raise("invalid", "'session' cannot be used with 'staged' or 'to'")
     end
-    return require("mjchanged.session").meant(snapshot, given).changed(given)
+    local session = require("mjchanged.session")
+    return session.changed(snapshot, session.meant(snapshot, given), given)
   end)
 end
 

@@ -8,6 +8,7 @@ local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local quoting = require("mjchanged.util.quoting")
+local session = require("mjchanged.session")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
 local write = require("mjchanged.records.write")
@@ -44,24 +45,9 @@ local function ask(kind, method, ...)
   return first, second
 end
 
----@param kind mjchanged.Entry
----@param content string
----@param ctx mjchanged.Context
-local function validate(kind, content, ctx)
-  if not kind.value.validate then
-    return
-  end
-  local valid, cause = ask(kind, "validate", content, ctx)
-  if not valid then
-    local unexplained = ("the kind '%s' rejects the body: its validate did not return true"):format(kind.name)
-    body.reject("invalid", "%s", type(cause) == "string" and cause or unexplained)
-  end
-end
-
----@param snapshot mjchanged.Snapshot
 ---@param moment mjchanged.Moment
 ---@return mjchanged.Field[]
-local function usual_fields(snapshot, moment)
+local function usual_fields(moment)
   return {
     { "schema_version", 1 },
     { "created_at", moment.time, style = "plain" },
@@ -69,7 +55,7 @@ local function usual_fields(snapshot, moment)
     { "profile", moment.task.profile or "none" },
     { "owner", moment.task.owner or "" },
     { "repository_id", moment.common_dir },
-    { "worktree", snapshot.root },
+    { "worktree", moment.root },
     { "branch", moment.branch },
     { "head", moment.head },
     { "working_tree", moment.working_tree },
@@ -114,19 +100,25 @@ end
 ---@return mjchanged.Written
 local function write_usual(call, kind, draft)
   local snapshot = call.snapshot
-  local session = require("mjchanged.session").if_any(snapshot, call.options)
+  local open = session.if_any(snapshot, call.options)
   local find_changed = once(function(_)
-    return session and session.open.baseline and session.changed(draft.listing) or snapshot:changed(draft.listing)
+    return open and open.baseline and session.changed(snapshot, open, draft.listing) or snapshot:changed(draft.listing)
   end)
   local ctx = full_context(call, kind, find_changed)
-  validate(kind, draft.body, ctx)
+  if kind.value.validate then
+    local valid, cause = ask(kind, "validate", draft.body, ctx)
+    if not valid then
+      local unexplained = ("the kind '%s' rejects the body: its validate did not return true"):format(kind.name)
+      body.reject("invalid", "%s", type(cause) == "string" and cause or unexplained)
+    end
+  end
   local changed = find_changed(call)
   local path = write.record(snapshot, draft.store, {
     changed = changed,
     body = draft.body,
-    session = session and session.open,
+    session = open,
     fields = function(moment)
-      return usual_fields(snapshot, moment), own_fields(kind, ctx)
+      return usual_fields(moment), own_fields(kind, ctx)
     end,
   })
   return { path = path, changed = changed, warnings = snapshot.warnings.list }

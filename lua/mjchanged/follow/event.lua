@@ -1,9 +1,9 @@
 --- `ws:follow`: takes one event of a followed session into the journal.
 local Journal = require("mjchanged.follow.journal")
 local calls = require("mjchanged.follow.calls")
-local choose = require("mjchanged.sessions.choose")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local keys = require("mjchanged.sessions.keys")
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local trees = require("mjchanged.follow.trees")
@@ -180,7 +180,7 @@ end
 ---@param tell fun(journal: mjchanged.Journal, session: mjchanged.Followed, path: string) Adds the notes on a file to its notices.
 ---@return mjchanged.FollowResult
 return function(snapshot, options, tell)
-  local key, event = assert(choose.key { session_key = options.key }), options.event
+  local key, event = assert(keys.choose(options.key)), options.event
   if not EVENTS[event] then
     failure.raise("invalid", "the event must be start, prompt, read, before, after, idle or end, not '%s'", event)
   end

@@ -8,10 +8,11 @@ return {
   write = function(call, draft)
     failure.one_of("outcome", call.options.outcome, "closed", "interrupted")
     local if_none = failure.one_of("if_none", call.options.if_none, "fail", "ignore")
-    local session, message, code = failure.catch(require("mjchanged.session").meant, call.snapshot, call.options, true)
+    local session = require("mjchanged.session")
+    local open, message, code = failure.catch(session.meant, call.snapshot, call.options, true)
     if code == "missing" and if_none == "ignore" then
       return { warnings = call.snapshot.warnings.list }
     end
-    return failure.check(session --[[@as mjchanged.Session?]], message, code).close(call.options, draft)
+    return session.close(call.snapshot, failure.check(open, message, code), call.options, draft)
   end,
 }

@@ -1,7 +1,6 @@
 --- Closes a session. Its record is written first and its files go last, so a close that dies can be
 --- run again.
 local baseline = require("mjchanged.sessions.baseline")
-local choose = require("mjchanged.sessions.choose")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
@@ -47,15 +46,8 @@ local function fields_of(snapshot, options, session, moment)
   if session.worker and session.worker ~= worker then
     snapshot.warnings:say("the session was started by the worker '%s', but is closed by '%s'", session.worker, worker)
   end
-  return session_fields(moment, {
-    session_id = session.session_id,
-    started_at = session.started_at,
-    outcome = options.outcome,
-    worker = worker,
-    start_head = session.start_head,
-    start_working_tree = session.start_working_tree,
-    commits = commits,
-  })
+  local closing = { outcome = options.outcome, worker = worker, commits = commits }
+  return session_fields(moment, setmetatable(closing, { __index = session }))
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -66,7 +58,7 @@ local function warn_of_others(snapshot, session)
   end)
   if others[1] then
     local message = "another session is open in this work tree (%s), and its edits cannot be told from this one's"
-    snapshot.warnings:say(message, choose.keys_of(others))
+    snapshot.warnings:say(message, table.concat(lists.pluck(others, "key"), ", "))
   end
 end
 
@@ -89,10 +81,9 @@ end
 return function(snapshot, session, options, draft)
   local _ <close> = open_sessions.lock(snapshot, options)
 
-  local path = open_sessions.record_of(snapshot, session.session_id)
-  local existing ---@type true?
-  if path then
-    existing = true
+  local path = open_sessions.records(snapshot)[session.session_id]
+  local existing = path and true
+  if existing then
     snapshot.warnings:say("the session already has its record, so the body given now was not recorded")
     session.baseline = false -- it may have gone with the first close
   end

@@ -2,13 +2,14 @@
 --- for its key. The *current file* is a link to the one that was opened last, or else is a session's only file.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local keys = require("mjchanged.sessions.keys")
 local lists = require("mjchanged.util.lists")
 local lock = require("mjchanged.util.lock")
 local quoting = require("mjchanged.util.quoting")
 local session_file = require("mjchanged.sessions.session_file")
 local stores = require("mjchanged.records.stores")
 
-local open_sessions = { DEFAULT_KEY = "hand" }
+local open_sessions = {}
 
 ---@param snapshot mjchanged.Snapshot
 ---@return string path
@@ -46,39 +47,26 @@ function open_sessions.stored(snapshot)
     end
   end
   if current then
-    current.key, sessions[#sessions + 1] = current.provider_session or open_sessions.DEFAULT_KEY, current
+    current.key, sessions[#sessions + 1] = current.provider_session or keys.DEFAULT, current
   end
   return sessions
 end
 
 ---The records that sessions have closed to. A record is named "<time>--<session id>--<more>".
 ---@param snapshot mjchanged.Snapshot
----@param ids string[]
----@return table<string, string> paths By those of `ids` that have one.
-local function records_of(snapshot, ids)
-  local store = ids[1] and snapshot:layout().sessions.path
-  local names = store and failure.about(quoting.path(store), stores.names_in(snapshot, store)) or {}
-  local is_wanted, paths = lists.set(ids), {} ---@type table<string, true>, table<string, string>
-  for _, name in ipairs(names) do
+---@return table<string, string> paths By all that may be the id in their names.
+function open_sessions.records(snapshot)
+  local store, paths = snapshot:layout().sessions.path, {} ---@type string?, table<string, string>
+  for _, name in ipairs(store and failure.about(quoting.path(store), stores.names_in(snapshot, store)) or {}) do
     local _, first = name:find("--", 1, true)
     local second = first and name:find("--", first + 2, true)
     while second do -- an id may itself hold "--", or end in "-"
       local id = name:sub(first + 1, second - 1)
-      if is_wanted[id] and not paths[id] then
-        paths[id] = store .. "/" .. name
-      end
+      paths[id] = paths[id] or store .. "/" .. name
       second = name:find("--", second + 1, true)
     end
   end
   return paths
-end
-
----The record that a session has closed to, if there is one.
----@param snapshot mjchanged.Snapshot
----@param id string?
----@return string? path
-function open_sessions.record_of(snapshot, id)
-  return records_of(snapshot, { id })[id]
 end
 
 ---The sessions that have no record yet.
@@ -86,14 +74,32 @@ end
 ---@return mjchanged.OpenSession[]
 function open_sessions.all(snapshot)
   local stored = snapshot:layout().state.path and open_sessions.stored(snapshot) or {}
-  local ids = {} ---@type string[]
-  for _, session in ipairs(stored) do
-    ids[#ids + 1] = session.session_id
-  end
-  local records = records_of(snapshot, ids)
+  local records = stored[1] and open_sessions.records(snapshot)
   return lists.filter(stored, function(session)
     return not records[session.session_id]
   end)
+end
+
+---The session of a key. With no key, that of the default key, or else the only one.
+---@param sessions mjchanged.OpenSession[]
+---@param key string?
+---@return mjchanged.OpenSession?
+function open_sessions.among(sessions, key)
+  for _, session in ipairs(sessions) do
+    if session.key == (key or keys.DEFAULT) then
+      return session
+    end
+  end
+  return not key and #sessions == 1 and sessions[1] or nil
+end
+
+---Whether its file came along in a copy of another checkout. If that one has gone, this is no copy: it was moved.
+---@param snapshot mjchanged.Snapshot
+---@param session mjchanged.OpenSession
+---@return boolean
+function open_sessions.is_elsewhere(snapshot, session)
+  local root = session.worktree and not session.worktree:find("\0") and internal.files.resolve(session.worktree)
+  return root and root ~= snapshot.root and internal.files.kind(root .. "/.git") ~= nil or false
 end
 
 ---An id that no session here has had.
@@ -102,7 +108,7 @@ end
 ---@return string
 function open_sessions.new_id(snapshot, started_at)
   local id = require("mjchanged.records.identity").new_session_id(started_at)
-  local is_taken = open_sessions.record_of(snapshot, id) ~= nil
+  local is_taken = open_sessions.records(snapshot)[id] ~= nil
   for _, other in ipairs(open_sessions.stored(snapshot)) do
     is_taken = is_taken or other.session_id == id
   end

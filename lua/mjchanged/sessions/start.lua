@@ -1,7 +1,7 @@
 --- Opens a session.
 local baseline = require("mjchanged.sessions.baseline")
-local choose = require("mjchanged.sessions.choose")
 local failure = require("mjchanged.util.failure")
+local keys = require("mjchanged.sessions.keys")
 local open_sessions = require("mjchanged.sessions.open_sessions")
 local quoting = require("mjchanged.util.quoting")
 local reflog = require("mjchanged.work.reflog")
@@ -22,12 +22,12 @@ local write = require("mjchanged.records.write")
 ---@param if_open string?
 ---@return mjchanged.OpenSession? kept
 local function keep_or_clear(snapshot, key, if_open)
-  local stored = choose.among(open_sessions.stored(snapshot), key)
+  local stored = open_sessions.among(open_sessions.stored(snapshot), key)
   if not stored then
     return nil
-  elseif open_sessions.record_of(snapshot, stored.session_id) then
+  elseif open_sessions.records(snapshot)[stored.session_id] then
     open_sessions.remove(snapshot, stored)
-  elseif choose.is_elsewhere(snapshot, stored) then
+  elseif open_sessions.is_elsewhere(snapshot, stored) then
     snapshot.warnings:say("the session that was open here belongs to %s; this checkout gets its own", stored.worktree)
     open_sessions.remove(snapshot, stored)
   elseif if_open == "keep" then
@@ -38,7 +38,7 @@ local function keep_or_clear(snapshot, key, if_open)
       "%s is already open (%s); close it with 'mjchanged session close%s', or start another with --key",
       stored.session_id and "session " .. stored.session_id or "a session",
       quoting.path(stored.path),
-      key == open_sessions.DEFAULT_KEY and "" or " --key " .. key
+      key == keys.DEFAULT and "" or " --key " .. key
     )
   end
   return nil
@@ -56,7 +56,7 @@ local function open_new(snapshot, options, key)
   local id = open_sessions.new_id(snapshot, moment.time)
   ---@type mjchanged.OpenSession
   local session = {
-    key = key or open_sessions.DEFAULT_KEY,
+    key = key or keys.DEFAULT,
     path = "",
     session_id = id,
     started_at = moment.time,
@@ -87,9 +87,9 @@ end
 ---@return mjchanged.OpenSession
 return function(snapshot, options)
   local if_open = failure.one_of("if_open", options.if_open, "refuse", "keep")
-  local key = choose.key(options)
+  local key = keys.choose(options.session_key)
   local _ <close> = open_sessions.lock(snapshot, options)
-  local session = keep_or_clear(snapshot, key or open_sessions.DEFAULT_KEY, if_open) or open_new(snapshot, options, key)
+  local session = keep_or_clear(snapshot, key or keys.DEFAULT, if_open) or open_new(snapshot, options, key)
   session.warnings = snapshot.warnings.list
   return session
 end
