@@ -1,7 +1,7 @@
 /* One rule may exclude the very edit that makes another rule exclude more. */
 #include "classify/part.h"
 
-#include "declare/layout.h"
+#include "declare/declarations.h"
 
 typedef struct {
   const mj_exclusions *excluded;
@@ -29,7 +29,8 @@ static mj_status read_earlier_attributes(search *s) {
     const mj_rule *rule = s->excluded->items[i].verdict.rule;
     if (rule->form != MJ_RULE_ATTRIBUTE || mj_map_get(&added, rule->pattern))
       continue;
-    status = mj_rules_add(&s->earlier.rules, source, rule->form, rule->pattern, 0);
+    status =
+        mj_rules_add(&s->earlier.rules, (mj_rule){source, rule->form, .pattern = rule->pattern});
     if (!status)
       status = mj_map_put(&added, rule->pattern, s);
   }

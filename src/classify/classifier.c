@@ -13,10 +13,40 @@ void mj_classifier_init(mj_classifier *classifier) {
 static mj_status note_submodule(mj_classifier *c, const mj_repo *repo, mj_file *file,
                                 bool in_work_tree) {
   struct stat info;
-  MJ_TRY(MJ_BUF_SET(&c->directory, mj_buf_str(&repo->root), MJ_STR("/"), file->path));
-  bool is_replaced =
-      in_work_tree && lstat(c->directory.items, &info) == 0 && !S_ISDIR(info.st_mode);
+  MJ_TRY(MJ_BUF_SET(&c->scratch, mj_buf_str(&repo->root), MJ_STR("/"), file->path));
+  bool is_replaced = in_work_tree && lstat(c->scratch.items, &info) == 0 && !S_ISDIR(info.st_mode);
   return is_replaced ? MJ_OK : mj_map_put(&c->submodules, file->path, file);
+}
+
+static mj_status add_glob(mj_classifier *c, const mj_rule *rule) {
+  MJ_TRY(MJ_PUSH(&c->by_glob, rule));
+  return mj_globset_add(&c->globs, mj_buf_str(&c->scratch));
+}
+
+static mj_status add_pattern_rule(mj_classifier *c, const mj_rule *rule) {
+  mj_buf *glob = &c->scratch;
+  mj_str body = rule->body;
+  bool is_literal = rule->form == MJ_RULE_FILE || rule->form == MJ_RULE_STORE;
+  bool is_directory = mj_path_is_directory(body);
+  body.len -= is_directory;
+  MJ_TRY(MJ_BUF_SET(glob, rule->form == MJ_RULE_NAME ? MJ_STR("**/") : MJ_STR("")));
+  MJ_TRY(is_literal ? mj_pattern_add_literal(glob, body) : mj_buf_add(glob, body));
+  if (!is_directory)
+    MJ_TRY(add_glob(c, rule));
+
+  bool is_plain_glob = rule->form == MJ_RULE_GLOB && mj_str_until(body, "*?[") == body.len;
+  if (!is_directory && !is_plain_glob && rule->form != MJ_RULE_STORE)
+    return MJ_OK;
+  MJ_TRY(mj_buf_add(glob, MJ_STR("/**")));
+  return add_glob(c, rule);
+}
+
+static mj_status add_attribute_rule(mj_classifier *c, const mj_rule *rule) {
+  mj_attr_word word;
+  mj_attr_name *name;
+  MJ_TRY(mj_attr_parse_word(&word, rule->pattern));
+  MJ_TRY(mj_attrs_name(&name, &c->attribute_files.attrs, word.name));
+  return MJ_PUSH(&c->by_attribute, (mj_attribute_rule){rule, name, word.value});
 }
 
 mj_status mj_classifier_compile(mj_classifier *c, mj_repo *repo, const mj_id *commit) {
@@ -29,19 +59,47 @@ mj_status mj_classifier_compile(mj_classifier *c, mj_repo *repo, const mj_id *co
 
   for (size_t i = 0; i < c->rules.list.count; i++) {
     const mj_rule *rule = &c->rules.list.items[i];
-    mj_attribute_rule by_attribute;
-    if (rule->form == MJ_RULE_ATTRIBUTE) {
-      MJ_TRY(mj_attribute_rule_init(&by_attribute, &c->attribute_files, rule));
-      MJ_TRY(MJ_PUSH(&c->by_attribute, by_attribute));
-    } else {
-      MJ_TRY(mj_pattern_rules_add(&c->by_pattern, rule));
-    }
+    MJ_TRY(rule->form == MJ_RULE_ATTRIBUTE ? add_attribute_rule(c, rule)
+                                           : add_pattern_rule(c, rule));
   }
+  memcpy(c->fallback_reason, repo->fallback_reason, sizeof c->fallback_reason);
   return MJ_OK;
 }
 
 mj_status mj_classifier_freeze(mj_classifier *classifier) {
   return mj_attr_files_reach_all(&classifier->attribute_files, MJ_STR(""));
+}
+
+static mj_status add_verdict(mj_verdicts *out, const mj_rule *rule) {
+  return MJ_PUSH(out, (mj_verdict){rule, rule->source->file, rule->pattern, rule->line});
+}
+
+/* Whether `path` is a file that the rule was read from, or is on the way to one, as a directory, a
+ * link or a submodule. */
+static bool spares(const mj_rule *rule, mj_str path) {
+  for (size_t i = 0; i < rule->source->read_from_count; i++)
+    if (mj_path_within(rule->source->read_from[i], path))
+      return true;
+  return false;
+}
+
+/* Adds the first rule that covers `path` by its spelling, or with `all` each of them. */
+static mj_status match_globs(mj_verdicts *out, mj_classifier *c, mj_str path, bool all) {
+  mj_match_mode mode = mj_path_is_directory(path) ? MJ_MATCH_BENEATH : MJ_MATCH_PATH;
+  uint32_t first;
+  MJ_TRY(mj_glob_first(&first, &c->cursor, &c->globs, path, mode));
+  if (first == MJ_GLOB_NONE)
+    return MJ_OK;
+  if (!all && !spares(c->by_glob.items[first], path))
+    return add_verdict(out, c->by_glob.items[first]);
+
+  MJ_TRY(mj_glob_all(&c->cursor, &c->globs, path, mode));
+  for (size_t i = c->cursor.found.count; i-- > 0;) {
+    const mj_rule *rule = c->by_glob.items[c->cursor.found.items[i]];
+    if (!spares(rule, path))
+      MJ_TRY(add_verdict(out, rule));
+  }
+  return MJ_OK;
 }
 
 /* Moves the verdicts from `from` on to their places among the earlier ones, and drops repeats.
@@ -69,17 +127,17 @@ static mj_status find(mj_verdicts *out, mj_classifier *c, mj_str path, bool all)
   if (!path.len || path.len > LONGEST_PATH || path.ptr[0] == '/')
     return MJ_OK;
 
-  MJ_TRY(mj_pattern_rules_match(out, &c->by_pattern, path, all));
+  MJ_TRY(match_globs(out, c, path, all));
   if (mj_map_get(&c->submodules, path)) {
-    MJ_TRY(MJ_BUF_SET(&c->directory, path, MJ_STR("/")));
-    MJ_TRY(mj_pattern_rules_match(out, &c->by_pattern, mj_buf_str(&c->directory), all));
+    MJ_TRY(MJ_BUF_SET(&c->scratch, path, MJ_STR("/")));
+    MJ_TRY(match_globs(out, c, mj_buf_str(&c->scratch), all));
   }
   if (out->count > 1)
     merge(out, 1);
   for (size_t i = 0; i < c->by_attribute.count; i++) {
     const mj_attribute_rule *rule = &c->by_attribute.items[i];
     size_t known = out->count;
-    if ((all || !known || rule->rule < out->items[0].rule) && !mj_rule_spares(rule->rule, path))
+    if ((all || !known || rule->rule < out->items[0].rule) && !spares(rule->rule, path))
       MJ_TRY(mj_attribute_rule_match(out, rule, &c->attribute_files, path, all));
     if (known)
       merge(out, known);
@@ -124,9 +182,9 @@ static mj_status warn_of_linked_store(mj_classifier *c, const mj_rule *rule, mj_
 mj_status mj_classifier_match(mj_verdict *out, mj_classifier *c, mj_str path) {
   MJ_TRY(find(&c->found, c, path, false));
   *out = c->found.count ? c->found.items[0] : (mj_verdict){0};
-  if (out->rule && out->rule->source->extent == MJ_EXTENT_RECORDS)
+  if (out->rule && out->rule->extent == MJ_EXTENT_RECORDS)
     return warn_of_linked_store(c, out->rule, path);
-  bool has_accents = c->by_pattern.set.beyond_ascii || c->attribute_files.attrs.set.beyond_ascii;
+  bool has_accents = c->globs.beyond_ascii || c->attribute_files.attrs.set.beyond_ascii;
   if (out->rule || !has_accents || path.len > LONGEST_PATH || mj_str_is_ascii(path))
     return MJ_OK;
   return warn_of_other_spelling(c, path);
@@ -134,7 +192,7 @@ mj_status mj_classifier_match(mj_verdict *out, mj_classifier *c, mj_str path) {
 
 mj_status mj_classifier_explain(mj_verdicts *out, mj_classifier *c, mj_str path) {
   MJ_TRY(find(out, c, path, true));
-  bool may_warn = !out->count || out->items[0].rule->source->extent == MJ_EXTENT_RECORDS;
+  bool may_warn = !out->count || out->items[0].rule->extent == MJ_EXTENT_RECORDS;
   return may_warn ? mj_classifier_match(&(mj_verdict){0}, c, path) : MJ_OK;
 }
 
@@ -144,7 +202,7 @@ mj_status mj_classifier_rules(mj_verdicts *out, mj_classifier *c) {
     const mj_rule *rule = &c->rules.list.items[i];
     MJ_TRY(rule->form == MJ_RULE_ATTRIBUTE
                ? mj_attribute_rule_lines(out, by_attribute++, &c->attribute_files)
-               : MJ_PUSH(out, mj_verdict_of_rule(rule)));
+               : add_verdict(out, rule));
   }
   return MJ_OK;
 }
@@ -152,13 +210,15 @@ mj_status mj_classifier_rules(mj_verdicts *out, mj_classifier *c) {
 void mj_classifier_free(mj_classifier *c) {
   mj_rules_free(&c->rules);
   mj_warnings_free(&c->warnings);
-  mj_pattern_rules_free(&c->by_pattern);
+  mj_globset_free(&c->globs);
+  free(c->by_glob.items);
+  mj_glob_cursor_free(&c->cursor);
   free(c->by_attribute.items);
   mj_attr_files_free(&c->attribute_files);
   mj_files_free(&c->special_files);
   mj_map_free(&c->submodules);
   mj_map_free(&c->warned);
   free(c->found.items);
-  mj_buf_free(&c->directory);
+  mj_buf_free(&c->scratch);
   mj_buf_free(&c->spelling);
 }

@@ -5,20 +5,43 @@
 #ifndef MJ_CLASSIFY_CLASSIFIER_H
 #define MJ_CLASSIFY_CLASSIFIER_H
 
-#include "classify/verdict.h"
+#include "base/path.h"
+#include "declare/rules.h"
+#include "git/attr_files.h"
+#include "glob/match.h"
+
+/* Why a path is excluded. It borrows from the classifier that gave it. */
+typedef struct {
+  const mj_rule *rule; /* NULL for work */
+  /* The rule's own, or for an attribute rule those of the line that gave the attribute. */
+  mj_str file, pattern;
+  size_t line;
+} mj_verdict;
+
+typedef MJ_VEC(mj_verdict) mj_verdicts;
+
+/* A rule that covers the paths which have a certain attribute. */
+typedef struct {
+  const mj_rule *rule;
+  mj_attr_name *name;
+  mj_attr_value value;
+} mj_attribute_rule;
 
 typedef struct {
   mj_rules rules;
-  mj_warnings warnings; /* matching may add to them */
+  mj_warnings warnings;                  /* matching may add to them */
+  char fallback_reason[MJ_MESSAGE_SIZE]; /* the repository's, when it was compiled */
 
-  mj_pattern_rules by_pattern;
+  mj_globset globs; /* of the rules that cover paths by their spelling */
+  MJ_VEC(const mj_rule *) by_glob;
+  mj_glob_cursor cursor;
   MJ_VEC(mj_attribute_rule) by_attribute;
   mj_attr_files attribute_files;
   mj_files special_files; /* the tracked attribute files and submodules */
   mj_map submodules;
   mj_map warned; /* the patterns that matching has warned of */
   mj_verdicts found;
-  mj_buf directory, spelling;
+  mj_buf scratch, spelling;
 } mj_classifier;
 
 void mj_classifier_init(mj_classifier *classifier);
@@ -40,5 +63,14 @@ mj_status mj_classifier_rules(mj_verdicts *out, mj_classifier *classifier);
 
 /* A zeroed classifier may be freed too. */
 void mj_classifier_free(mj_classifier *classifier);
+
+/* Adds the line that gives `path` the attribute, if one does. With `all`, it also adds each line
+ * that would take over if those before it were removed. */
+mj_status mj_attribute_rule_match(mj_verdicts *out, const mj_attribute_rule *rule,
+                                  mj_attr_files *files, mj_str path, bool all);
+
+/* Adds every line read so far that gives the attribute. */
+mj_status mj_attribute_rule_lines(mj_verdicts *out, const mj_attribute_rule *rule,
+                                  mj_attr_files *files);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef MJ_CLASSIFY_FIND_H
 #define MJ_CLASSIFY_FIND_H
 
-#include "git/answers.h"
 #include "git/repo.h"
 
 typedef struct {
@@ -59,9 +58,5 @@ static inline bool mj_may_be_replaced(const mj_change *change) {
   return change->status == MJ_DELETED || change->status == MJ_CONFLICTED ||
          change->status == MJ_TYPECHANGE;
 }
-
-/* git's status names only the file, so whatever leaves that out would hide such a directory too.
- * This adds what they hold to a sorted status, each shown as the file, and keeps it sorted. */
-mj_status mj_add_replacing_directories(mj_changes *changes, mj_repo *repo, mj_untracked untracked);
 
 #endif

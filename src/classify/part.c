@@ -16,7 +16,7 @@ typedef struct {
 
 /* Whether a rule that covers the path also covers this change to it. */
 static mj_status covers_change(bool *out, parting *p, mj_verdict verdict, const mj_change *change) {
-  mj_extent extent = verdict.rule->source->extent;
+  mj_extent extent = verdict.rule->extent;
   *out = extent == MJ_EXTENT_ALL ||
          (extent == MJ_EXTENT_RECORDS && mj_rule_holds_record(verdict.rule, change->path));
   if (extent != MJ_EXTENT_REGION || change->status != MJ_MODIFIED ||
@@ -29,7 +29,7 @@ static mj_status covers_change(bool *out, parting *p, mj_verdict verdict, const 
 
 static mj_status find_declaration(mj_verdict *out, parting *p, const mj_change *change) {
   MJ_TRY(mj_classifier_match(out, p->classifier, change->path));
-  if (!out->rule || out->rule->source->extent == MJ_EXTENT_ALL)
+  if (!out->rule || out->rule->extent == MJ_EXTENT_ALL)
     return MJ_OK;
   MJ_TRY(mj_classifier_explain(&p->rules, p->classifier, change->path));
   bool covers = false;

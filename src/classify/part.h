@@ -21,6 +21,13 @@ typedef struct {
   mj_change_status status;
 } mj_work;
 
+typedef struct {
+  mj_str path;
+  mj_verdict verdict;
+} mj_exclusion;
+
+typedef MJ_VEC(mj_exclusion) mj_exclusions;
+
 /* A zeroed one is empty. It borrows from the changes and the classifier. Both lists are in byte
  * order, with no path twice. */
 typedef struct {

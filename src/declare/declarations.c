@@ -1,8 +1,6 @@
 #include "declare/declarations.h"
 
 #include "base/publish.h"
-#include "declare/layout.h"
-#include "declare/yaml.h"
 #include "glob/pattern.h"
 
 #define STORE_SOURCE "record-store"
@@ -47,7 +45,7 @@ static mj_status read_globs(mj_rules *rules, mj_declaration *scope, const char *
       MJ_TRY(mj_warn(yaml->warnings, yaml->file, item->line,
                      "an item runs over several lines: check their indent; it gives no rule"));
     else if (item->kind == MJ_YAML_TEXT || text.len)
-      MJ_TRY(mj_rules_add(rules, source, form, text, item->line));
+      MJ_TRY(mj_rules_add(rules, (mj_rule){source, form, text, .line = item->line}));
     else
       MJ_TRY(warn_of_item(yaml, item, "a glob"));
   }
@@ -65,13 +63,14 @@ static mj_status read_scope(mj_rules *rules, mj_declaration *scope) {
 }
 
 /* A mode that cannot be read is taken as "region", which hides less. */
-static mj_status read_mode(bool *is_region, mj_yaml *yaml, const mj_yaml_node *projection) {
+static mj_status read_mode(mj_extent *out, mj_yaml *yaml, const mj_yaml_node *projection) {
   const mj_yaml_node *mode;
   size_t misses = yaml->misses;
   MJ_TRY(mj_yaml_get_text(&mode, yaml, projection, "mode"));
-  *is_region =
+  bool is_region =
       mode ? mode->text.len && !mj_str_equal(mode->text, MJ_STR("file")) : yaml->misses > misses;
-  if (!mode || !*is_region || mj_str_equal(mode->text, MJ_STR("region")))
+  *out = is_region ? MJ_EXTENT_REGION : MJ_EXTENT_ALL;
+  if (!mode || !is_region || mj_str_equal(mode->text, MJ_STR("region")))
     return MJ_OK;
   return mj_warn(yaml->warnings, yaml->file, mode->line,
                  "the mode '%.*s' is neither 'file' nor 'region'; it is taken as 'region'",
@@ -90,11 +89,9 @@ static mj_status read_projection(mj_rules *rules, const mj_source *source, mj_ya
   if (!target)
     return mj_warn(yaml->warnings, yaml->file, projection->line,
                    "a projection's target is empty or absent; it gives no rule");
-  bool is_region;
-  MJ_TRY(read_mode(&is_region, yaml, projection));
-  if (is_region)
-    MJ_TRY(mj_rules_narrow_source(&source, rules, source, MJ_EXTENT_REGION));
-  return mj_rules_add(rules, source, MJ_RULE_FILE, target->text, target->line);
+  mj_rule rule = {source, MJ_RULE_FILE, target->text, .line = target->line};
+  MJ_TRY(read_mode(&rule.extent, yaml, projection));
+  return mj_rules_add(rules, rule);
 }
 
 static mj_status read_policy(mj_rules *rules, mj_declaration *policy) {
@@ -124,91 +121,83 @@ static mj_status read_file(mj_rules *rules, const mj_reader *reader, mj_place pl
 static mj_status add_state_files(mj_rules *rules, const mj_source *source, mj_place state,
                                  mj_buf *path) {
   static const char *const names[] = {MJ_OPEN_SESSION, MJ_OPEN_SESSIONS, MJ_BASELINES};
+  size_t line = state.line;
   for (size_t i = 0; i < MJ_COUNT(names); i++) {
     MJ_TRY(MJ_BUF_SET(path, state.path, MJ_STR("/"), mj_str_of(names[i])));
-    MJ_TRY(mj_rules_add(rules, source, MJ_RULE_STORE, mj_buf_str(path), state.line));
+    MJ_TRY(mj_rules_add(rules, (mj_rule){source, MJ_RULE_STORE, mj_buf_str(path), .line = line}));
   }
   mj_buf_cut(path, 0);
   MJ_TRY(mj_pattern_add_literal(path, state.path));
   MJ_TRY(mj_buf_add(path, MJ_STR("/" MJ_TEMPORARY_PREFIX "*")));
-  return mj_rules_add(rules, source, MJ_RULE_GLOB, mj_buf_str(path), state.line);
+  return mj_rules_add(rules, (mj_rule){source, MJ_RULE_GLOB, mj_buf_str(path), .line = line});
 }
 
-static mj_status read_stores(mj_rules *rules, const mj_layout *layout, mj_buf *scratch) {
+static mj_status read_stores(mj_rules *rules, mj_layout *layout) {
   const mj_source *declared, *by_default;
   MJ_TRY(source_in(&declared, rules, STORE_SOURCE, &layout->manifest));
   MJ_TRY(mj_rules_source(&by_default, rules, (mj_source){.name = declared->name}));
   for (mj_place_name name = MJ_PLACE_SESSIONS; name < MJ_PLACES; name++) {
     mj_place place = layout->places[name];
-    const mj_source *source = place.line ? declared : by_default;
-    if (place.is_linked && name != MJ_PLACE_STATE)
-      MJ_TRY(mj_rules_narrow_source(&source, rules, source, MJ_EXTENT_RECORDS));
+    mj_rule rule = {place.line ? declared : by_default, MJ_RULE_STORE, place.path, place.line,
+                    .extent = place.is_linked ? MJ_EXTENT_RECORDS : MJ_EXTENT_ALL};
     if (place.path.len)
-      MJ_TRY(name == MJ_PLACE_STATE
-                 ? add_state_files(rules, source, place, scratch)
-                 : mj_rules_add(rules, source, MJ_RULE_STORE, place.path, place.line));
+      MJ_TRY(name == MJ_PLACE_STATE ? add_state_files(rules, rule.source, place, &layout->scratch)
+                                    : mj_rules_add(rules, rule));
   }
   return MJ_OK;
 }
 
-static mj_status read_all(mj_rules *rules, const mj_reader *reader, mj_layout *layout,
-                          mj_buf *scratch) {
-  const mj_source *attributes;
+static mj_status read_all(mj_rules *rules, const mj_reader *reader, mj_layout *layout) {
+  mj_rule derived = {.form = MJ_RULE_ATTRIBUTE, .pattern = MJ_STR("merge=derived")};
+  mj_source attributes = {.name = MJ_STR("gitattributes-derived")};
   MJ_TRY(mj_layout_resolve(layout, reader));
   MJ_TRY(read_file(rules, reader, layout->places[MJ_PLACE_SCOPE], read_scope));
   MJ_TRY(read_file(rules, reader, layout->places[MJ_PLACE_POLICY], read_policy));
-  MJ_TRY(mj_rules_source(&attributes, rules, (mj_source){.name = MJ_STR("gitattributes-derived")}));
-  MJ_TRY(mj_rules_add(rules, attributes, MJ_RULE_ATTRIBUTE, MJ_STR("merge=derived"), 0));
-  return read_stores(rules, layout, scratch);
+  MJ_TRY(mj_rules_source(&derived.source, rules, attributes));
+  MJ_TRY(mj_rules_add(rules, derived));
+  return read_stores(rules, layout);
 }
 
 mj_status mj_declarations_read(mj_rules *rules, const mj_reader *reader) {
   mj_layout layout;
-  mj_buf scratch = {0};
-  mj_status status = read_all(rules, reader, &layout, &scratch);
+  mj_status status = read_all(rules, reader, &layout);
   mj_layout_free(&layout);
-  mj_buf_free(&scratch);
   return status;
 }
 
-static mj_status add_file(mj_buf *text, mj_str path, const char *content) {
-  MJ_TRY(mj_buf_add(text, (mj_str){path.ptr, path.len + 1})); /* each with its NUL */
-  return mj_buf_add(text, (mj_str){content, strlen(content) + 1});
+static void add_file(mj_digester *digester, mj_str path, const char *content) {
+  mj_digester_add(digester, (mj_str){path.ptr, path.len + 1}); /* each with its NUL */
+  mj_digester_add(digester, (mj_str){content, strlen(content) + 1});
 }
 
-static mj_status add_declaration(mj_buf *text, mj_repo *repo, const mj_id *commit, mj_str path) {
-  mj_id blob = {{0}};
-  if (path.len)
-    MJ_TRY(mj_repo_find_file(&blob, repo, commit, path.ptr));
-  return add_file(text, path, blob.hex);
-}
-
-static mj_status describe(mj_buf *text, mj_repo *repo, const mj_id *commit, const mj_layout *layout,
-                          const mj_files *listed) {
-  MJ_TRY(add_declaration(text, repo, commit, MJ_STR(MJ_MANIFEST)));
-  MJ_TRY(add_declaration(text, repo, commit, layout->places[MJ_PLACE_SCOPE].path));
-  MJ_TRY(add_declaration(text, repo, commit, layout->places[MJ_PLACE_POLICY].path));
-  for (size_t i = 0; i < listed->list.count; i++) {
-    const mj_file *file = &listed->list.items[i];
-    MJ_TRY(add_file(text, file->path, file->is_submodule ? "" : file->id.hex));
+static mj_status digest_files(unsigned char *out, const mj_reader *reader, mj_layout *layout,
+                              mj_files *special) {
+  MJ_TRY(mj_layout_resolve(layout, reader));
+  MJ_TRY(mj_repo_special_files(special, reader->repo, reader->commit));
+  mj_digester digester;
+  mj_digester_start(&digester, MJ_SHA1_SIZE);
+  const mj_str declarations[] = {MJ_STR(MJ_MANIFEST), layout->places[MJ_PLACE_SCOPE].path,
+                                 layout->places[MJ_PLACE_POLICY].path};
+  for (size_t i = 0; i < MJ_COUNT(declarations); i++) {
+    mj_id blob = {{0}};
+    if (declarations[i].len)
+      MJ_TRY(mj_repo_find_file(&blob, reader->repo, reader->commit, declarations[i].ptr));
+    add_file(&digester, declarations[i], blob.hex);
   }
+  for (size_t i = 0; i < special->list.count; i++) {
+    const mj_file *file = &special->list.items[i];
+    add_file(&digester, file->path, file->is_submodule ? "" : file->id.hex);
+  }
+  mj_digester_finish(out, &digester);
   return MJ_OK;
 }
 
 mj_status mj_fingerprint(unsigned char out[MJ_SHA1_SIZE], mj_repo *repo, const mj_id *commit) {
   mj_warnings warnings = {0};
   mj_layout layout;
-  mj_files listed = {0};
-  mj_buf text = {0};
-  mj_status status = mj_layout_resolve(&layout, &(mj_reader){repo, commit, &warnings});
-  if (!status)
-    status = mj_repo_special_files(&listed, repo, commit);
-  if (!status)
-    status = describe(&text, repo, commit, &layout, &listed);
-  if (!status)
-    mj_sha1(out, mj_buf_str(&text));
-  mj_buf_free(&text);
-  mj_files_free(&listed);
+  mj_files special = {0};
+  mj_status status = digest_files(out, &(mj_reader){repo, commit, &warnings}, &layout, &special);
+  mj_files_free(&special);
   mj_layout_free(&layout);
   mj_warnings_free(&warnings);
   return status;

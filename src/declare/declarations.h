@@ -1,11 +1,48 @@
-/* The five declarations, each read into rules. */
+/* The five declarations, each read into rules, and the layout: the one resolver of where things are
+ * under .ai/, for the classifier, the writers and the doctor. */
 #ifndef MJ_DECLARE_DECLARATIONS_H
 #define MJ_DECLARE_DECLARATIONS_H
 
-#include "base/digest.h"
 #include "declare/reader.h"
 #include "declare/rules.h"
-#include "git/repo.h"
+
+#define MJ_MANIFEST ".ai/manifest.yaml"
+
+/* What is in MJ_PLACE_STATE. */
+#define MJ_OPEN_SESSIONS "sessions-open"
+#define MJ_BASELINES "baselines"
+#define MJ_OPEN_SESSION "session-current.yaml"
+#define MJ_ACTIVE_TASK "current.yaml"
+
+typedef enum {
+  MJ_PLACE_SCOPE,
+  MJ_PLACE_POLICY,
+  MJ_PLACE_SESSIONS, /* from here on they are directories that are written to */
+  MJ_PLACE_CHECKPOINTS,
+  MJ_PLACE_HANDOVERS,
+  MJ_PLACE_STATE,
+  MJ_PLACES,
+} mj_place_name;
+
+typedef struct {
+  mj_str path;    /* root-relative, and for a directory with its links followed; empty if refused */
+  mj_str refusal; /* why it is not safe to use */
+  size_t line;    /* of the manifest, or 0 for a default */
+  bool is_linked; /* a symbolic link has led it elsewhere */
+} mj_place;
+
+typedef struct {
+  mj_place places[MJ_PLACES];
+  mj_place default_sessions[2]; /* without a manifest and with one; not yet confined */
+  mj_declaration manifest;
+  mj_arena arena;
+  mj_buf scratch;
+} mj_layout;
+
+/* Each refusal is a warning too. `out` must be freed even after a failure. */
+mj_status mj_layout_resolve(mj_layout *out, const mj_reader *reader);
+
+void mj_layout_free(mj_layout *layout);
 
 mj_status mj_declarations_read(mj_rules *rules, const mj_reader *reader);
 

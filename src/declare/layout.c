@@ -1,8 +1,7 @@
-#include "declare/layout.h"
+/* Where things are under .ai/. */
+#include "declare/declarations.h"
 
 #include "base/path.h"
-#include "declare/reader.h"
-#include "declare/yaml.h"
 
 static const char *const titles[MJ_PLACES] = {
     [MJ_PLACE_SCOPE] = "the scope file",         [MJ_PLACE_POLICY] = "the policy file",
@@ -77,8 +76,9 @@ static mj_status locate_all(resolver *r) {
 }
 
 /* Moves the place to where it really is. */
-static mj_status follow(mj_place *place, mj_layout *layout, const mj_repo *repo, bool follow_links,
-                        mj_buf *path) {
+static mj_status follow(mj_place *place, mj_layout *layout, const mj_repo *repo,
+                        bool follow_links) {
+  mj_buf *path = &layout->scratch;
   mj_str real;
   MJ_TRY(mj_confine_store(path, repo, place->path, follow_links));
   MJ_TRY(mj_arena_copy(&real, &layout->arena, mj_buf_str(path)));
@@ -88,11 +88,10 @@ static mj_status follow(mj_place *place, mj_layout *layout, const mj_repo *repo,
   return MJ_OK;
 }
 
-static mj_status settle(mj_layout *layout, mj_place_name name, const mj_reader *reader,
-                        mj_buf *path) {
+static mj_status settle(mj_layout *layout, mj_place_name name, const mj_reader *reader) {
   mj_place *place = &layout->places[name];
   bool follow_links = name >= MJ_PLACE_SESSIONS && !reader->commit;
-  mj_status status = follow(place, layout, reader->repo, follow_links, path);
+  mj_status status = follow(place, layout, reader->repo, follow_links);
   if (status != MJ_REFUSED)
     return status;
   mj_str named = place->path;
@@ -109,11 +108,9 @@ mj_status mj_layout_resolve(mj_layout *out, const mj_reader *reader) {
                              reader->commit ? MJ_FILE_SKIPPED
                                             : MJ_FILE_SKIPPED " for HEAD's, or else the defaults"));
   resolver r = {.layout = out, .reader = reader};
-  mj_buf path = {0};
   mj_status status = locate_all(&r);
   for (mj_place_name name = 0; !status && name < MJ_PLACES; name++)
-    status = settle(out, name, reader, &path);
-  mj_buf_free(&path);
+    status = settle(out, name, reader);
   mj_declaration_free(&r.committed);
   mj_warnings_free(&r.unheard);
   return status;
@@ -122,4 +119,5 @@ mj_status mj_layout_resolve(mj_layout *out, const mj_reader *reader) {
 void mj_layout_free(mj_layout *layout) {
   mj_declaration_free(&layout->manifest);
   mj_arena_free(&layout->arena);
+  mj_buf_free(&layout->scratch);
 }

@@ -1,3 +1,4 @@
+/* Quoting the values that a YAML parser would reject. */
 #include "declare/yaml.h"
 
 #define SPACE " \t"

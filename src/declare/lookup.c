@@ -1,3 +1,4 @@
+/* Finding a value in a YAML document. */
 #include "declare/yaml.h"
 
 #define WARN_OF_MISS(yaml, ...) \

@@ -1,6 +1,7 @@
 #include "declare/rules.h"
 
 #include "base/path.h"
+#include "base/publish.h"
 #include "git/attr_line.h"
 #include "glob/pattern.h"
 
@@ -9,26 +10,14 @@ mj_status mj_rules_source(const mj_source **out, mj_rules *rules, mj_source sour
   mj_str *read_from = mj_arena_alloc(&rules->arena, (source.read_from_count + 1) * sizeof(mj_str));
   if (!kept || !read_from)
     return MJ_NO_MEMORY;
+  *kept = (mj_source){.read_from = read_from,
+                      .read_from_count = source.read_from_count + 1,
+                      .is_counted = source.is_counted};
   MJ_TRY(mj_arena_copy(&kept->name, &rules->arena, source.name));
   MJ_TRY(mj_arena_copy(&kept->file, &rules->arena, source.file));
   for (size_t i = 0; i < source.read_from_count; i++)
     MJ_TRY(mj_arena_copy(&read_from[i], &rules->arena, source.read_from[i]));
   read_from[source.read_from_count] = kept->file;
-  kept->is_counted = source.is_counted;
-  kept->extent = source.extent;
-  kept->read_from = read_from;
-  kept->read_from_count = source.read_from_count + 1;
-  *out = kept;
-  return MJ_OK;
-}
-
-mj_status mj_rules_narrow_source(const mj_source **out, mj_rules *rules, const mj_source *source,
-                                 mj_extent extent) {
-  mj_source *kept = mj_arena_alloc(&rules->arena, sizeof *kept);
-  if (!kept)
-    return MJ_NO_MEMORY;
-  *kept = *source;
-  kept->extent = extent;
   *out = kept;
   return MJ_OK;
 }
@@ -81,25 +70,31 @@ static mj_status check(mj_rule_form form, mj_str text) {
   return form == MJ_RULE_ATTRIBUTE ? check_attribute(text) : check_path(form, text);
 }
 
-mj_status mj_rules_add(mj_rules *rules, const mj_source *source, mj_rule_form form, mj_str text,
-                       size_t line) {
-  bool counts = source->is_counted;
-  if (counts && rules->counted == MJ_MOST_RULES) {
+mj_status mj_rules_add(mj_rules *rules, mj_rule rule) {
+  const mj_source *source = rule.source;
+  if (source->is_counted && rules->counted == MJ_MOST_RULES) {
     bool told = rules->cut_off == source;
     rules->cut_off = source;
     return told ? MJ_OK
-                : mj_warn(rules->warnings, source->file, line,
+                : mj_warn(rules->warnings, source->file, rule.line,
                           "past the limit of %d rules; the rest of %s is skipped", MJ_MOST_RULES,
                           source->name.ptr);
   }
-  mj_status status = check(form, text);
+  mj_status status = check(rule.form, rule.pattern);
   if (status)
-    return mj_warn_of_failure(rules->warnings, source->file, line, status, "it gives no rule");
-  mj_rule rule = {.source = source, .form = form, .line = line};
-  MJ_TRY(mj_arena_copy(&rule.pattern, &rules->arena, text));
+    return mj_warn_of_failure(rules->warnings, source->file, rule.line, status, "it gives no rule");
+  MJ_TRY(mj_arena_copy(&rule.pattern, &rules->arena, rule.pattern));
   rule.body = body_of(rule.pattern);
-  rules->counted += counts;
+  rules->counted += source->is_counted;
   return MJ_PUSH(&rules->list, rule);
+}
+
+bool mj_rule_holds_record(const mj_rule *rule, mj_str path) {
+  mj_str name = mj_path_name(path);
+  mj_str after_time = mj_str_skip(name, mj_str_span(name, "0123456789T"));
+  return mj_path_directory(path).len == rule->body.len + 1 &&
+         (mj_str_starts(name, MJ_STR(MJ_TEMPORARY_PREFIX)) ||
+          (mj_str_starts(after_time, MJ_STR("Z--")) && mj_str_ends(name, MJ_STR(".md"))));
 }
 
 void mj_rules_free(mj_rules *rules) {

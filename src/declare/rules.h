@@ -14,7 +14,7 @@ typedef enum {
   MJ_RULE_ATTRIBUTE, /* "name" or "name=value": it stands for the attribute lines that give it */
 } mj_rule_form;
 
-/* How much of what its rules cover a source may leave out of a list of changes. */
+/* How much of what it covers a rule may leave out of a list of changes. */
 typedef enum {
   MJ_EXTENT_ALL,
   MJ_EXTENT_REGION,  /* changes between a file's markers */
@@ -30,15 +30,15 @@ typedef struct {
   /* Toward MJ_MOST_RULES. Stores are not, so a record never names its siblings; nor are
    * extensions, which have a limit of their own, so that they cannot crowd a declaration out. */
   bool is_counted;
-  mj_extent extent;
 } mj_source;
 
 typedef struct {
   const mj_source *source;
   mj_rule_form form;
-  size_t line;
   mj_str pattern; /* as it was written */
-  mj_str body;    /* without a leading "./" or "/" */
+  size_t line;
+  mj_extent extent;
+  mj_str body; /* without a leading "./" or "/"; mj_rules_add sets it */
 } mj_rule;
 
 /* Zeroed but for `warnings`, it is empty. */
@@ -53,13 +53,11 @@ typedef struct {
 /* Keeps a copy of `source`, with its own file among those that it was read from. */
 mj_status mj_rules_source(const mj_source **out, mj_rules *rules, mj_source source);
 
-/* The same source, with another extent. */
-mj_status mj_rules_narrow_source(const mj_source **out, mj_rules *rules, const mj_source *source,
-                                 mj_extent extent);
-
 /* Text that cannot be a safe rule gives a warning instead. */
-mj_status mj_rules_add(mj_rules *rules, const mj_source *source, mj_rule_form form, mj_str text,
-                       size_t line);
+mj_status mj_rules_add(mj_rules *rules, mj_rule rule);
+
+/* Whether `path`, which a store's rule covers, is where and named as a writer would put it. */
+bool mj_rule_holds_record(const mj_rule *rule, mj_str path);
 
 void mj_rules_free(mj_rules *rules);
 

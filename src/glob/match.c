@@ -172,18 +172,13 @@ static size_t shared_length(mj_str a, mj_str b) {
   }
 }
 
-static mj_status fold(mj_str *path, mj_buf *folded) {
-  MJ_TRY(MJ_BUF_SET(folded, *path));
-  for (size_t i = 0; i < folded->count; i++)
-    folded->items[i] = mj_lower(folded->items[i]);
-  *path = mj_buf_str(folded);
-  return MJ_OK;
-}
-
 /* Brings the cursor to the directory of `*path`, and leaves the file name there. */
 static mj_status seek(mj_glob_cursor *cursor, const mj_globset *set, mj_str *path) {
-  if (set->fold)
-    MJ_TRY(fold(path, &cursor->folded));
+  if (set->fold) {
+    MJ_TRY(MJ_BUF_SET(&cursor->folded, *path));
+    mj_buf_lower(&cursor->folded);
+    *path = mj_buf_str(&cursor->folded);
+  }
   if (cursor->set != set || cursor->pattern_count != set->patterns.count)
     MJ_TRY(start_at_root(cursor, set));
 

@@ -1,6 +1,7 @@
 #include "glob/set.h"
 
 enum { LONGEST_ANCHOR = 8, INNER_COST = 3, MOST_RIVALS_COUNTED = 64 };
+enum { FIRST_CAPACITY = 256, FIRST_SHIFT = 21 }; /* 11 of a key's 32 bits choose among 8 * 256 */
 
 typedef struct {
   mj_glob_key_kind kind;
@@ -16,12 +17,48 @@ typedef struct {
   mj_glob_role role;
 } position;
 
+static mj_glob_chain *claim(mj_glob_table *table, mj_glob_key key) {
+  size_t bit = key >> table->shift;
+  table->present[bit / 8] |= (uint8_t)(1U << bit % 8);
+  mj_glob_chain *chain = mj_glob_table_slot(table, key);
+  table->count += !chain->head;
+  chain->key = key;
+  return chain;
+}
+
+/* Doubles the table, unless it has room for the two keys that a node can have. */
+static mj_status make_room(mj_glob_table *table) {
+  if (table->count + 2 <= table->capacity / 2)
+    return MJ_OK;
+  mj_glob_table larger = {.capacity = table->capacity * 2, .shift = table->shift - 1};
+  if (!table->capacity)
+    larger = (mj_glob_table){.capacity = FIRST_CAPACITY, .shift = FIRST_SHIFT};
+  larger.slots = larger.shift ? calloc(larger.capacity, sizeof *larger.slots + 1) : NULL;
+  if (!larger.slots)
+    return MJ_FAIL_MEMORY();
+  larger.present = (uint8_t *)(larger.slots + larger.capacity);
+  for (size_t i = 0; i < table->capacity; i++)
+    if (table->slots[i].head)
+      *claim(&larger, table->slots[i].key) = table->slots[i];
+  free(table->slots);
+  *table = larger;
+  return MJ_OK;
+}
+
+/* Puts `node` at the head of a chain, and returns the node that was there. */
+static uint32_t push(mj_glob_table *table, mj_glob_key key, uint32_t node) {
+  mj_glob_chain *chain = claim(table, key);
+  uint32_t next = chain->head;
+  chain->head = node;
+  return next;
+}
+
 /* Moves to a new child. It leaves room in the table for the child's keys. */
 static mj_status add_node(position *at, const void *label, size_t count, size_t size) {
   mj_globset *set = at->set;
   if (set->nodes.count >= MJ_GLOB_NONE || count >= UINT32_MAX)
     return MJ_FAIL_MEMORY();
-  MJ_TRY(mj_glob_table_reserve(&set->table, 2));
+  MJ_TRY(make_room(&set->table));
   mj_str copy = {0};
   if (count)
     MJ_TRY(mj_arena_copy(&copy, &set->labels, (mj_str){label, count * size}));
@@ -63,7 +100,7 @@ static mj_status enter_literal(position *at, const mj_tokens *tokens) {
     }
   }
   MJ_TRY(add_node(at, name.ptr, name.len, 1));
-  set->nodes.items[at->node].next = mj_glob_table_push(&set->table, key, at->node);
+  set->nodes.items[at->node].next = push(&set->table, key, at->node);
   set->nodes.items[parent].keys[at->role].literal = true;
   return MJ_OK;
 }
@@ -147,8 +184,8 @@ static mj_status enter_wild(position *at, const mj_tokens *tokens) {
   for (size_t i = 0; i < tokens->count; i += mj_token_width(tokens->items[i]))
     if (tokens->items[i] < MJ_TOKEN_ANY)
       set->nodes.items[at->node].needs |= mj_byte_bit(tokens->items[i]);
-  mj_glob_table_push(&set->table, identity, at->node);
-  set->nodes.items[at->node].next = mj_glob_table_push(&set->table, chosen.key, at->node);
+  push(&set->table, identity, at->node);
+  set->nodes.items[at->node].next = push(&set->table, chosen.key, at->node);
   note_anchor(&set->nodes.items[parent].keys[at->role], chosen);
   return MJ_OK;
 }
@@ -208,7 +245,7 @@ void mj_globset_free(mj_globset *set) {
   free(set->nodes.items);
   free(set->patterns.items);
   free(set->segment.tokens.items);
-  mj_glob_table_free(&set->table);
+  free(set->table.slots);
   mj_arena_free(&set->labels);
   mj_buf_free(&set->name);
   *set = (mj_globset){0};

@@ -10,7 +10,6 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "glob/pattern.h"
-#include "glob/table.h"
 
 #define MJ_GLOB_NONE UINT32_MAX
 
@@ -49,6 +48,23 @@ typedef struct {
   uint32_t earlier; /* the previous pattern that ends there */
 } mj_glob_pattern;
 
+/* Its high bits must be well mixed. Keys that collide share a chain. */
+typedef uint32_t mj_glob_key;
+
+typedef struct {
+  mj_glob_key key;
+  uint32_t head; /* 0 in a free slot */
+} mj_glob_chain;
+
+/* The table, from keys to chains of nodes. Most look-ups miss, so a bitmap an eighth of its size
+ * answers first and stays in the processor's cache. */
+typedef struct {
+  mj_glob_chain *slots;
+  uint8_t *present; /* eight bits a slot */
+  size_t count, capacity;
+  unsigned shift; /* takes a key to its bit */
+} mj_glob_table;
+
 /* A zeroed set is empty. Matching never changes a set, so threads may share one. */
 typedef struct {
   bool fold;                  /* ignore ASCII case as git does; set it before the first pattern */
@@ -78,6 +94,20 @@ static inline mj_glob_key mj_glob_key_of(uint32_t node, mj_glob_role role, mj_gl
   uint64_t sort = (uint64_t)kind << 1 | role;
   uint64_t place = mj_hash_mix(0, (uint64_t)node << 8 | length << 4 | sort);
   return (mj_glob_key)((mj_hash_mix(place, bytes) >> 32 & ~UINT64_C(15)) | sort);
+}
+
+/* The chain under `key`, or the free slot where it belongs. */
+static inline mj_glob_chain *mj_glob_table_slot(const mj_glob_table *table, mj_glob_key key) {
+  size_t at = (key >> table->shift) / 8;
+  while (table->slots[at].head && table->slots[at].key != key)
+    at = (at + 1) & (table->capacity - 1);
+  return &table->slots[at];
+}
+
+/* The first node under `key`, or 0. */
+static inline uint32_t mj_glob_table_head(const mj_glob_table *table, mj_glob_key key) {
+  size_t bit = key >> table->shift;
+  return table->present[bit / 8] >> bit % 8 & 1 ? mj_glob_table_slot(table, key)->head : 0;
 }
 
 #endif

@@ -1,7 +1,6 @@
 /* What a snapshot declares: its layout, and its rules as a classifier. */
 #include "declare/declarations.h"
 
-#include "declare/layout.h"
 #include "declare/reader.h"
 #include "git/ignore.h"
 #include "lua/functions.h"

@@ -69,7 +69,7 @@ void mj_lua_push_verdict(lua_State *L, mj_verdict verdict) {
   mj_lua_set_str(L, "source", verdict.rule->source->name);
   mj_lua_set_str(L, "file", verdict.file);
   mj_lua_set_line(L, verdict.line);
-  if (verdict.rule->source->extent == MJ_EXTENT_REGION)
+  if (verdict.rule->extent == MJ_EXTENT_REGION)
     mj_lua_set_str(L, "mode", MJ_STR("region"));
   mj_lua_push_str(L, verdict.pattern);
   lua_setfield(L, -2, "pattern");

@@ -11,7 +11,6 @@ static mj_status read_source(const mj_source **out, lua_State *L, int index, mj_
   mj_source source = {.read_from = read_from.items, .read_from_count = read_from.count};
   source.name = mj_lua_push_field(L, index, "name");
   source.file = mj_lua_push_field(L, index, "file");
-  source.extent = mj_lua_flag(L, index, "is_linked") ? MJ_EXTENT_RECORDS : MJ_EXTENT_ALL;
   return mj_rules_source(out, rules, source);
 }
 
@@ -21,15 +20,18 @@ static mj_status add_source(lua_State *L, int index, mj_rules *rules) {
                                       [MJ_RULE_FILE] = "files",
                                       [MJ_RULE_STORE] = "stores",
                                       [MJ_RULE_ATTRIBUTE] = "attributes"};
-  const mj_source *source;
-  MJ_TRY(read_source(&source, L, index, rules));
+  mj_rule rule = {0};
+  MJ_TRY(read_source(&rule.source, L, index, rules));
+  rule.extent = mj_lua_flag(L, index, "is_linked") ? MJ_EXTENT_RECORDS : MJ_EXTENT_ALL;
   lua_getfield(L, index, "line");
-  size_t line = (size_t)lua_tointeger(L, -1);
-  for (mj_rule_form form = 0; form < MJ_COUNT(lists); form++) {
+  rule.line = (size_t)lua_tointeger(L, -1);
+  for (rule.form = 0; rule.form < MJ_COUNT(lists); rule.form++) {
     lua_settop(L, index);
-    mj_strs texts = borrow_field(L, index, lists[form]);
-    for (size_t i = 0; i < texts.count; i++)
-      MJ_TRY(mj_rules_add(rules, source, form, texts.items[i], line));
+    mj_strs texts = borrow_field(L, index, lists[rule.form]);
+    for (size_t i = 0; i < texts.count; i++) {
+      rule.pattern = texts.items[i];
+      MJ_TRY(mj_rules_add(rules, rule));
+    }
   }
   return MJ_OK;
 }
