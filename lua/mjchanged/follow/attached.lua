@@ -9,7 +9,7 @@ local trees = require("mjchanged.follow.trees")
 local attached = {}
 
 ---@alias mjchanged.RecordPlace
----| "here" In HEAD's history, or in a store that git ignores.
+---| "here" In HEAD's history, or not meant for any.
 ---| "elsewhere" On another branch.
 ---| "uncommitted" Its file is in the store, but no branch has it.
 ---| "lost"
@@ -30,7 +30,7 @@ local attached = {}
 ---@field named string[]? The commits, as the journal has them, that it is a late record for.
 ---@field explains string[]?
 ---@field is_asked boolean? It was published by `--all`.
----@field is_ignored boolean?
+---@field is_untracked boolean? Git ignores the store, or someone has removed it from a commit.
 ---@field place mjchanged.RecordPlace
 
 -- A record that is gone from HEAD is looked for in so many commits after its `head`.
@@ -69,7 +69,7 @@ local function place_of(snapshot, record)
   local has_file = internal.files.kind(record.root .. "/" .. record.path) ~= nil
   if record.place == "lost" and not has_file then
     return "lost"
-  elseif record.is_ignored or (head and has_had(snapshot, head, record)) then
+  elseif record.is_untracked or (head and has_had(snapshot, head, record)) then
     return "here"
   end
   local tip = lists.find(trees.newest_tips(snapshot), function(tip)

@@ -19,7 +19,7 @@ local written = {}
 ---@field stashes string[]?
 ---@field seen table<string, mjchanged.Holding>? What `attach` has found staged since the last look.
 
----A line of a tree's log. It has one of the last three.
+---A line of a tree's log. It has one of the last four.
 ---@class mjchanged.TreeEntry
 ---@field id mjchanged.Order
 ---@field paths string[]? Those that the commit changed, or that were put back as HEAD has them.
@@ -27,6 +27,7 @@ local written = {}
 ---@field commit string?
 ---@field changes table<string, mjchanged.KeptChange[]>? A person's.
 ---@field is_discard true?
+---@field passed mjchanged.Order? A change that a commit has left out.
 
 local MOST_COMMITS = 100
 

@@ -12,7 +12,6 @@ local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local quoting = require("mjchanged.util.quoting")
 local released = require("mjchanged.follow.released")
-local resting = require("mjchanged.follow.resting")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
 local trees = require("mjchanged.follow.trees")
@@ -30,10 +29,11 @@ local write = require("mjchanged.records.write")
 ---@field may_add boolean
 
 ---Finds the records that earlier runs have left in this tree. One that is staged stays if someone has
----edited it or asked for it, or if it comes with another branch's work.
+---edited it or asked for it, or if it comes with another branch's work. One that is being removed never comes back.
 ---@param run mjchanged.Attaching
 local function find_left_over(run)
   for _, record in ipairs(run.records) do
+    record.is_untracked = record.is_untracked or (record.place == "here" and run.staged[record.path] == "") or nil
     local content = record.place ~= "here"
       and internal.files.read(run.snapshot:absolute(record.path), stores.LARGEST_RECORD)
     local is_edited = content and internal.text.sha256(content) ~= record.digest
@@ -68,7 +68,7 @@ local function choose(run, content, record, moment)
     record.path, record.root, record.head =
       run.store .. "/" .. record.name, run.snapshot.root, run.snapshot:facts().head
     record.digest, record.place = internal.text.sha256(record_text), "here"
-    record.is_ignored = internal.declarations.is_ignored(run.snapshot.git, record.path) or nil
+    record.is_untracked = internal.declarations.is_ignored(run.snapshot.git, record.path) or nil
     run.chosen[#run.chosen + 1], run.records[#run.records + 1], run.texts[record] = record, record, record_text
   end
 end
@@ -99,20 +99,19 @@ end
 ---@param all mjchanged.Account[]
 ---@return mjchanged.Drafts
 local function choose_due(run, all)
-  local snapshot, tree = run.snapshot, trees.own(run.snapshot).id
+  local snapshot = run.snapshot
   local merged = (internal.files.read(snapshot.git_dir .. "/MERGE_HEAD") or ""):match("^%x+") ---@type string?
   local drafts = Drafts.new(run.journal, all, run.records)
   drafts:add_late(lists.append({ snapshot:facts().head }, { merged }))
   drafts:add_current(proposed(run, merged))
   drafts:add_notes()
-  local last = drafts.list[1] and resting.load(run.journal, tree)
   for _, draft in ipairs(drafts.list) do
     choose(run, Drafts.content(snapshot, draft), {
       session = draft.account.session_id,
       held = draft.held,
-      done = drafts:done_by(draft, tree, last),
+      done = draft.done,
       notes = lists.pluck(draft.notes, "id"),
-      named = draft.named and lists.pluck(draft.named, "entry"),
+      named = draft.named and lists.pluck(draft.named, "logged"),
       explains = draft.explains,
     }, write.moment(snapshot, { dirty = next(run.staged) ~= nil }))
   end
@@ -167,7 +166,7 @@ local function stage(run)
       quoting.path(run.store),
       internal.files.publish(snapshot:absolute(run.store), record.name, content, true)
     )
-    if not record.is_ignored then
+    if not record.is_untracked then
       paths[#paths + 1] = record.path
     end
   end
@@ -220,7 +219,7 @@ return function(snapshot, options)
       accounts.refresh(journal, account, by_session[account.session_id] or {})
     end
   end
-  drafts:prune_logs(run.records)
+  drafts:update_logs(run.records)
   accounts.sweep(journal, all, run.records)
   return message and {} or lists.pluck(run.chosen, "path")
 end

@@ -1,189 +1,43 @@
 --- The rule for which of the journal's changes a commit holds.
+local Comparison = require("mjchanged.links.comparison")
 local authors = require("mjchanged.links.authors")
+local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
+local once = require("mjchanged.util.once")
 local prints = require("mjchanged.work.prints")
 local stashes = require("mjchanged.work.stashes")
-local text = require("mjchanged.util.text")
-
-local held = {}
-
----@class mjchanged.Candidate: mjchanged.OwnChange
----@field account mjchanged.Account? Absent from one that only keeps others from its lines: a person's, or one that is published.
----@field needs_lines boolean? Only its own lines can show that a commit holds it. It was thrown away, or a record has had it.
----@field is_reworked boolean? A commit holds it, but none of its lines.
 
 ---A commit that has been made, or is about to be.
 ---@class mjchanged.Proposed
 ---@field sides table<string, mjchanged.Work> What it changes, by path.
----@field tree string? The work tree that it is made in.
----@field id mjchanged.Order? It cannot hold a later change.
+---@field tree string The work tree that it is made in.
+---@field is_rewritten boolean? Its places may not be those that it had there.
 ---@field is_work_tree boolean? The new side is the work tree's.
 ---@field is_gone fun(path: string): boolean
 
+---@alias mjchanged.Hold "whole"|"part"|"reworked"
+
+---One file of a commit, and what it holds.
 ---@class mjchanged.HeldFile
----@field prints string?
+---@field snapshot mjchanged.Snapshot
+---@field commit mjchanged.Proposed
+---@field diff mjchanged.Comparison
 ---@field candidates mjchanged.Candidate[]
----@field held table<mjchanged.Candidate, "surely"|"reworked">
----@field owners table<integer, mjchanged.Order> The change that each added line is from.
+---@field held table<mjchanged.Candidate, mjchanged.Hold>
+---@field left_out mjchanged.Candidate[] Those that have been found to be so.
+---@field owners table<integer, mjchanged.Candidate> The change that each added line is from.
+local File = {}
+File.__index = File
 
--- Two neighbours that are both common, such as a brace and a blank line, tell a place only within so many lines.
-local NEAR = 20
+-- So many lines of one change are no coincidence.
+local TELLING = 4
 
----Whether a change is in some other version of a file, and not in the one that is committed.
----@param change mjchanged.Candidate
----@param version { word: string?, counts: table<string, integer> }
----@param committed table<string, integer> Its counts of fingerprints.
----@return boolean
-local function is_only_in(change, version, committed)
-  for print in (change.lines or ""):gmatch("....") do
-    if (version.counts[print] or 0) > (committed[print] or 0) then
-      return true
-    end
-  end
-  return (change.lines or "") == ""
-    and (version.word and change.left == version.word or (change.lines == "" and not version.word))
-end
+-- So many new files are read, to see whether they are renamed ones.
+local MOST_NEW = 2000
 
----Tells which changes to a path have been left out of a commit, as they are still in the work tree or in a stash.
----@param snapshot mjchanged.Snapshot
----@param path string
----@param holding mjchanged.Holding What is committed.
----@param all string? Its fingerprints.
----@param last { holding: string, prints: string? }? One more version: the last look's.
----@return fun(change: mjchanged.Candidate): boolean
-function held.left_out(snapshot, path, holding, all, last)
-  local versions, committed = {}, nil ---@type { word: string?, counts: table<string, integer> }[], table<string, integer>?
-  ---@param other mjchanged.Holding?
-  ---@param its_prints string?
-  local function add(other, its_prints)
-    if other ~= holding and (other or its_prints ~= all) then
-      table.insert(versions, { word = other and left.word(other), counts = prints.counts(its_prints or "") })
-    end
-  end
-  add(nil, all and prints.of_file(snapshot, path))
-  for _, stash in ipairs(stashes.list(snapshot)) do
-    local stashed = stashes.holding(snapshot, stash, path) or holding
-    add(stashed, stashed ~= holding and prints.of_holding(snapshot, stashed) or nil)
-  end
-  if last then
-    add(last.holding, last.prints)
-  end
-  return function(change)
-    return lists.find(versions, function(version)
-      committed = committed or prints.counts(all or "")
-      return is_only_in(change, version, committed)
-    end) ~= nil
-  end
-end
-
----Gives a test of whether a commit changes the place between a change's two neighbours.
----@param old string
----@param new string
----@param hunks mjchanged.Hunk[]
----@return fun(change: mjchanged.Run): "surely"|"reworked"|nil
-local function place_test(old, new, hunks)
-  local starts, ends = {}, {} ---@type table<string, mjchanged.Hunk[]>, table<mjchanged.Hunk, table<string, integer>>
-  for _, hunk in ipairs(hunks) do
-    local run = prints.run(new, hunk.first, hunk.count)
-    local inside = run.lines .. prints.run(old, hunk.old_first, hunk.old_count).lines
-    ends[hunk] = prints.counts(inside .. run.after)
-    for print in pairs(prints.counts(run.before .. inside)) do
-      starts[print] = starts[print] or {}
-      table.insert(starts[print], hunk)
-    end
-  end
-  local counts = prints.counts(new)
-  return function(change)
-    local is_telling = (counts[change.before] or 0) <= 1 or (counts[change.after] or 0) <= 1
-    local hunk = lists.find(starts[change.before] or {}, function(hunk)
-      local is_near = change.at >= hunk.first - NEAR and change.at <= hunk.first + hunk.count + NEAR
-      return ends[hunk][change.after] and (is_telling or is_near)
-    end)
-    if hunk and change.lines == "" then
-      local run = prints.run(new, hunk.first, hunk.count)
-      return (run.before .. run.lines .. run.after):find(change.before .. change.after, 1, true) and "surely"
-        or "reworked"
-    end
-    return hunk and "reworked"
-  end
-end
-
----A change that went to several sessions is matched once, and a person's gives way to a session that has it too.
----@param candidates mjchanged.Candidate[]
----@return mjchanged.Candidate[] runs Newest first.
-local function distinct_runs(candidates)
-  local by_id = {} ---@type table<mjchanged.Order, mjchanged.Candidate>
-  for _, change in ipairs(candidates) do
-    by_id[change.id] = (change.lines or "") ~= "" and change or nil
-  end
-  local runs = text.sorted_values(by_id)
-  table.sort(runs, function(a, b)
-    return text.before(b.id, a.id)
-  end)
-  return runs
-end
-
----@param snapshot mjchanged.Snapshot
----@param commit mjchanged.Proposed
----@param file mjchanged.AddedLines|{ old: string?, hunks: mjchanged.Hunk[]? }
----@param candidates mjchanged.Candidate[]
----@return mjchanged.HeldFile
-local function judge(snapshot, commit, file, candidates)
-  local after = commit.sides[file.path].after or ""
-  local found = { prints = file.prints, candidates = candidates, held = {}, owners = {} } ---@type mjchanged.HeldFile
-  local has_lines = {} ---@type table<mjchanged.Order, true>
-  for line, run in pairs(file.hunks and authors.match(distinct_runs(candidates), file) or {}) do
-    found.owners[line], has_lines[run.id] = run.id, true
-  end
-  local at_place, is_left_out ---@type function?, function?
-  ---@param change mjchanged.Candidate
-  ---@return "surely"|"reworked"|nil
-  local function without_lines(change)
-    if change.left == left.word(after) then -- the very content that it left
-      return (change.lines or "") == "" and "surely" or "reworked"
-    elseif change.tree ~= commit.tree or after == "" or change.left == left.DELETED then
-      return nil
-    end
-    local how = "reworked" ---@type string?
-    if change.lines and file.hunks then
-      at_place = at_place or place_test(file.old, file.prints, file.hunks)
-      how = at_place(change)
-    end
-    if how == "reworked" and not commit.id then
-      is_left_out = is_left_out or held.left_out(snapshot, file.path, after, file.prints)
-      return not is_left_out(change) and how or nil
-    end
-    return how
-  end
-  for _, change in ipairs(candidates) do
-    if change.account then
-      found.held[change] = has_lines[change.id] and "surely" or not change.needs_lines and without_lines(change) or nil
-    end
-  end
-  return found
-end
-
----The old name of each file that a commit renames, where a session has changed it under that name.
----@param snapshot mjchanged.Snapshot
----@param by_path table<string, mjchanged.Candidate[]>
----@param commit mjchanged.Proposed
----@return fun(all: string): string? likest
----@return boolean may_rename Whether any path with changes has gone.
-local function rename_test(snapshot, by_path, commit)
-  local gone, may_rename = {}, false ---@type table<string, string>, boolean
-  for path, changes in pairs(by_path) do
-    local sides = commit.sides[path]
-    local has_lines = lists.find(changes, function(change)
-      return change.account and change.lines
-    end)
-    if has_lines and (not sides or sides.after == "") and commit.is_gone(path) then
-      gone[path], may_rename = sides and prints.of_holding(snapshot, sides.before), true
-    end
-  end
-  return prints.likest(gone), may_rename
-end
+local BLANK = internal.lines.fingerprints("\n")
 
 ---@param change mjchanged.Candidate
 ---@return any
@@ -191,36 +45,183 @@ local function is_sessions(change)
   return change.account
 end
 
+---The changes that some other version of the file has, beyond what is committed.
+---@param holding mjchanged.Holding?
+---@param all string? Its fingerprints.
+---@param found table<mjchanged.Order, true>? To add their ids to.
+---@return table<mjchanged.Order, true> found
+function File:find_in(holding, all, found)
+  local beyond = Comparison.new(self.diff.prints, all, holding)
+  found = found or {}
+  for _, change in pairs(beyond:match(self.candidates, self.commit.tree)) do
+    found[change.id] = true
+  end
+  for _, change in ipairs(self.candidates) do
+    found[change.id] = found[change.id] or beyond:has_lineless(change) or nil
+  end
+  return found
+end
+
+---@type fun(self: mjchanged.HeldFile): table<mjchanged.Order, true>
+File.in_stashes = once(function(self)
+  local found = {} ---@type table<mjchanged.Order, true>
+  for _, stash in ipairs(stashes.list(self.snapshot)) do
+    local holding = stashes.holding(self.snapshot, stash, self.diff.path)
+    if holding then
+      self:find_in(holding, prints.of_holding(self.snapshot, holding), found)
+    end
+  end
+  return found
+end)
+
+---@type fun(self: mjchanged.HeldFile): table<mjchanged.Order, true>
+File.in_work_tree = once(function(self)
+  local path = self.diff.path
+  return self:find_in(holdings.now(self.snapshot, { path })[path], prints.of_file(self.snapshot, path))
+end)
+
+---Whether some of a change is still in the work tree or in a stash.
+---@param change mjchanged.Candidate
+---@return boolean
+function File:is_left_out(change)
+  return self:in_work_tree()[change.id] or self:in_stashes()[change.id] or false
+end
+
+---Whether a change was not in this work tree to be committed. Then a line like its own may be a coincidence.
+---@param change mjchanged.Candidate
+---@return boolean
+function File:is_away(change)
+  return change.account ~= nil and (change.is_put_away or change.tree ~= self.commit.tree)
+end
+
+---@param by_line table<integer, mjchanged.Candidate>
+---@return table<mjchanged.Candidate, integer[]>
+local function lines_by_change(by_line)
+  local lines = {} ---@type table<mjchanged.Candidate, integer[]>
+  for line, change in pairs(by_line) do
+    lines[change] = lists.append(lines[change] or {}, { line })
+  end
+  return lines
+end
+
+---Whether some lines are half of a change's, not counting blank ones, or else enough to tell.
+---@param change mjchanged.Candidate
+---@param lines integer[]
+---@return boolean
+function File:is_telling(change, lines)
+  local written = #change.lines // prints.WIDTH - (prints.counts(change.lines)[BLANK] or 0)
+  local found = #lists.filter(lines, function(line)
+    return prints.at(self.diff.prints, line) ~= BLANK
+  end)
+  return found >= TELLING or found * 2 >= math.max(written, 1)
+end
+
+---A person who brings a session's lines from elsewhere, as by a patch, has not written them.
+function File:find_owners()
+  local owners = self.diff:match(self.candidates, self.commit.tree)
+  local away = lists.filter(self.candidates, function(change)
+    return self:is_away(change)
+  end)
+  for change, lines in pairs(lines_by_change(self.diff:match(away))) do
+    local is_copied = #lines >= TELLING or self.diff:is_as_left_by(change)
+    for _, line in ipairs(is_copied and lines or {}) do
+      owners[line] = owners[line] and owners[line].account and owners[line] or change
+    end
+  end
+  for change, lines in pairs(lines_by_change(owners)) do
+    if self:is_telling(change, lines) or not (self:is_away(change) or self:in_stashes()[change.id]) then
+      for _, line in ipairs(lines) do
+        self.owners[line] = change
+      end
+    end
+  end
+end
+
+---How the commit holds a change that it has no line of.
+---@param change mjchanged.Candidate
+---@return mjchanged.Hold?
+function File:hold_without_lines(change)
+  local diff = self.diff
+  if change.is_put_away then
+    return nil
+  elseif (change.lines or "") == "" and diff:is_as_left_by(change) then
+    return "whole"
+  elseif self:is_away(change) or self.commit.is_rewritten or diff.holding == "" or change.left == left.DELETED then
+    return nil
+  elseif diff:has_lineless(change) then
+    return "whole"
+  elseif change.is_passed or (change.lines and diff.hunks and not diff:hunk_at(change)) then
+    return nil
+  elseif self:is_left_out(change) then
+    table.insert(self.left_out, change)
+    return nil
+  end
+  return "reworked"
+end
+
+function File:judge()
+  self.held, self.left_out, self.owners = {}, {}, {}
+  self:find_owners()
+  local counts = {} ---@type table<mjchanged.Order, integer>
+  for _, change in pairs(self.owners) do
+    counts[change.id] = (counts[change.id] or 0) + 1
+  end
+  for _, change in ipairs(lists.filter(self.candidates, is_sessions)) do
+    if counts[change.id] then
+      self.held[change] = counts[change.id] * prints.WIDTH == #change.lines and "whole" or "part"
+    else
+      self.held[change] = self:hold_without_lines(change)
+    end
+  end
+end
+
+---@param changes mjchanged.Candidate[]?
+---@return boolean
+local function have_lines(changes)
+  return lists.find(changes or {}, function(change)
+    return change.account and change.lines
+  end) ~= nil
+end
+
+---The old name of each file that a commit renames, where a session has changed it under that name.
+---@param snapshot mjchanged.Snapshot
+---@param by_path table<string, mjchanged.Candidate[]>
+---@param commit mjchanged.Proposed
+---@return (fun(all: string): string?)? likest Nil unless some path with changes has gone.
+local function rename_test(snapshot, by_path, commit)
+  local gone, may_rename = {}, false ---@type table<string, string>, boolean
+  for path, changes in pairs(by_path) do
+    local sides = commit.sides[path]
+    if have_lines(changes) and (not sides or sides.after == "") and commit.is_gone(path) then
+      gone[path], may_rename = sides and prints.of_holding(snapshot, sides.before), true
+    end
+  end
+  return may_rename and prints.likest(gone) or nil
+end
+
+---Judges a commit's files one at a time, as there may be very many.
 ---@param snapshot mjchanged.Snapshot
 ---@param by_path table<string, mjchanged.Candidate[]> Those that are older than the commit.
 ---@param commit mjchanged.Proposed
----@return table<string, mjchanged.HeldFile> files
-function held.find(snapshot, by_path, commit)
-  local likest, may_rename = rename_test(snapshot, by_path, commit)
-  local files, budget = {}, 2000 ---@type table<string, mjchanged.HeldFile>, integer
+---@param on_file fun(file: mjchanged.HeldFile)
+return function(snapshot, by_path, commit, on_file)
+  local likest, new_files = rename_test(snapshot, by_path, commit), 0
   for path, sides in pairs(commit.sides) do
-    local own = lists.filter(by_path[path] or {}, is_sessions)
-    local may_be_renamed = may_rename and sides.before == "" and budget > 0
-    local file, candidates = { path = path, is_gone = commit.is_gone }, own
-    if may_be_renamed or lists.find(own, function(change)
-      return change.lines
-    end) then
-      budget = budget - (may_be_renamed and 1 or 0)
-      file.prints = commit.is_work_tree and prints.of_file(snapshot, path)
-        or prints.of_holding(snapshot, sides.after or "")
-      file.from = may_be_renamed and file.prints and likest(file.prints) or nil
-      file.old = prints.of_holding(snapshot, commit.sides[file.from or path].before)
-      file.hunks = file.old and file.prints and internal.lines.diff(file.old, file.prints)
-      file.added = lists.filter(file.hunks or {}, function(hunk)
-        return hunk.count > 0
-      end)
-      candidates = authors.candidates(by_path, file)
+    local may_be_renamed = likest and sides.before == "" and new_files < MOST_NEW
+    local old, new, from ---@type string?, string?, string?
+    if may_be_renamed or have_lines(by_path[path]) then
+      new_files = new_files + (may_be_renamed and 1 or 0)
+      new = commit.is_work_tree and prints.of_file(snapshot, path) or prints.of_holding(snapshot, sides.after or "")
+      from = may_be_renamed and new and likest(new) or nil
+      old = prints.of_holding(snapshot, commit.sides[from or path].before)
     end
+    local diff = Comparison.new(old, new, sides.after or "")
+    diff.path, diff.from, diff.is_gone = path, from, commit.is_gone
+    local candidates = authors.candidates(by_path, diff)
     if lists.find(candidates, is_sessions) then
-      files[path] = judge(snapshot, commit, file, candidates)
+      local file = setmetatable({ snapshot = snapshot, commit = commit, diff = diff, candidates = candidates }, File)
+      file:judge()
+      on_file(file)
     end
   end
-  return files
 end
-
-return held

@@ -118,6 +118,17 @@ function lists.slice(list, first, last)
   return table.move(list, first, math.min(last or #list, #list), 1, {})
 end
 
+---@generic T
+---@param list T[]
+---@return T[]
+function lists.reversed(list)
+  local reversed = {} ---@type any[]
+  for i = 1, #list do
+    reversed[i] = list[#list + 1 - i]
+  end
+  return reversed
+end
+
 ---@param list string[]
 ---@return table<string, true>
 function lists.set(list)
