@@ -234,11 +234,10 @@ end
 ---The names of the record kinds, extensions' included.
 ---@return string[]
 function Workspace:kinds()
-  return (
-    assert(with_call(self, nil, function(call)
-      return require("mjchanged.util.lists").pluck(call.registry.writers, "name")
-    end))
-  )
+  local kinds = assert(with_call(self, nil, function(call)
+    return call.registry.writers
+  end))
+  return require("mjchanged.util.lists").pluck(kinds, "name")
 end
 
 ---What a reviewer wants to know of the changes since a revision, or else of the uncommitted ones.

@@ -72,7 +72,8 @@ local function load_file(snapshot, registry, file)
   end
   if not ok then
     local message = (cause or extension) .. "; the extension is skipped" ---@type string
-    return snapshot.warnings:add { file = file, line = line or 1, message = message }
+    snapshot.warnings:add { file = file, line = line or 1, message = message }
+    return
   end
   local faults = registry:add(extension, {
     file = file,

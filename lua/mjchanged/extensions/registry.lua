@@ -33,7 +33,7 @@ local text = require("mjchanged.util.text")
 ---@field is_builtin boolean?
 ---@field file string?
 ---@field line_of? fun(name: any, value: any): integer
----@field call? fun(keys: string[], ...: any): boolean, ...
+---@field call? fun(keys: string[], ...: any): boolean, any, any
 
 ---@class mjchanged.Entry
 ---@field name string
@@ -54,6 +54,7 @@ local text = require("mjchanged.util.text")
 ---@field writers mjchanged.Entry[]
 ---@field checks mjchanged.Entry[]
 ---@field seconds_left number What the repository's extensions still have, to load and to run their sources.
+---@field rules_left integer How many more the sources may give.
 ---@field private taken table<string, boolean>
 local Registry = {}
 Registry.__index = Registry
@@ -173,7 +174,7 @@ function Registry.new(builtin, host_extensions)
   -- The stamp uses the first name, and a session counts paths under the next three.
   local taken = lists.set { "excluded", "merged-in", "baseline", "others", table.unpack(Registry.DECLARATIONS) }
   local registry = setmetatable({ sources = {}, writers = {}, checks = {}, taken = taken }, Registry)
-  registry.seconds_left = limits.seconds_together
+  registry.seconds_left, registry.rules_left = limits.seconds_together, limits.rules
   registry:add(builtin, { is_builtin = true })
   for _, extension in ipairs(host_extensions) do
     registry:add(extension)
@@ -192,7 +193,8 @@ function Registry:while_time_lasts(warnings, noun, names, action)
       local skipped = lists.slice(names, place)
       local count = text.count(#skipped, noun) .. (skipped[2] and " are" or " is")
       local message = "the repository's extensions have used the %g s that they have together, so %s skipped: %s"
-      return warnings:say(message, limits.seconds_together, count, table.concat(text.cut(skipped, MOST_NAMED), ", "))
+      warnings:say(message, limits.seconds_together, count, table.concat(text.cut(skipped, MOST_NAMED), ", "))
+      return
     end
     local start = internal.system.microseconds()
     action(place)
@@ -245,9 +247,9 @@ end
 function Registry.call(entry, method, ...)
   local ok, first, second ---@type boolean, any, any
   if entry.origin.call then
-    ok, first, second = entry.origin.call({ entry.section, entry.name, method }, ...)
+    ok, first, second = entry.origin.call({ entry.section, entry.name, method }, ...) ---@type boolean, any, any
   else
-    ok, first, second = pcall(method and entry.value[method] or entry.value, ...)
+    ok, first, second = pcall(method and entry.value[method] or entry.value, ...) ---@type boolean, any, any
   end
   if ok then
     return true, first, second

@@ -10,33 +10,11 @@ local text = require("mjchanged.util.text")
 ---@type table<string, string>
 local LISTS = { files = "files", paths = "paths", names = "names", attribute = "attributes" }
 
----@param call mjchanged.Call
----@param entry mjchanged.Entry
----@param key string
----@param value string|any[]
----@return string[]
-local function strings_of(call, entry, key, value)
-  if type(value) == "string" then
-    return { value }
-  end
-  local strings = {} ---@type string[]
-  for i = 1, #value do
-    if type(value[i]) == "string" then
-      strings[#strings + 1] = value[i]
-    else
-      call.snapshot.warnings:add(
-        Registry.fault(entry, ("has a %s among its '%s'; that gives no rule"):format(type(value[i]), key))
-      )
-    end
-  end
-  return strings
-end
-
----Checks a source's result, and takes its rules from `room`.
+---Checks a source's result, and takes its rules from those that the extensions have left.
+---@param registry mjchanged.Registry
 ---@param result any
----@param room { rules: integer }
 ---@return string? fault
-local function admit(result, room)
+local function admit(registry, result)
   if type(result) ~= "table" then
     return ("returned a %s, not a table"):format(type(result))
   end
@@ -52,33 +30,39 @@ local function admit(result, room)
     end
     count = count + (type(value) == "string" and 1 or #value)
   end
-  if count > room.rules then
+  if count > registry.rules_left then
     return ("goes past the limit of %d rules"):format(limits.rules)
   end
-  room.rules = room.rules - count
+  registry.rules_left = registry.rules_left - count
   return nil
 end
 
 ---@param call mjchanged.Call
 ---@param entry mjchanged.Entry
----@param room { rules: integer }
 ---@return mjchanged.SourceRules?
-local function rules_of_source(call, entry, room)
+local function rules_of_source(call, entry)
+  local warnings = call.snapshot.warnings
   local ctx, reads = basic_context(call, entry)
   local ok, result = Registry.call(entry, nil, ctx)
-  local wrong = ok and result ~= nil and admit(result, room)
+  local wrong = ok and result ~= nil and admit(call.registry, result)
   if not ok or wrong then
     local fault = wrong and Registry.fault(entry, wrong) or result ---@type mjchanged.Warning
     if not ok and reads.failure and not fault.message:find(reads.failure, 1, true) then
       fault.message = ("%s (after %s)"):format(fault.message, reads.failure)
     end
     fault.message = fault.message .. "; it is skipped"
-    call.snapshot.warnings:add(fault)
+    warnings:add(fault)
     return nil
   end
   local rules = { name = entry.name, file = entry.file, line = entry.line, read_from = text.sorted_keys(reads.files) }
   for _, key in ipairs(text.sorted_keys(result or {})) do
-    rules[LISTS[key]] = strings_of(call, entry, key, result[key]) ---@type string[]
+    local items = type(result[key]) == "string" and { result[key] } or result[key] ---@type any[]
+    for _, item in ipairs(items) do
+      if type(item) ~= "string" then
+        warnings:add(Registry.fault(entry, ("has a %s among its '%s'; that gives no rule"):format(type(item), key)))
+      end
+    end
+    rules[LISTS[key]] = lists.filter(items, lists.is_string) ---@type string[]
   end
   return rules
 end
@@ -118,17 +102,16 @@ return function(call)
       sources[#sources + 1] = rules_of_store(call, entry)
     end
   end
-  local room = { rules = limits.rules }
   local timed = {} ---@type mjchanged.Entry[] The repository's, which come after a host's.
   for _, entry in ipairs(registry.sources) do
     if entry.file then
       timed[#timed + 1] = entry
     else
-      sources[#sources + 1] = rules_of_source(call, entry, room)
+      sources[#sources + 1] = rules_of_source(call, entry)
     end
   end
   registry:while_time_lasts(call.snapshot.warnings, "source", lists.pluck(timed, "name"), function(place)
-    sources[#sources + 1] = rules_of_source(call, timed[place], room)
+    sources[#sources + 1] = rules_of_source(call, timed[place])
   end)
   return sources
 end

@@ -1,5 +1,6 @@
 --- Writes the text of a record, with front matter that a YAML parser and a line parser read alike.
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
 
@@ -14,11 +15,7 @@ local emit = {}
 ---@field [2] mjchanged.FieldValue?
 ---@field style "plain"|"quoted"|nil For times, and for ids that may look like numbers.
 
----@type table<string, boolean>
-local KEYWORDS = {}
-for word in ("true false yes no on off y n null ~ .inf +.inf .nan << ="):gmatch("[^ ]+") do
-  KEYWORDS[word] = true
-end
+local KEYWORDS = lists.set(text.words("true false yes no on off y n null ~ .inf +.inf .nan << ="))
 
 -- What some version of YAML, or some parser, takes for a number or a time.
 local NOT_TEXT = {

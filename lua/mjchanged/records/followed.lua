@@ -103,10 +103,10 @@ local function read_notes(body, comments, paths)
       if #lines == count then
         break -- at the blank line that ends it
       end
-      lines[#lines + 1] = line
+      table.insert(lines, line)
     end
     for place in next_number do
-      about[#about + 1] = paths[tonumber(place)]
+      about[#about + 1] = paths[tonumber(place)] ---@type string?
     end
     notes[i] = { text = table.concat(lines, "\n"), paths = about }
   end
@@ -147,7 +147,8 @@ end
 followed.runs = once(function(record)
   local by_path = {} ---@type table<string, mjchanged.RecordedRun[]>
   local paths = record.prints and numbered(record.changed_files, record.hand_edited) or {}
-  for _, comment in ipairs(record.prints or {}) do
+  local comments = record.prints or {} ---@type string[]
+  for _, comment in ipairs(comments) do
     local place, words = comment:match("^(%d+) (.+)$") ---@type string?, string
     local path = place and paths[tonumber(place)]
     if not path then

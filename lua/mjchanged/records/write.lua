@@ -13,7 +13,7 @@ local time = require("mjchanged.util.time")
 local write = {}
 
 ---@class mjchanged.Content
----@field changed { files: string[], counts: table<string, integer> } A result of the classifier.
+---@field changed { files: string[], counts: table<string, integer>, dirty: boolean? } A result of the classifier.
 ---@field body string
 ---@field fields fun(moment: mjchanged.Moment): mjchanged.Field[], mjchanged.Field[] Before and after the list.
 ---@field label string? A part of the file's name.

@@ -47,7 +47,7 @@ local function fields_of(snapshot, options, session, moment)
     snapshot.warnings:say("the session was started by the worker '%s', but is closed by '%s'", session.worker, worker)
   end
   local closing = { outcome = options.outcome, worker = worker, commits = commits }
-  return session_fields(moment, setmetatable(closing, { __index = session }))
+  return session_fields(moment, setmetatable(closing, { __index = session }) --[[@as mjchanged.SessionFacts]])
 end
 
 ---@param snapshot mjchanged.Snapshot

@@ -52,7 +52,12 @@ return function(call, entry)
 
   local ctx = { options = call.options, read = read, yaml = yaml, globset = mjchanged.globset }
   if entry.file then
-    ctx.options, ctx.globset = guards.options(call.options), guards.globsets(entry)
+    ctx.options, ctx.globset = {}, guards.globsets(entry)
+    for key, value in pairs(call.options) do
+      if type(value) ~= "function" then -- a repository's extension may not call the caller's functions
+        ctx.options[key] = value ---@type any
+      end
+    end
   end
   return ctx, reads
 end

@@ -10,19 +10,6 @@ local guards = {}
 
 local BYTES_FOR_A_SET = 256
 
----The options without the caller's functions, which a repository's extension may not call.
----@param options table<string, any>
----@return table<string, any>
-function guards.options(options)
-  local plain = {} ---@type table<string, any>
-  for key, value in pairs(options) do
-    if type(value) ~= "function" then
-      plain[key] = value
-    end
-  end
-  return plain
-end
-
 ---@param value any
 ---@return boolean
 local function is_short_string(value)
