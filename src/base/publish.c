@@ -5,12 +5,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#if defined(__APPLE__)
-#include <sys/random.h>
-#endif
+
+#include "base/path.h"
 
 mj_status mj_random(void *bytes, size_t count) {
   return getentropy(bytes, count) == 0 ? MJ_OK : MJ_FAIL_ERRNO(errno, "cannot get random bytes");
@@ -64,16 +64,11 @@ static mj_status open_or_create(int *fd, char *path) {
 }
 
 static mj_status open_directory(int *fd, const char *directory) {
-  mj_buf path = {0};
-  *fd = -1;
-  mj_status status = mj_buf_add(&path, mj_str_of(directory));
-  if (!status)
-    status = open_or_create(fd, path.items);
+  mj_status status = open_or_create(fd, MJ_PATH("%s", directory));
   if (status && *fd >= 0) {
     close(*fd);
     *fd = -1;
   }
-  mj_buf_free(&path);
   return status;
 }
 

@@ -17,15 +17,13 @@ static mj_status add(mj_warnings *warnings, mj_warning warning) {
 /* Past the bound, only the latest warning is kept: it is the one that says a file was cut short. */
 static mj_status replace_latest(mj_warnings *warnings, size_t line, const char *message) {
   mj_warning *latest = &warnings->list.items[warnings->list.count - 1];
-  if (warnings->run == MOST_FOR_ONE_FILE + 1) {
-    latest->message.ptr = mj_arena_alloc(&warnings->arena, MJ_MESSAGE_SIZE);
-    if (!latest->message.ptr) {
-      warnings->list.count--;
-      warnings->run = 0;
-      return MJ_NO_MEMORY;
-    }
+  bool has_room = warnings->run > MOST_FOR_ONE_FILE + 1;
+  char *text =
+      has_room ? (char *)latest->message.ptr : mj_arena_alloc(&warnings->arena, MJ_MESSAGE_SIZE);
+  if (!text) {
+    warnings->run--;
+    return MJ_NO_MEMORY;
   }
-  char *text = (char *)latest->message.ptr;
   snprintf(text, MJ_MESSAGE_SIZE, "%.900s (%zu earlier warnings for this file are not shown)",
            message, warnings->run - MOST_FOR_ONE_FILE);
   *latest = (mj_warning){latest->file, line, mj_str_of(text)};

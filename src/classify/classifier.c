@@ -10,12 +10,10 @@ void mj_classifier_init(mj_classifier *classifier) {
 }
 
 /* A submodule counts as a directory, unless a file has replaced it in the work tree. */
-static mj_status note_submodule(mj_classifier *c, const mj_repo *repo, mj_file *file,
-                                bool in_work_tree) {
+static bool is_replaced(const mj_repo *repo, mj_str submodule) {
   struct stat info;
-  MJ_TRY(MJ_BUF_SET(&c->scratch, mj_buf_str(&repo->root), MJ_STR("/"), file->path));
-  bool is_replaced = in_work_tree && lstat(c->scratch.items, &info) == 0 && !S_ISDIR(info.st_mode);
-  return is_replaced ? MJ_OK : mj_map_put(&c->submodules, file->path, file);
+  return lstat(MJ_PATH("%s/%.*s", repo->root.items, MJ_WHOLE(submodule)), &info) == 0 &&
+         !S_ISDIR(info.st_mode);
 }
 
 static mj_status add_glob(mj_classifier *c, const mj_rule *rule) {
@@ -51,9 +49,11 @@ static mj_status add_attribute_rule(mj_classifier *c, const mj_rule *rule) {
 
 mj_status mj_classifier_compile(mj_classifier *c, mj_repo *repo, const mj_id *commit) {
   MJ_TRY(mj_repo_special_files(&c->special_files, repo, commit));
-  for (size_t i = 0; i < c->special_files.list.count; i++)
-    if (c->special_files.list.items[i].is_submodule)
-      MJ_TRY(note_submodule(c, repo, &c->special_files.list.items[i], !commit));
+  for (size_t i = 0; i < c->special_files.list.count; i++) {
+    mj_file *file = &c->special_files.list.items[i];
+    if (file->is_submodule && (commit || !is_replaced(repo, file->path)))
+      MJ_TRY(mj_map_put(&c->submodules, file->path, file));
+  }
   mj_attr_files_options options = {commit, &c->special_files, MJ_MOST_RULES - c->rules.counted};
   MJ_TRY(mj_attr_files_open(&c->attribute_files, repo, options, &c->warnings));
 

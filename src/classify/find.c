@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/path.h"
 
 static mj_status choose_untracked(mj_find_options *options, mj_repo *repo) {
   static const char key[] = "status.showuntrackedfiles";
@@ -20,7 +21,6 @@ typedef struct {
   mj_changes *changes;
   size_t named; /* how many of them git's status gave */
   mj_map replaced;
-  mj_buf absolute;
 } search;
 
 static mj_status add_unless_named(search *s, mj_change change, size_t shown_as) {
@@ -32,14 +32,13 @@ static mj_status add_unless_named(search *s, mj_change change, size_t shown_as) 
 
 static mj_status examine(search *s, const mj_repo *repo, mj_str file) {
   struct stat info;
-  MJ_TRY(MJ_BUF_SET(&s->absolute, mj_buf_str(&repo->root), MJ_STR("/"), file));
-  if (lstat(s->absolute.items, &info) != 0 || !S_ISDIR(info.st_mode))
+  const char *path = MJ_PATH("%s/%.*s", repo->root.items, MJ_WHOLE(file));
+  if (lstat(path, &info) != 0 || !S_ISDIR(info.st_mode))
     return MJ_OK;
-  MJ_TRY(mj_buf_add(&s->absolute, MJ_STR("/.git")));
-  if (lstat(s->absolute.items, &info) != 0)
+  if (lstat(MJ_PATH("%s/.git", path), &info) != 0)
     return mj_map_put(&s->replaced, file, s);
   /* git status does not show a repository that has replaced a tracked file, even with -uall. */
-  mj_str repository = {s->absolute.items + repo->root.count + 1, file.len + 1};
+  mj_str repository = mj_str_of(MJ_PATH("%.*s/", MJ_WHOLE(file)));
   mj_change change = {.path = repository, .status = MJ_UNTRACKED, .after.mode = MJ_MODE_SUBMODULE};
   return add_unless_named(s, change, file.len);
 }
@@ -77,7 +76,6 @@ static mj_status add_replacing_directories(mj_changes *changes, mj_repo *repo,
     MJ_SORT(&changes->list, mj_str_order);
   mj_changes_free(&all);
   mj_map_free(&s.replaced);
-  mj_buf_free(&s.absolute);
   return status;
 }
 

@@ -50,8 +50,7 @@ static mj_status take_root(mj_str *text, mj_pathspec *spec, mj_str root) {
   for (size_t end = 1; end <= text->len; end++) {
     if (end > 1 && end < text->len && text->ptr[end] != '/')
       continue;
-    MJ_TRY(MJ_BUF_SET(&spec->scratch, mj_str_first(*text, end)));
-    mj_status status = mj_path_resolve(&spec->path, spec->scratch.items);
+    mj_status status = mj_path_resolve(&spec->path, MJ_PATH("%.*s", (int)end, text->ptr));
     if (status)
       return status == MJ_REFUSED ? outside(root) : status;
     if (mj_str_equal(mj_buf_str(&spec->path), root)) {

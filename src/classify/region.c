@@ -45,34 +45,32 @@ static mj_status read_blob(mj_buf *text, mj_repo *repo, const mj_id *blob) {
   return blob->hex[0] ? decode(text, mj_repo_read_blob(text, repo, blob, LARGEST_FILE)) : MJ_OK;
 }
 
-typedef struct {
-  mj_buf path, before, after;
-} buffers;
-
-static mj_status read_sides(buffers *b, mj_repo *repo, const mj_change *change, const mj_id *base,
-                            bool in_work_tree) {
+static mj_status read_before(mj_buf *text, mj_repo *repo, const mj_change *change,
+                             const mj_id *base) {
   mj_side before = change->before;
   if (!before.id.hex[0])
     MJ_TRY(mj_repo_side(&before, repo, base, change->path));
-  MJ_TRY(read_blob(&b->before, repo, &before.id));
-  if (!in_work_tree)
-    return read_blob(&b->after, repo, &change->after.id);
+  return read_blob(text, repo, &before.id);
+}
+
+static mj_status read_file(mj_buf *text, const mj_repo *repo, mj_str path) {
+  const char *absolute = MJ_PATH("%s/%.*s", repo->root.items, MJ_WHOLE(path));
   mj_read_options options = {.limit = LARGEST_FILE, .no_follow = true};
-  MJ_TRY(MJ_BUF_SET(&b->path, mj_buf_str(&repo->root), MJ_STR("/"), change->path));
-  return decode(&b->after, mj_file_read(&b->after, AT_FDCWD, b->path.items, options));
+  return decode(text, mj_file_read(text, AT_FDCWD, absolute, options));
 }
 
 mj_status mj_region_holds_change(bool *out, mj_repo *repo, const mj_change *change,
                                  const mj_id *base, bool in_work_tree) {
-  buffers b = {0};
-  surroundings old = {0};
-  surroundings new = {0};
-  mj_status status = read_sides(&b, repo, change, base, in_work_tree);
-  *out = !status && find_surroundings(&old, mj_buf_str(&b.before)) &&
-         find_surroundings(&new, mj_buf_str(&b.after)) && mj_str_equal(old.above, new.above) &&
+  mj_buf before = {0}, after = {0};
+  surroundings old = {0}, new = {0};
+  mj_status status = read_before(&before, repo, change, base);
+  if (!status)
+    status = in_work_tree ? read_file(&after, repo, change->path)
+                          : read_blob(&after, repo, &change->after.id);
+  *out = !status && find_surroundings(&old, mj_buf_str(&before)) &&
+         find_surroundings(&new, mj_buf_str(&after)) && mj_str_equal(old.above, new.above) &&
          mj_str_equal(old.below, new.below);
-  mj_buf_free(&b.path);
-  mj_buf_free(&b.before);
-  mj_buf_free(&b.after);
+  mj_buf_free(&before);
+  mj_buf_free(&after);
   return status;
 }

@@ -15,12 +15,9 @@ static mj_status check_segments(mj_str path) {
   return MJ_OK;
 }
 
-static mj_status follow(mj_buf *path, mj_buf *real, const mj_repo *repo) {
-  mj_str root = mj_buf_str(&repo->root);
-  MJ_TRY(MJ_BUF_SET(real, root, MJ_STR("/"), mj_buf_str(path)));
-  MJ_TRY(mj_path_resolve(path, real->items));
-  MJ_TRY(MJ_BUF_SET(real, mj_buf_str(path)));
-  mj_str found = mj_buf_str(real);
+static mj_status follow(mj_buf *path, const mj_repo *repo) {
+  MJ_TRY(mj_path_resolve(path, MJ_PATH("%s/%s", repo->root.items, path->items)));
+  mj_str root = mj_buf_str(&repo->root), found = mj_buf_str(path);
   if (!mj_path_within(found, root))
     return MJ_FAIL(MJ_REFUSED, "leads outside the work tree through a symbolic link");
   const mj_buf *git_dirs[] = {&repo->git_dir, &repo->common_dir};
@@ -28,17 +25,16 @@ static mj_status follow(mj_buf *path, mj_buf *real, const mj_repo *repo) {
     if (mj_path_within(found, mj_buf_str(git_dirs[i])) &&
         !mj_path_within(root, mj_buf_str(git_dirs[i])))
       return inside_git();
-  MJ_TRY(MJ_BUF_SET(path, mj_str_trim(mj_str_skip(found, root.len), "/")));
+  mj_str inside = mj_str_trim(mj_str_skip(found, root.len), "/");
+  memmove(path->items, inside.ptr, inside.len);
+  mj_buf_cut(path, inside.len);
   return check_segments(mj_buf_str(path));
 }
 
 mj_status mj_confine(mj_buf *out, const mj_repo *repo, mj_str path, bool follow_links) {
   MJ_TRY(mj_path_normalize(out, path));
   MJ_TRY(check_segments(mj_buf_str(out)));
-  mj_buf real = {0};
-  mj_status status = follow_links ? follow(out, &real, repo) : MJ_OK;
-  mj_buf_free(&real);
-  return status;
+  return follow_links ? follow(out, repo) : MJ_OK;
 }
 
 mj_status mj_confine_store(mj_buf *out, const mj_repo *repo, mj_str path, bool follow_links) {
@@ -66,38 +62,30 @@ static mj_status read_from_commit(mj_buf *text, mj_declaration *out, const mj_re
 static mj_status read_if_left_out(mj_buf *text, mj_declaration *out, const mj_reader *reader) {
   const mj_config *config;
   MJ_TRY(mj_repo_config(&config, reader->repo));
-  if (!mj_config_bool(config, "core.sparsecheckout", false))
-    return MJ_OK;
-  mj_buf path = {0};
-  mj_id head = {{0}};
+  mj_str directory = mj_path_directory(out->yaml.file);
   struct stat info;
-  mj_status status = MJ_BUF_SET(&path, mj_buf_str(&reader->repo->root), MJ_STR("/"),
-                                mj_path_directory(out->yaml.file));
-  if (!status && stat(path.items, &info) != 0)
-    status = mj_repo_head_commit(&head, reader->repo);
-  if (!status && head.hex[0])
-    status = read_from_commit(text, out, reader, &head);
-  mj_buf_free(&path);
-  return status;
+  if (!mj_config_bool(config, "core.sparsecheckout", false) ||
+      stat(MJ_PATH("%s/%.*s", reader->repo->root.items, MJ_WHOLE(directory)), &info) == 0)
+    return MJ_OK;
+  mj_id head;
+  MJ_TRY(mj_repo_head_commit(&head, reader->repo));
+  return head.hex[0] ? read_from_commit(text, out, reader, &head) : MJ_OK;
 }
 
 static mj_status read_from_work_tree(mj_buf *text, mj_declaration *out, const mj_reader *reader) {
-  mj_buf *path = &out->real_file;
-  MJ_TRY(MJ_BUF_SET(path, mj_buf_str(&reader->repo->root), MJ_STR("/"), out->yaml.file));
+  const char *path = MJ_PATH("%s/%s", reader->repo->root.items, out->yaml.file.ptr);
   mj_status status =
-      mj_file_read(text, AT_FDCWD, path->items, (mj_read_options){.limit = MJ_LARGEST_DECLARATION});
-  struct stat link;
-  if (status == MJ_MISSING && lstat(path->items, &link) == 0)
+      mj_file_read(text, AT_FDCWD, path, (mj_read_options){.limit = MJ_LARGEST_DECLARATION});
+  if (status == MJ_MISSING && lstat(path, &(struct stat){0}) == 0)
     status = MJ_FAIL(MJ_IO, "a symbolic link that leads nowhere");
   out->exists = status != MJ_MISSING;
-  mj_buf_cut(path, 0);
   if (status) {
     mj_buf_cut(text, 0);
     return out->exists ? skip(out, 0, status) : read_if_left_out(text, out, reader);
   }
-  status = mj_confine(path, reader->repo, out->yaml.file, true);
+  status = mj_confine(&out->real_file, reader->repo, out->yaml.file, true);
   if (status == MJ_REFUSED)
-    mj_buf_cut(path, 0);
+    mj_buf_cut(&out->real_file, 0);
   return status == MJ_REFUSED ? MJ_OK : status;
 }
 

@@ -143,33 +143,10 @@ static mj_status start_at_root(mj_glob_cursor *cursor, const mj_globset *set) {
   return MJ_OK;
 }
 
-/* The offset of the first byte in which two words that differ do so. */
-static size_t first_difference(const char *a, const char *b) {
-#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !defined(MJ_PORTABLE)
-  return (size_t)__builtin_ctzll(mj_load64(a) ^ mj_load64(b)) / 8;
-#else
-  size_t at = 0;
-  while (a[at] == b[at])
-    at++;
-  return at;
-#endif
-}
-
-static size_t shared_length(mj_str a, mj_str b) {
-  size_t limit = a.len < b.len ? a.len : b.len;
-  size_t at = 0;
-  if (limit < 8) {
-    while (at < limit && a.ptr[at] == b.ptr[at])
-      at++;
-    return at;
-  }
-  for (;; at += 8) {
-    size_t word = at + 8 < limit ? at : limit - 8; /* the last one overlaps */
-    if (mj_load64(a.ptr + word) != mj_load64(b.ptr + word))
-      return word + first_difference(a.ptr + word, b.ptr + word);
-    if (word + 8 == limit)
-      return limit;
-  }
+/* The place of the directory's final slash rules most paths out before any comparison. */
+static bool is_beneath(mj_str path, mj_str directory) {
+  return !directory.len || (directory.len <= path.len && path.ptr[directory.len - 1] == '/' &&
+                            mj_str_starts(path, directory));
 }
 
 /* Brings the cursor to the directory of `*path`, and leaves the file name there. */
@@ -182,8 +159,7 @@ static mj_status seek(mj_glob_cursor *cursor, const mj_globset *set, mj_str *pat
   if (cursor->set != set || cursor->pattern_count != set->patterns.count)
     MJ_TRY(start_at_root(cursor, set));
 
-  size_t shared = shared_length(*path, (mj_str){cursor->directory.items, top(cursor)->directory});
-  while (top(cursor)->directory > shared)
+  while (!is_beneath(*path, (mj_str){cursor->directory.items, top(cursor)->directory}))
     cursor->levels.count--;
   const mj_glob_level *level = top(cursor);
   cursor->directory.count = level->directory;

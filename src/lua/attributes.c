@@ -19,39 +19,35 @@ static void release(void *payload) {
   mj_buf_free(&self->path);
 }
 
-static mj_status find(const mj_attr_line **line, mj_attr_value *out, mj_attr_files *files,
-                      mj_str path, mj_str name) {
-  MJ_TRY(mj_attr_files_reach(files, mj_path_directory(path)));
-  const mj_attr_name *handle = mj_map_get(&files->attrs.names, name);
-  *out = (mj_attr_value){MJ_ATTR_UNSPECIFIED, {0}};
-  if (!handle) /* no line mentions it */
-    return MJ_OK;
-  MJ_TRY(mj_attrs_seek(&files->attrs, path, MJ_MATCH_PATH));
-  return mj_attrs_first(line, out, &files->attrs, handle);
+/* The line that decides the attribute which the method's arguments name for their path, or NULL. */
+static const mj_attr_line *find(mj_attr_value *value, lua_State *L) {
+  mj_attr_files *files = &((attributes *)mj_lua_self(L))->files;
+  mj_str path = mj_lua_check_str(L, 2);
+  const mj_attr_line *line = NULL;
+  mj_lua_must(L, mj_attr_files_reach(files, mj_path_directory(path)));
+  const mj_attr_name *name = mj_map_get(&files->attrs.names, mj_lua_check_str(L, 3));
+  if (name) { /* some line mentions it */
+    mj_lua_must(L, mj_attrs_seek(&files->attrs, path, MJ_MATCH_PATH));
+    mj_lua_must(L, mj_attrs_first(&line, value, &files->attrs, name));
+  }
+  return line;
 }
 
 static int get(lua_State *L) {
   attributes *self = mj_lua_self(L);
-  mj_str path = mj_lua_check_str(L, 2);
-  mj_attr_value value = {0};
-  const mj_attr_line *line = NULL;
-  mj_lua_must(L, find(&line, &value, &self->files, path, mj_lua_check_str(L, 3)));
-  if (value.kind == MJ_ATTR_TEXT)
-    mj_lua_push_str(L, value.text);
-  else if (value.kind == MJ_ATTR_UNSPECIFIED)
+  mj_attr_value value;
+  if (!find(&value, L) || value.kind == MJ_ATTR_UNSPECIFIED)
     lua_pushnil(L);
+  else if (value.kind == MJ_ATTR_TEXT)
+    mj_lua_push_str(L, value.text);
   else
     lua_pushboolean(L, value.kind == MJ_ATTR_SET);
-  lua_pushboolean(L, mj_attr_files_know(&self->files, path));
+  lua_pushboolean(L, mj_attr_files_know(&self->files, mj_lua_check_str(L, 2)));
   return 2;
 }
 
 static int deciding_line(lua_State *L) {
-  attributes *self = mj_lua_self(L);
-  mj_str path = mj_lua_check_str(L, 2);
-  mj_attr_value value;
-  const mj_attr_line *line = NULL;
-  mj_lua_must(L, find(&line, &value, &self->files, path, mj_lua_check_str(L, 3)));
+  const mj_attr_line *line = find(&(mj_attr_value){0}, L);
   mj_lua_push_str(L, line ? line->pattern : MJ_STR(""));
   mj_lua_push_str(L, line ? line->file->directory : MJ_STR(""));
   return 2;
@@ -59,9 +55,7 @@ static int deciding_line(lua_State *L) {
 
 static int warnings(lua_State *L) {
   attributes *self = mj_lua_self(L);
-  lua_newtable(L);
-  mj_lua_add_warnings(L, &self->warnings);
-  return 1;
+  return mj_lua_push_warnings(L, &self->warnings);
 }
 
 /* `found` is the outcome of looking for self->path. A file that only git can find is left out. */
@@ -88,8 +82,7 @@ static int open_attributes(lua_State *L) {
       {"get", get}, {"line", deciding_line}, {"warnings", warnings}, {NULL, NULL}};
   static const mj_class class = {"mjchanged.attributes", sizeof(attributes), release, methods};
   mj_repo *repo = mj_lua_self(L);
-  mj_status status = read_files(mj_lua_new(L, &class), repo);
-  return status ? mj_lua_discard(L, -1, status) : 1;
+  return mj_lua_return_object(L, read_files(mj_lua_new(L, &class), repo));
 }
 
 const luaL_Reg mj_lua_attribute_functions[] = {{"open", open_attributes}, {NULL, NULL}};

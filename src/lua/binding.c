@@ -121,9 +121,23 @@ int mj_lua_fail(lua_State *L, mj_status failure) {
   return 3;
 }
 
-int mj_lua_discard(lua_State *L, int index, mj_status failure) {
-  release(lua_touserdata(L, index));
-  return mj_lua_fail(L, failure);
+int mj_lua_return_true(lua_State *L, mj_status status) {
+  MJ_LUA_TRY(L, status);
+  lua_pushboolean(L, true);
+  return 1;
+}
+
+int mj_lua_return_text(lua_State *L, mj_status status, const mj_buf *text) {
+  MJ_LUA_TRY(L, status);
+  mj_lua_push_str(L, mj_buf_str(text));
+  return 1;
+}
+
+int mj_lua_return_object(lua_State *L, mj_status status) {
+  if (!status)
+    return 1;
+  release(lua_touserdata(L, -1));
+  return mj_lua_fail(L, status);
 }
 
 mj_str mj_lua_check_str(lua_State *L, int index) {
@@ -137,6 +151,10 @@ const char *mj_lua_check_cstring(lua_State *L, int index) {
   mj_str str = mj_lua_check_str(L, index);
   luaL_argcheck(L, !mj_str_has(str, '\0'), index, "holds a NUL byte");
   return str.ptr;
+}
+
+const char *mj_lua_opt_cstring(lua_State *L, int index) {
+  return luaL_opt(L, mj_lua_check_cstring, index, NULL);
 }
 
 lua_Integer mj_lua_check_list(lua_State *L, int index) {
@@ -202,19 +220,15 @@ void mj_lua_set_str(lua_State *L, const char *name, mj_str value) {
   lua_setfield(L, -2, name);
 }
 
-void mj_lua_set_line(lua_State *L, size_t line) {
-  if (!line)
-    return;
-  lua_pushinteger(L, (lua_Integer)line);
-  lua_setfield(L, -2, "line");
+void mj_lua_set_integer(lua_State *L, const char *name, lua_Integer value) {
+  lua_pushinteger(L, value);
+  lua_setfield(L, -2, name);
 }
 
-void mj_lua_push_strs(lua_State *L, const mj_strs *strs) {
-  mj_lua_new_list(L, strs->count);
-  for (size_t i = 0; i < strs->count; i++) {
-    mj_lua_push_str(L, strs->items[i]);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-  }
+int mj_lua_push_warnings(lua_State *L, const mj_warnings *warnings) {
+  lua_newtable(L);
+  mj_lua_add_warnings(L, warnings);
+  return 1;
 }
 
 /* A fault of a whole file is placed at its first line, where an editor would open it. */
@@ -223,7 +237,8 @@ void mj_lua_add_warnings(lua_State *L, const mj_warnings *warnings) {
     mj_warning warning = warnings->list.items[i];
     lua_createtable(L, 0, 3);
     mj_lua_set_str(L, "file", warning.file);
-    mj_lua_set_line(L, warning.line ? warning.line : warning.file.len > 0);
+    if (warning.line || warning.file.len)
+      mj_lua_set_integer(L, "line", warning.line ? (lua_Integer)warning.line : 1);
     mj_lua_set_str(L, "message", warning.message);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
   }

@@ -6,7 +6,6 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "base/buf.h"
 #include "base/warnings.h"
 
 /* A kind of userdata. Its payload starts zeroed, and `release` must accept that. */
@@ -32,11 +31,14 @@ void *mj_lua_self(lua_State *L);
 /* The payload of the argument at `index`. It raises unless that is an open object of the class. */
 void *mj_lua_check_object(lua_State *L, int index, const mj_class *class);
 
-/* Closes the object at `index`, and returns nil, message, code. */
-int mj_lua_discard(lua_State *L, int index, mj_status failure);
-
 /* Returns nil, message, code. */
 int mj_lua_fail(lua_State *L, mj_status failure);
+
+/* Each returns as mj_lua_fail does after a failure. Otherwise it returns true, the text, or the new
+ * object on top, which a failure closes. */
+int mj_lua_return_true(lua_State *L, mj_status status);
+int mj_lua_return_text(lua_State *L, mj_status status, const mj_buf *text);
+int mj_lua_return_object(lua_State *L, mj_status status);
 
 #define MJ_LUA_TRY(L, call)              \
   do {                                   \
@@ -51,9 +53,10 @@ static inline void mj_lua_must(lua_State *L, mj_status status) {
     luaL_error(L, "%s", mj_error_message());
 }
 
-/* Both raise for any other type, numbers too; the second also for a NUL byte. */
+/* Each raises for any other type, numbers too, and a C string for a NUL byte. */
 mj_str mj_lua_check_str(lua_State *L, int index);
 const char *mj_lua_check_cstring(lua_State *L, int index);
+const char *mj_lua_opt_cstring(lua_State *L, int index);
 
 /* The length of the list at `index`. A table with keys but no items is a mistake, and raises. */
 lua_Integer mj_lua_check_list(lua_State *L, int index);
@@ -88,18 +91,17 @@ static inline void mj_lua_push_str(lua_State *L, mj_str str) {
   lua_pushlstring(L, str.ptr, str.len);
 }
 
-/* Each sets a field of the table on top, but leaves out an empty string or a zero. */
+/* Each sets a field of the table on top. An empty string is left out. */
 void mj_lua_set_str(lua_State *L, const char *name, mj_str value);
-void mj_lua_set_line(lua_State *L, size_t line);
+void mj_lua_set_integer(lua_State *L, const char *name, lua_Integer value);
 
 /* Pushes an empty list that has room for `count` items. */
 static inline void mj_lua_new_list(lua_State *L, size_t count) {
   lua_createtable(L, count < INT32_MAX ? (int)count : 0, 0);
 }
 
-void mj_lua_push_strs(lua_State *L, const mj_strs *strs);
-
-/* Appends { file, line, message } tables to the list on top. */
+/* Pushes a list of { file, line, message } tables, or appends them to the list on top. */
+int mj_lua_push_warnings(lua_State *L, const mj_warnings *warnings);
 void mj_lua_add_warnings(lua_State *L, const mj_warnings *warnings);
 
 #endif

@@ -56,18 +56,48 @@ static mj_status read_extent(listing *self, lua_State *L, int options, const mj_
   return MJ_OK;
 }
 
+/* Here and below, `within` bytes are taken off each path. */
+static void set_files(lua_State *L, const mj_parted *parted, size_t within) {
+  mj_lua_new_list(L, parted->work.count);
+  for (size_t i = 0; i < parted->work.count; i++) {
+    mj_lua_push_str(L, mj_str_skip(parted->work.items[i].path, within));
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(L, -2, "files");
+}
+
+static void set_changes(lua_State *L, const mj_parted *parted, size_t within) {
+  mj_lua_new_list(L, parted->work.count);
+  for (size_t i = 0; i < parted->work.count; i++) {
+    const mj_work *work = &parted->work.items[i];
+    lua_createtable(L, 0, 2);
+    mj_lua_set_str(L, "path", mj_str_skip(work->path, within));
+    lua_pushstring(L, mj_lua_statuses[work->status]);
+    lua_setfield(L, -2, "status");
+    if (work->renamed_from.len)
+      mj_lua_set_str(L, "from", mj_str_skip(work->renamed_from, within));
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(L, -2, "changes");
+}
+
 static int push_result(lua_State *L, const listing *self, const mj_classifier *used,
                        const mj_repo *snapshot, bool has_base) {
   const char *base = self->options.base.hex;
-  mj_lua_result_start(L);
-  mj_lua_result_set_parts(L, &self->parted, self->options.within);
+  const mj_parted *parted = &self->parted;
+  size_t within = self->options.within.len;
+  mj_lua_result_start(L, snapshot->fallback_reason);
+  set_files(L, parted, within);
   if (!self->files_only)
-    mj_lua_result_set_changes(L, &self->parted, self->options.within);
-  lua_newtable(L);
-  mj_lua_add_warnings(L, &used->warnings);
+    set_changes(L, parted, within);
+  for (size_t i = 0; i < parted->excluded.count; i++) {
+    const mj_exclusion *exclusion = &parted->excluded.items[i];
+    mj_lua_result_exclude(L, mj_str_skip(exclusion->path, within), exclusion->verdict);
+  }
+  mj_lua_push_warnings(L, &used->warnings);
   mj_lua_add_warnings(L, &self->found.uncommitted.warnings);
   mj_lua_add_warnings(L, &self->found.since_base.warnings);
-  mj_lua_add_warnings(L, &self->parted.warnings);
+  mj_lua_add_warnings(L, &parted->warnings);
   lua_setfield(L, -2, "warnings");
   if (self->options.dirty) {
     lua_pushboolean(L, self->options.dirty->list.count > 0);
@@ -76,7 +106,6 @@ static int push_result(lua_State *L, const listing *self, const mj_classifier *u
   if (has_base)
     mj_lua_set_str(L, "base", mj_str_of(*base ? base : "NONE"));
   mj_lua_set_str(L, "to", mj_str_of(self->found.to.hex));
-  mj_lua_result_set_backend(L, snapshot->fallback_reason);
   return 1;
 }
 
@@ -97,7 +126,7 @@ int mj_lua_push_changed(lua_State *L, mj_repo *snapshot, bool for_record) {
     lua_call(L, 0, 1);
     lua_replace(L, MJ_LUA_SOURCES);
   }
-  mj_classifier *used = &((mj_lua_classifier *)mj_lua_temporary(L, &mj_lua_classifier_class))->core;
+  mj_classifier *used = mj_lua_temporary(L, &mj_lua_classifier_class);
   const char *at = options.to ? found->to.hex : NULL;
   MJ_LUA_TRY(L, mj_lua_build_classifier(L, used, snapshot, at));
 
@@ -167,7 +196,7 @@ static int part(lua_State *L) {
   enum { SELF = 1, CLASSIFIER, CHANGES, OPTIONS };
   lua_settop(L, OPTIONS);
   mj_repo *snapshot = mj_lua_self(L);
-  mj_lua_classifier *used = mj_lua_check_object(L, CLASSIFIER, &mj_lua_classifier_class);
+  mj_classifier *used = mj_lua_check_object(L, CLASSIFIER, &mj_lua_classifier_class);
   const char *base = mj_lua_option(L, OPTIONS, "base");
   const char *since = mj_lua_option(L, OPTIONS, "since");
   listing *self = new_listing(L);
@@ -180,8 +209,8 @@ static int part(lua_State *L) {
 
   self->options.dirty = &self->found.uncommitted;
   const mj_changes *changes = since ? &self->found.since_base : &self->given;
-  MJ_LUA_TRY(L, mj_part(&self->parted, snapshot, &used->core, changes, &self->options));
-  return push_result(L, self, &used->core, snapshot, base || since);
+  MJ_LUA_TRY(L, mj_part(&self->parted, snapshot, used, changes, &self->options));
+  return push_result(L, self, used, snapshot, base || since);
 }
 
 const luaL_Reg mj_lua_change_functions[] = {

@@ -1,32 +1,8 @@
 /* What a snapshot declares: its layout, and its rules as a classifier. */
 #include "declare/declarations.h"
 
-#include "declare/reader.h"
 #include "git/ignore.h"
 #include "lua/functions.h"
-
-mj_status mj_lua_build_classifier(lua_State *L, mj_classifier *out, mj_repo *snapshot,
-                                  const char *at) {
-  mj_id commit;
-  mj_classifier_init(out);
-  if (at)
-    MJ_TRY(mj_repo_resolve(&commit, snapshot, at));
-  mj_reader reader = {snapshot, at ? &commit : NULL, &out->warnings};
-  MJ_TRY(mj_declarations_read(&out->rules, &reader));
-  MJ_TRY(mj_lua_add_sources(L, MJ_LUA_SOURCES, &out->rules));
-  return mj_classifier_compile(out, snapshot, reader.commit);
-}
-
-int mj_lua_push_classifier(lua_State *L, mj_repo *snapshot) {
-  const char *at = mj_lua_option(L, MJ_LUA_OPTIONS, "at");
-  bool lazy = mj_lua_flag(L, MJ_LUA_OPTIONS, "lazy");
-  mj_lua_classifier *made = mj_lua_new(L, &mj_lua_classifier_class);
-  mj_status status = mj_lua_build_classifier(L, &made->core, snapshot, at);
-  if (!status && !lazy)
-    status = mj_classifier_freeze(&made->core);
-  memcpy(made->fallback_reason, snapshot->fallback_reason, sizeof made->fallback_reason);
-  return status ? mj_lua_discard(L, -1, status) : 1;
-}
 
 static int classifier(lua_State *L) {
   lua_settop(L, MJ_LUA_SOURCES);
@@ -35,7 +11,7 @@ static int classifier(lua_State *L) {
 
 static int add_warnings(lua_State *L) {
   enum { SELF = 1, WARNINGS };
-  mj_lua_classifier *self = mj_lua_self(L);
+  mj_classifier *self = mj_lua_self(L);
   lua_Integer count = mj_lua_check_list(L, WARNINGS);
   for (lua_Integer n = 1; n <= count; n++) {
     lua_settop(L, WARNINGS);
@@ -43,8 +19,7 @@ static int add_warnings(lua_State *L) {
     mj_str file = mj_lua_push_field(L, WARNINGS + 1, "file");
     mj_str message = mj_lua_push_field(L, WARNINGS + 1, "message");
     lua_getfield(L, WARNINGS + 1, "line");
-    mj_lua_must(
-        L, mj_warn(&self->core.warnings, file, (size_t)lua_tointeger(L, -1), "%s", message.ptr));
+    mj_lua_must(L, mj_warn(&self->warnings, file, (size_t)lua_tointeger(L, -1), "%s", message.ptr));
   }
   return 0;
 }
@@ -84,7 +59,7 @@ static int layout(lua_State *L) {
       [MJ_PLACE_SESSIONS] = "sessions",   [MJ_PLACE_CHECKPOINTS] = "checkpoints",
       [MJ_PLACE_HANDOVERS] = "handovers", [MJ_PLACE_STATE] = "state",
   };
-  const char *at = lua_isnoneornil(L, 2) ? NULL : mj_lua_check_cstring(L, 2);
+  const char *at = mj_lua_opt_cstring(L, 2);
   mj_repo *repo = mj_lua_self(L);
   answer *found = mj_lua_temporary(L, &class);
   MJ_LUA_TRY(L, find_layout(found, repo, at));
@@ -101,8 +76,7 @@ static int layout(lua_State *L) {
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   lua_setfield(L, -2, "default_sessions");
-  lua_newtable(L);
-  mj_lua_add_warnings(L, &found->warnings);
+  mj_lua_push_warnings(L, &found->warnings);
   lua_setfield(L, -2, "warnings");
   mj_lua_set_str(L, "manifest", MJ_STR(MJ_MANIFEST));
   mj_lua_set_str(L, "open_session", MJ_STR(MJ_OPEN_SESSION));
@@ -117,9 +91,8 @@ static int confine(lua_State *L) {
   mj_str path = mj_lua_check_str(L, 2);
   bool is_store = lua_toboolean(L, 3);
   mj_buf *real = mj_lua_temporary_buf(L);
-  MJ_LUA_TRY(L, (is_store ? mj_confine_store : mj_confine)(real, repo, path, true));
-  mj_lua_push_str(L, mj_buf_str(real));
-  return 1;
+  mj_status status = (is_store ? mj_confine_store : mj_confine)(real, repo, path, true);
+  return mj_lua_return_text(L, status, real);
 }
 
 static int is_ignored(lua_State *L) {
@@ -147,12 +120,10 @@ static int hooks_directory(lua_State *L) {
   for (size_t i = config->keys.count; !named.len && i--;)
     if (mj_str_equal(config->keys.items[i], MJ_STR("core.hookspath")))
       named = config->values.items[i];
-  if (named.len)
-    MJ_LUA_TRY(L, mj_config_path(path, "core.hooksPath", named, mj_buf_str(&repo->root)));
-  else
-    MJ_LUA_TRY(L, MJ_BUF_SET(path, mj_buf_str(&repo->common_dir), MJ_STR("/hooks")));
-  mj_lua_push_str(L, mj_buf_str(path));
-  return 1;
+  if (!named.len)
+    named = mj_str_of(lua_pushfstring(L, "%s/hooks", repo->common_dir.items));
+  mj_status status = mj_config_path(path, "core.hooksPath", named, mj_buf_str(&repo->root));
+  return mj_lua_return_text(L, status, path);
 }
 
 const luaL_Reg mj_lua_declaration_functions[] = {

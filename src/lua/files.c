@@ -8,19 +8,13 @@
 #include "base/publish.h"
 #include "lua/functions.h"
 
-static int push_buf(lua_State *L, const mj_buf *buf) {
-  mj_lua_push_str(L, mj_buf_str(buf));
-  return 1;
-}
-
 static int read_file(lua_State *L) {
   const char *path = mj_lua_check_cstring(L, 1);
   mj_read_options options = {.limit = (size_t)luaL_optinteger(L, 2, MJ_LARGEST_DECLARATION),
                              .head_only = lua_toboolean(L, 3),
                              .no_follow = true};
   mj_buf *content = mj_lua_temporary_buf(L);
-  MJ_LUA_TRY(L, mj_file_read(content, AT_FDCWD, path, options));
-  return push_buf(L, content);
+  return mj_lua_return_text(L, mj_file_read(content, AT_FDCWD, path, options), content);
 }
 
 static void release_paths(void *paths) {
@@ -41,7 +35,11 @@ static int list(lua_State *L) {
   close(fd);
   MJ_LUA_TRY(L, status);
   MJ_SORT(&names->list, mj_str_order);
-  mj_lua_push_strs(L, &names->list);
+  mj_lua_new_list(L, names->list.count);
+  for (size_t i = 0; i < names->list.count; i++) {
+    mj_lua_push_str(L, names->list.items[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
   return 1;
 }
 
@@ -91,32 +89,26 @@ static int change_mode(lua_State *L) {
 static int resolve(lua_State *L) {
   const char *path = mj_lua_check_cstring(L, 1);
   mj_buf *real = mj_lua_temporary_buf(L);
-  MJ_LUA_TRY(L, mj_path_resolve(real, path));
-  return push_buf(L, real);
+  return mj_lua_return_text(L, mj_path_resolve(real, path), real);
 }
 
 static int publish(lua_State *L) {
   const char *directory = mj_lua_check_cstring(L, 1);
   const char *name = mj_lua_check_cstring(L, 2);
-  MJ_LUA_TRY(L, mj_publish(directory, name, mj_lua_check_str(L, 3), !lua_toboolean(L, 4)));
-  lua_pushboolean(L, true);
-  return 1;
+  mj_str content = mj_lua_check_str(L, 3);
+  return mj_lua_return_true(L, mj_publish(directory, name, content, !lua_toboolean(L, 4)));
 }
 
 static int replace(lua_State *L) {
   const char *directory = mj_lua_check_cstring(L, 1);
   const char *name = mj_lua_check_cstring(L, 2);
-  MJ_LUA_TRY(L, mj_publish_replacing(directory, name, mj_lua_check_str(L, 3)));
-  lua_pushboolean(L, true);
-  return 1;
+  return mj_lua_return_true(L, mj_publish_replacing(directory, name, mj_lua_check_str(L, 3)));
 }
 
 static int make_link(lua_State *L) {
   const char *directory = mj_lua_check_cstring(L, 1);
   const char *name = mj_lua_check_cstring(L, 2);
-  MJ_LUA_TRY(L, mj_publish_link(directory, name, mj_lua_check_cstring(L, 3)));
-  lua_pushboolean(L, true);
-  return 1;
+  return mj_lua_return_true(L, mj_publish_link(directory, name, mj_lua_check_cstring(L, 3)));
 }
 
 typedef struct {

@@ -50,7 +50,7 @@ int mj_lua_globset(lua_State *L) {
     mj_status status = mj_globset_add(&self->set, mj_lua_push_item(L, 1, n));
     lua_pop(L, 1);
     if (status)
-      return mj_lua_discard(L, -1, status);
+      return mj_lua_return_object(L, status);
   }
   return 1;
 }

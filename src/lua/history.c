@@ -41,7 +41,7 @@ static int push_ids(lua_State *L, const mj_ids *ids) {
 
 /* The argument is any revision, or nil for no commit. A whole id is not looked up here. */
 static mj_status to_commit(mj_id *out, lua_State *L, int index) {
-  const char *revision = lua_isnoneornil(L, index) ? NULL : mj_lua_check_cstring(L, index);
+  const char *revision = mj_lua_opt_cstring(L, index);
   *out = mj_id_of_hex(mj_str_of(revision ? revision : ""));
   return revision && !out->hex[0] ? mj_repo_resolve(out, mj_lua_self(L), revision) : MJ_OK;
 }
@@ -137,7 +137,7 @@ static int commit_time(lua_State *L) {
 }
 
 static int moves(lua_State *L) {
-  const char *ref = lua_isnoneornil(L, 2) ? NULL : mj_lua_check_cstring(L, 2);
+  const char *ref = mj_lua_opt_cstring(L, 2);
   bool last_only = lua_toboolean(L, 3);
   mj_repo *repo = mj_lua_self(L);
   mj_moves *found = &new_answer(L)->moves;
@@ -150,8 +150,7 @@ static int moves(lua_State *L) {
     lua_createtable(L, 0, 4);
     set_id(L, "from", &move->from);
     set_id(L, "to", &move->to);
-    lua_pushinteger(L, move->time);
-    lua_setfield(L, -2, "time");
+    mj_lua_set_integer(L, "time", move->time);
     mj_lua_push_str(L, move->message);
     lua_setfield(L, -2, "message");
     lua_rawseti(L, -2, (lua_Integer)i + 1);
@@ -187,32 +186,30 @@ static int side(lua_State *L) {
   return 1;
 }
 
+static size_t check_limit(lua_State *L, int index) {
+  lua_Integer limit = luaL_checkinteger(L, index);
+  luaL_argcheck(L, limit > 0, index, "must be above 0");
+  return (size_t)limit;
+}
+
 static int read_file(lua_State *L) {
   mj_repo *repo = mj_lua_self(L);
-  const char *path = mj_lua_check_cstring(L, 3);
-  lua_Integer limit = luaL_checkinteger(L, 4);
-  luaL_argcheck(L, limit > 0, 4, "must be above 0");
+  size_t limit = check_limit(L, 4);
   mj_id commit, blob;
   MJ_LUA_TRY(L, to_commit(&commit, L, 2));
-  MJ_LUA_TRY(L, mj_repo_find_file(&blob, repo, &commit, path));
+  MJ_LUA_TRY(L, mj_repo_find_file(&blob, repo, &commit, mj_lua_check_cstring(L, 3)));
   if (!blob.hex[0])
     return mj_lua_fail(L, MJ_FAIL(MJ_MISSING, "no such file"));
   mj_buf *content = mj_lua_temporary_buf(L);
-  MJ_LUA_TRY(L, mj_repo_read_blob_start(content, repo, &blob, (size_t)limit));
-  mj_lua_push_str(L, mj_buf_str(content));
-  return 1;
+  return mj_lua_return_text(L, mj_repo_read_blob_start(content, repo, &blob, limit), content);
 }
 
 static int read_blob(lua_State *L) {
   mj_id blob = mj_id_of_hex(mj_lua_check_str(L, 2));
-  lua_Integer limit = luaL_checkinteger(L, 3);
   luaL_argcheck(L, blob.hex[0], 2, "must be a whole id");
-  luaL_argcheck(L, limit > 0, 3, "must be above 0");
-  mj_repo *repo = mj_lua_self(L);
+  size_t limit = check_limit(L, 3);
   mj_buf *content = mj_lua_temporary_buf(L);
-  MJ_LUA_TRY(L, mj_repo_read_blob(content, repo, &blob, (size_t)limit));
-  mj_lua_push_str(L, mj_buf_str(content));
-  return 1;
+  return mj_lua_return_text(L, mj_repo_read_blob(content, mj_lua_self(L), &blob, limit), content);
 }
 
 static int hash(lua_State *L) {

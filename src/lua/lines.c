@@ -42,11 +42,6 @@ static int32_t number_field(lua_State *L, int list, size_t n, const char *name) 
   return (int32_t)number;
 }
 
-static void set_number(lua_State *L, const char *name, int32_t number) {
-  lua_pushinteger(L, number);
-  lua_setfield(L, -2, name);
-}
-
 static int fingerprints(lua_State *L) {
   mj_str content = mj_lua_check_str(L, 1);
   if (!mj_has_lines(content)) {
@@ -73,10 +68,10 @@ static int diff(lua_State *L) {
   mj_lua_new_list(L, count);
   for (size_t i = 0; i < count; i++) {
     lua_createtable(L, 0, 4);
-    set_number(L, "old_first", hunks[i].old.first + 1);
-    set_number(L, "old_count", hunks[i].old.count);
-    set_number(L, "first", hunks[i].new.first + 1);
-    set_number(L, "count", hunks[i].new.count);
+    mj_lua_set_integer(L, "old_first", hunks[i].old.first + 1);
+    mj_lua_set_integer(L, "old_count", hunks[i].old.count);
+    mj_lua_set_integer(L, "first", hunks[i].new.first + 1);
+    mj_lua_set_integer(L, "count", hunks[i].new.count);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;
@@ -111,9 +106,9 @@ static int match(lua_State *L) {
       end++;
     if (owners[first]) {
       lua_createtable(L, 0, 3);
-      set_number(L, "change", owners[first]);
-      set_number(L, "first", first + 1);
-      set_number(L, "count", end - first);
+      mj_lua_set_integer(L, "change", owners[first]);
+      mj_lua_set_integer(L, "first", first + 1);
+      mj_lua_set_integer(L, "count", end - first);
       lua_rawseti(L, -2, ++found);
     }
   }

@@ -10,12 +10,11 @@ const mj_class mj_lua_snapshot_class = {"mjchanged.snapshot", sizeof(mj_repo), r
 
 int mj_lua_open(lua_State *L) {
   static const char *const backends[] = {"auto", "native", "command", NULL};
-  const char *directory = lua_isnoneornil(L, 1) ? "." : mj_lua_check_cstring(L, 1);
-  int choice = mj_lua_choice(L, 2, "backend", backends);
+  const char *directory = luaL_opt(L, mj_lua_check_cstring, 1, ".");
+  int named = mj_lua_choice(L, 2, "backend", backends);
+  mj_backend_choice choice = named < 0 ? MJ_BACKEND_AUTO : (mj_backend_choice)named;
   mj_repo *repo = mj_lua_new(L, &mj_lua_repo_class);
-  mj_status status =
-      mj_repo_open(repo, directory, choice < 0 ? MJ_BACKEND_AUTO : (mj_backend_choice)choice);
-  return status ? mj_lua_discard(L, -1, status) : 1;
+  return mj_lua_return_object(L, mj_repo_open(repo, directory, choice));
 }
 
 /* Leaves the stack as a snapshot's binding has it: with the options, and no sources. */
@@ -59,8 +58,7 @@ const mj_class mj_lua_repo_class = {"mjchanged.repository", sizeof(mj_repo), rel
 
 static int open_snapshot(lua_State *L) {
   const mj_repo *repo = mj_lua_self(L);
-  mj_status status = mj_repo_copy(mj_lua_new(L, &mj_lua_snapshot_class), repo);
-  return status ? mj_lua_discard(L, -1, status) : 1;
+  return mj_lua_return_object(L, mj_repo_copy(mj_lua_new(L, &mj_lua_snapshot_class), repo));
 }
 
 static int directories(lua_State *L) {

@@ -1,4 +1,6 @@
-/* The rules that the Lua layer adds to the five declarations. It has checked their shapes. */
+/* Making a classifier from the five declarations and the rules that the Lua layer adds to them.
+ * That layer has checked their shapes. */
+#include "declare/declarations.h"
 #include "lua/functions.h"
 
 /* A field that is a list of strings, or nil for none. */
@@ -36,14 +38,36 @@ static mj_status add_source(lua_State *L, int index, mj_rules *rules) {
   return MJ_OK;
 }
 
-mj_status mj_lua_add_sources(lua_State *L, int index, mj_rules *rules) {
-  lua_Integer count = lua_isnil(L, index) ? 0 : mj_lua_check_list(L, index);
+static mj_status add_sources(lua_State *L, mj_rules *rules) {
+  lua_Integer count = lua_isnil(L, MJ_LUA_SOURCES) ? 0 : mj_lua_check_list(L, MJ_LUA_SOURCES);
   int top = lua_gettop(L);
   mj_status status = MJ_OK;
   for (lua_Integer n = 1; !status && n <= count; n++) {
-    lua_rawgeti(L, index, n);
+    lua_rawgeti(L, MJ_LUA_SOURCES, n);
     status = add_source(L, top + 1, rules);
     lua_settop(L, top);
   }
   return status;
+}
+
+mj_status mj_lua_build_classifier(lua_State *L, mj_classifier *out, mj_repo *snapshot,
+                                  const char *at) {
+  mj_id commit;
+  mj_classifier_init(out);
+  if (at)
+    MJ_TRY(mj_repo_resolve(&commit, snapshot, at));
+  mj_reader reader = {snapshot, at ? &commit : NULL, &out->warnings};
+  MJ_TRY(mj_declarations_read(&out->rules, &reader));
+  MJ_TRY(add_sources(L, &out->rules));
+  return mj_classifier_compile(out, snapshot, reader.commit);
+}
+
+int mj_lua_push_classifier(lua_State *L, mj_repo *snapshot) {
+  const char *at = mj_lua_option(L, MJ_LUA_OPTIONS, "at");
+  bool lazy = mj_lua_flag(L, MJ_LUA_OPTIONS, "lazy");
+  mj_classifier *made = mj_lua_new(L, &mj_lua_classifier_class);
+  mj_status status = mj_lua_build_classifier(L, made, snapshot, at);
+  if (!status && !lazy)
+    status = mj_classifier_freeze(made);
+  return mj_lua_return_object(L, status);
 }

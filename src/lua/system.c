@@ -19,9 +19,7 @@ static int read_input(lua_State *L) {
     return mj_lua_fail(L, MJ_FAIL(MJ_LIMIT, "nothing came in time"));
   mj_buf *chunk = mj_lua_temporary_buf(L);
   bool ended;
-  MJ_LUA_TRY(L, mj_file_read_some(&ended, chunk, STDIN_FILENO, INPUT_CHUNK));
-  mj_lua_push_str(L, mj_buf_str(chunk));
-  return 1;
+  return mj_lua_return_text(L, mj_file_read_some(&ended, chunk, STDIN_FILENO, INPUT_CHUNK), chunk);
 }
 
 static int is_terminal(lua_State *L) {

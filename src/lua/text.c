@@ -16,9 +16,7 @@ static int decode(lua_State *L) {
   }
   mj_buf *text = mj_lua_temporary_buf(L);
   MJ_LUA_TRY(L, mj_buf_add(text, raw));
-  MJ_LUA_TRY(L, mj_text_decode(text));
-  mj_lua_push_str(L, mj_buf_str(text));
-  return 1;
+  return mj_lua_return_text(L, mj_text_decode(text), text);
 }
 
 static int compose(lua_State *L) {

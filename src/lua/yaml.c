@@ -118,8 +118,7 @@ static int yaml(lua_State *L) {
     push_node(L, c, node);
   else
     lua_pushnil(L);
-  lua_newtable(L);
-  mj_lua_add_warnings(L, &c->warnings);
+  mj_lua_push_warnings(L, &c->warnings);
   lua_pushinteger(L, node ? node->line : 1);
   return 3;
 }
@@ -157,10 +156,8 @@ static int places(lua_State *L) {
     mj_lua_set_str(L, "kind", mj_str_of(node->is_null ? "null" : kind));
     lua_pushboolean(L, node->is_flow);
     lua_setfield(L, -2, "is_flow");
-    lua_pushinteger(L, offset_of(node->start, saved, mj_buf_str(&c->text)) + 1);
-    lua_setfield(L, -2, "first");
-    lua_pushinteger(L, offset_of(node->end, saved, mj_buf_str(&c->text)));
-    lua_setfield(L, -2, "last");
+    mj_lua_set_integer(L, "first", offset_of(node->start, saved, mj_buf_str(&c->text)) + 1);
+    mj_lua_set_integer(L, "last", offset_of(node->end, saved, mj_buf_str(&c->text)));
     lua_rawseti(L, -2, n);
     const mj_yaml_node *const *pair = *key ? mj_yaml_pair(node, mj_str_of(*key++)) : NULL;
     node = pair ? pair[1] : NULL;

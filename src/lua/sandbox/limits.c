@@ -22,10 +22,6 @@ static void on_count(lua_State *guest, lua_Debug *event) {
   mj_sandbox_check_time(guest);
 }
 
-void mj_sandbox_watch_time(lua_State *guest) {
-  lua_sethook(guest, on_count, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
-}
-
 /* From the deadline on, every instruction raises: so each pcall that catches it unwinds in turn. */
 void mj_sandbox_check_time(lua_State *guest) {
   mj_sandbox *sandbox = mj_sandbox_of(guest);
@@ -55,8 +51,11 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
 lua_State *mj_sandbox_new_guest(mj_sandbox *sandbox, double seconds) {
   sandbox->deadline = now() + seconds;
 #if LUA_VERSION_NUM >= 505
-  return lua_newstate(allocate, sandbox, luaL_makeseed(sandbox->host));
+  lua_State *guest = lua_newstate(allocate, sandbox, luaL_makeseed(sandbox->host));
 #else
-  return lua_newstate(allocate, sandbox);
+  lua_State *guest = lua_newstate(allocate, sandbox);
 #endif
+  if (guest)
+    lua_sethook(guest, on_count, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
+  return guest;
 }

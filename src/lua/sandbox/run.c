@@ -22,7 +22,6 @@ static int run_extension(lua_State *guest) {
   size_t length;
   const char *code = lua_tolstring(host, CODE, &length);
   mj_sandbox_open_library(guest);
-  mj_sandbox_watch_time(guest);
   if (luaL_loadbufferx(guest, code, length, "=extension", "t") != LUA_OK)
     return lua_error(guest);
   lua_call(guest, 0, 1);

@@ -27,9 +27,6 @@ static inline mj_sandbox *mj_sandbox_of(lua_State *guest) {
 /* An empty state with MJ_SANDBOX_MEMORY to use and `seconds` to run, or NULL. */
 lua_State *mj_sandbox_new_guest(mj_sandbox *sandbox, double seconds);
 
-/* From now on, the guest checks its time every few instructions. */
-void mj_sandbox_watch_time(lua_State *guest);
-
 /* Raises in the guest once its time is up. */
 void mj_sandbox_check_time(lua_State *guest);
 
