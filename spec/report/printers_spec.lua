@@ -148,6 +148,12 @@ describe("Markdown", function()
 end)
 
 describe("HTML", function()
+  it("shows the line ends of a diff that is cut before the lines that differ in them", function()
+    local old = ("123456789\r\n"):rep(30000)
+    local printed = html(report_of(review.branch({ big = old }):write { big = old:gsub("\r", "") }))
+    expect.contains(printed, "<code>-123456789⟨CR⟩</code>")
+  end)
+
   it("cuts a huge diff, and counts what it cuts", function()
     local printed = html(report_of(review.branch({ "a" }):write { big = ("123456789\n"):rep(30000) }))
     local thousands, units = printed:match("… and (%d+),(%d+) more lines")

@@ -75,6 +75,21 @@ describe("a report's sessions", function()
     assert.same({ "ann=20 none=1", 2, 0 }, { counts(report), report.sessions[1].count, report.unnamed.count })
   end)
 
+  it("keep the lines of a moved file whose old name is used again, but not those of a copy", function()
+    commit(turn(repo, ANN, append(repo, "a", lines("ann's", 2))))
+    repo:sh("git mv a z; echo new >a")
+    assert.equal("ann=2 none=21", counts(report_of(commit(repo))))
+    repo:sh("cp z copy")
+    assert.equal("ann=2 none=43", counts(report_of(commit(repo))))
+  end)
+
+  it("are in the order in which they started, not that in which their records were made", function()
+    local early = review.record(1, { worker = "early" }):gsub("created_at: 2026%-03", "created_at: 2026-04")
+    local store = require("spec.support.records").SESSIONS
+    repo:write { [store .. "/1.md"] = early, [store .. "/2.md"] = review.record(2, { worker = "late" }) }
+    assert.equal("early=0 late=0 none=0", counts(report_of(repo:commit())))
+  end)
+
   it("give each model of one conversation its own share", function()
     commit(turn(repo, ANN, append(repo, "a", lines("large", 3))))
     commit(turn(repo, { key = "ann", model = "small" }, append(repo, "b", "small\n")))
@@ -91,13 +106,13 @@ describe("a hand edit", function()
     turn(repo, ANN, { ["gen/a"] = OLD .. "the edit\n", work = "work\n" })
   end)
 
-  local function expect_shown(path)
+  local function expect_shown(path, line)
     local report = report_of(repo, "html")
     assert.same(
       { 1, path, { "gen/a" } },
       { #report.hand_edited, report.hand_edited[1].file.path, report.sessions[1].hand_edited }
     )
-    expect.contains(report.text, "The diff has 1 line of that edit.")
+    expect.contains(report.text, ("The diff has 1 line of that edit, from line %d."):format(line or 21))
     local id = report.text:match('<li><a href="#(%w+)">')
     assert.matches('<ins id="' .. id .. '">[^\n]-<code>%+the edit</code>', report.text)
     assert.equal("ann=1 none=0", counts(report))
@@ -111,7 +126,7 @@ describe("a hand edit", function()
 
   it("is shown past the cut", function()
     commit(commit(repo):write { ["gen/a"] = lines("generated again", 15000) .. repo:read("gen/a") })
-    expect_shown("gen/a")
+    expect_shown("gen/a", 15021)
     expect.contains(report_of(repo, "html").text, "cut for length")
   end)
 
@@ -123,7 +138,16 @@ describe("a hand edit", function()
   it("is said to be gone once its file is generated again, or deleted", function()
     for _, script in ipairs { "seq 5 >gen/a", "rm gen/a" } do
       commit(repo):sh(script)
-      expect.contains(report_of(repo, "markdown").text, "edited it by hand. Any lines that it wrote there are gone.")
+      expect.contains(report_of(repo, "markdown").text, "edited it by hand. The lines that it wrote there are gone.")
+    end
+  end)
+
+  it("is not said to be gone where it only removed lines, or is binary", function()
+    for _, content in ipairs { OLD:gsub("generated 7\n", ""), "\0" } do
+      repo = review.branch { ["gen/a"] = OLD, [".gitattributes"] = "gen/** merge=derived\n" }
+      local report = report_of(commit(turn(repo, ANN, { ["gen/a"] = content })), "markdown")
+      assert.is_nil(report.hand_edited[1].gone)
+      expect.contains(report.text, "edited it by hand. No added line is recorded")
     end
   end)
 
@@ -132,7 +156,7 @@ describe("a hand edit", function()
     review.commit_session(repo:write { "vendor/a" }, { hand_edited = { "vendor/a" } })
     local printed = report_of(repo, "markdown").text
     expect.contains(printed, "`vendor/a` is left out (`.ai/repo/scope.yaml:3`), but session 1 edited it by hand.")
-    expect.contains(printed, "does not say which lines")
+    expect.contains(printed, "No added line is recorded")
   end)
 end)
 

@@ -7,6 +7,7 @@ local linked = require("mjchanged.links.linked")
 local lists = require("mjchanged.util.lists")
 local ranges = require("mjchanged.links.range")
 local sessions = require("mjchanged.report.sessions")
+local text = require("mjchanged.util.text")
 
 ---@class mjchanged.ReviewFile
 ---@field path string
@@ -24,6 +25,9 @@ local sessions = require("mjchanged.report.sessions")
 ---@field rule mjchanged.Rule
 ---@field newly_covered integer How many of its files the declarations at the base count as work.
 
+---`gone` says that the edit added lines, and that the file has none of them.
+---@alias mjchanged.HandEdit { file: mjchanged.ReviewFile, rule: mjchanged.Rule, gone: true? }
+
 ---@class mjchanged.ReviewLeftOut: mjchanged.ReviewGroup
 ---@field rules mjchanged.ReviewRule[]
 
@@ -34,7 +38,7 @@ local sessions = require("mjchanged.report.sessions")
 ---@field commits integer
 ---@field work mjchanged.ReviewGroup
 ---@field listed integer How many paths `list` names.
----@field hand_edited { file: mjchanged.ReviewFile, rule: mjchanged.Rule }[]
+---@field hand_edited mjchanged.HandEdit[]
 ---@field sessions mjchanged.ReviewSession[] Oldest first.
 ---@field unnamed mjchanged.ReviewGroup The work that no session names. Its `lines` are those of any file.
 ---@field left_out mjchanged.ReviewLeftOut
@@ -81,10 +85,10 @@ end
 ---@param all mjchanged.ReviewSessions
 ---@return mjchanged.ReviewFile[]
 local function maybe_edited(generated, all)
-  local files, is_edited = {}, lists.set(all.hand_edited) ---@type mjchanged.ReviewFile[], table<string, true>
-  local one_is_gone = lists.find(all.hand_edited, all.is_gone)
+  local files = {} ---@type mjchanged.ReviewFile[]
+  local one_is_gone = lists.find(text.sorted_keys(all.hand_edited), all.is_gone)
   for _, file in ipairs(generated) do
-    if is_edited[file.path] or one_is_gone and file.status == "added" then
+    if all.hand_edited[file.path] ~= nil or one_is_gone and file.status == "added" then
       table.insert(files, { path = file.path, status = file.status, sessions = file.sessions })
     end
   end
@@ -145,7 +149,9 @@ return function(snapshot, stores, options)
     local has_lines = records[1] and (file.added or 0) > 0
     sessions.credit(all, file, has_lines and authors.fingerprints(snapshot, changed.to, file.path) or nil)
     if rule_of[file.path] and file.sessions[1] then
-      table.insert(hand_edited, { file = file, rule = rule_of[file.path] })
+      local had_lines = all.hand_edited[file.path] or all.hand_edited[file.from]
+      local gone = had_lines and file.added and not group.written(file)[1] or nil
+      table.insert(hand_edited, { file = file, rule = rule_of[file.path], gone = gone })
     end
   end
   if with_text then -- read again, now that it is known which lines are to be kept past the cut

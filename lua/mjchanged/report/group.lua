@@ -36,6 +36,14 @@ function group.lines_by_session(files)
   return lines
 end
 
+---@param file mjchanged.ReviewFile
+---@return mjchanged.ReviewHunk[] hunks Those that a session wrote.
+function group.written(file)
+  return lists.filter(file.hunks, function(hunk)
+    return hunk.session
+  end)
+end
+
 ---@param report mjchanged.Review
 ---@return mjchanged.ReviewFile[] files Those that no session names, or that have a line which no session wrote.
 function group.of_no_session(report)

@@ -60,8 +60,8 @@ local function hunks_of(page, file, anchor)
   for i, hunk in ipairs((file.patch or NO_PATCH).hunks) do
     local rows, writers, old, new = {}, {}, hunk.old, hunk.new ---@type string[], true[], integer, integer
     local text = table.concat(hunk, "\n") .. "\n"
-    if text:find("\r\n", 1, true) then -- these ends are shown only where there are others too
-      text = text:gsub("\r\n", text:find("[^\r]\n") and "⟨CR⟩\n" or "\n")
+    if text:find("\r\n", 1, true) then -- these ends are shown only where there may be others too
+      text = text:gsub("\r\n", (file.patch.cut > 0 or text:find("[^\r]\n")) and "⟨CR⟩\n" or "\n")
     end
     for code, sign in Page.escape(text):gmatch("((.)[^\n]*)\n") do
       if sign == "+" then
@@ -124,12 +124,12 @@ return function(page, files, hand_edits)
   page:put(files[1] and "<h2>Diff</h2>" or "")
   if page.sessions[1] then
     page:put("<p><small>A line's label opens its note, and has a ? if the line %s.</small></p>", wording.UNCERTAIN)
-    page:put('<nav aria-label="Narrow the diff"><a href="#diff">All</a>')
+    page:put('<nav aria-label="Narrow the diff"><a href="#diff">All</a> <a href="#s0">No session</a>')
     for number, session in ipairs(page.sessions) do
       page:put(' <a href="#s%d"><b class="mark s%d">%d</b> ', number, number, number)
       page:put("<bdi>%s</bdi></a>", session.worker or "")
     end
-    page:put(' <a href="#s0">No session</a></nav>\n')
+    page:put("</nav>\n")
     for number = 0, #page.sessions do
       page:put_card(('class="only s%d"'):format(number), number)
       page:put("<small>A hunk that only removes lines is shown for all whose work it may be.</small>")

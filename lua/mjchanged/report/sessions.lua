@@ -1,9 +1,12 @@
 --- The conversations behind a range's records, and which files and lines are theirs.
 local authors = require("mjchanged.links.authors")
+local followed = require("mjchanged.records.followed")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
+local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
+local time = require("mjchanged.util.time")
 
 local sessions = {}
 
@@ -19,12 +22,13 @@ local NOBODY, set_of = {}, once(lists.set)
 ---@alias mjchanged.ReviewHunk { first: integer, last: integer, session: integer?, model: string?, notes: integer[]?, uncertain: true? }
 
 ---@class mjchanged.ReviewSessions
----@field list mjchanged.ReviewSession[] Oldest first.
+---@field list mjchanged.ReviewSession[] In the order in which they started.
 ---@field records mjchanged.Record[]
 ---@field numbers table<mjchanged.Record|string, integer> The place in `list` of each record and conversation.
 ---@field note_numbers table<string, integer>[] For each session, the place of each note.
----@field naming table<string, integer[]> By path, the sessions that name it or what was moved to it.
----@field hand_edited string[]
+---@field naming table<string, integer[]> By path, the sessions that name it.
+---@field old_names table<string, string[]> Of each file that a commit moved without an edit, the newest first.
+---@field hand_edited table<string, boolean> By path, whether a record has lines that the edit added.
 ---@field is_gone fun(path: string): boolean Whether the range's new side lacks it.
 
 ---@param list any[]
@@ -39,20 +43,42 @@ local function once_each(list)
   return items
 end
 
----@param naming table<string, integer[]>
----@param commit mjchanged.Commit A file that it moves without an edit keeps its sessions.
-local function follow_moves(naming, commit)
-  local moved = {} ---@type table<string, integer[]> By content.
-  for _, change in ipairs(commit.changes) do
-    if change.status == "deleted" then
-      moved[change.before or ""] = naming[change.path]
+---@param commits mjchanged.Commit[]
+---@return table<string, string[]>
+local function old_names_in(commits)
+  local old_names = {} ---@type table<string, string[]>
+  for _, commit in ipairs(commits) do
+    local by_content = {} ---@type table<string, string>
+    for _, change in ipairs(commit.changes) do
+      by_content[change.before or ""] = change.path
+    end
+    for _, change in ipairs(commit.changes) do
+      local source = change.status == "added" and by_content[change.after]
+      if source then
+        old_names[change.path] = lists.append({ source }, old_names[source] or {})
+      end
     end
   end
-  for _, change in ipairs(commit.changes) do
-    if change.status == "added" and moved[change.after] then
-      naming[change.path] = once_each(lists.append(naming[change.path] or {}, moved[change.after]))
-    end
-  end
+  return old_names
+end
+
+---@type fun(record: mjchanged.Record): number
+local start_of = once(function(record)
+  return time.parse(text.given(record.fields.started_at) or "") or record.seconds
+end)
+
+---A commit's records are all made at once, so the time of their making does not order their sessions.
+---@param a mjchanged.Record
+---@param b mjchanged.Record
+---@return boolean
+local function starts_sooner(a, b)
+  return start_of(a) < start_of(b) or start_of(a) == start_of(b) and stores.is_older(a, b)
+end
+
+---@param run mjchanged.Run
+---@return boolean
+local function adds_lines(run)
+  return run.lines ~= ""
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -62,13 +88,16 @@ end
 ---@return mjchanged.ReviewSessions
 function sessions.of(snapshot, records, commits, to)
   local all = { list = {}, records = records, numbers = {}, note_numbers = {}, naming = {}, hand_edited = {} } --[[@as mjchanged.ReviewSessions]]
+  all.old_names = old_names_in(commits)
   all.is_gone = function(path)
     if to then
       return not internal.history.side(snapshot.git, to, path)
     end
     return not internal.files.kind(snapshot:absolute(path))
   end
-  for _, record in ipairs(records) do
+  local by_start = lists.slice(records, 1)
+  table.sort(by_start, starts_sooner)
+  for _, record in ipairs(by_start) do
     local number = all.numbers[record.conversation] or #all.list + 1
     local session = all.list[number] or { records = {}, notes = {}, uncertain = {}, hand_edited = {} }
     local places, edited = all.note_numbers[number] or {}, record.hand_edited or {}
@@ -89,14 +118,14 @@ function sessions.of(snapshot, records, commits, to)
     for _, path in ipairs(lists.append(lists.append({}, record.changed_files), edited)) do
       all.naming[path] = lists.append(all.naming[path] or {}, { number })
     end
+    for _, path in ipairs(edited) do
+      local runs = (followed.runs(record) or {})[path] or {}
+      all.hand_edited[path] = all.hand_edited[path] or lists.find(runs, adds_lines) ~= nil
+    end
   end
   for _, session in ipairs(all.list) do
     session.note = table.concat(session.notes, "\n\n")
     session.uncertain, session.hand_edited = once_each(session.uncertain), once_each(session.hand_edited)
-    lists.append(all.hand_edited, session.hand_edited)
-  end
-  for _, commit in ipairs(commits) do
-    follow_moves(all.naming, commit)
   end
   return all
 end
@@ -116,16 +145,30 @@ local function hunk_by(all, file, author)
   return { session = number, model = model, notes = notes[1] and notes, uncertain = author.uncertain or nil }
 end
 
----Gives a file its `hunks`, and its `sessions`: those that wrote a line, or name it or a "dir/" above it.
+---@param all mjchanged.ReviewSessions
+---@param file mjchanged.ReviewFile
+---@param prints string
+---@return table<integer, mjchanged.Author> by_line From what was written under any of the file's names.
+local function find_authors(all, file, prints)
+  local sought = { path = file.path, from = file.from, prints = prints, added = file.patch.runs, is_gone = all.is_gone }
+  local found = authors.find(all.records, sought)
+  for _, name in ipairs(all.old_names[file.path] or {}) do
+    sought.from = name
+    for line, author in pairs(authors.find(all.records, sought)) do
+      found[line] = found[line] or author
+    end
+  end
+  return found
+end
+
+---Gives a file its `hunks`, and its `sessions`: those that wrote a line, or name it, an old name or a "dir/" above it.
 ---@param all mjchanged.ReviewSessions
 ---@param file mjchanged.ReviewFile
 ---@param prints string? Its fingerprints.
 function sessions.credit(all, file, prints)
-  local runs, numbers = file.patch and file.patch.runs or {}, {} ---@type table[], integer[]
-  local sought = { path = file.path, from = file.from, prints = prints, added = runs, is_gone = all.is_gone }
-  local found = prints and authors.find(all.records, sought) or {}
+  local found, numbers = prints and find_authors(all, file, prints) or {}, {} ---@type table[], integer[]
   file.authors, file.hunks = {}, {}
-  for _, run in ipairs(runs) do
+  for _, run in ipairs(file.patch and file.patch.runs or {}) do
     local hunk, previous ---@type mjchanged.ReviewHunk, table?
     for line = run.first, run.first + run.count - 1 do
       local author = found[line] or NOBODY
@@ -136,10 +179,12 @@ function sessions.credit(all, file, prints)
       hunk.last, previous, file.authors[line] = line, author, hunk
     end
   end
-  lists.append(lists.append(numbers, all.naming[file.path] or {}), all.naming[file.from] or {})
+  local names = lists.append({ file.path, file.from }, lists.filter(all.old_names[file.path] or {}, all.is_gone))
   for slash in file.path:gmatch("()/") do
-    local directory = file.path:sub(1, slash --[[@as integer]])
-    lists.append(numbers, all.naming[directory] or {})
+    table.insert(names, file.path:sub(1, slash --[[@as integer]]))
+  end
+  for _, name in ipairs(names) do
+    lists.append(numbers, all.naming[name] or {})
   end
   table.sort(lists.append(file.sessions, once_each(numbers)))
 end

@@ -71,6 +71,7 @@ nav ~ .file { --label: 7.5rem }
 } }
 @media (max-width: 40rem) {
   tr { display: flex; flex-wrap: wrap; margin-bottom: .4rem; th { flex: 1 } td:not(.bar) { width: auto } .bar { order: 1; width: 100% } }
+  h1 { clear: right }
   nav { flex-wrap: nowrap; overflow-x: auto }
   nav ~ .file { --label: 2.2rem; .hunk span { display: none } }
   .hunk { --old: 0; del { --old: 3rem; --new: 0 } > div > :first-child { visibility: hidden } }

@@ -84,18 +84,17 @@ function wording.place(place)
   return has_line and place.file .. ":" .. place.line or place.file or place.source or ""
 end
 
----@param report mjchanged.Review
----@param edit { file: mjchanged.ReviewFile, rule: mjchanged.Rule }
+---@param edit mjchanged.HandEdit
 ---@return mjchanged.Sentence
-local function hand_edit(report, edit)
+local function hand_edit(edit)
   local file, state = edit.file, edit.rule.source == "scope-never-read" and "left out" or "generated"
   local who = (file.sessions[2] and "sessions " or "session ") .. table.concat(file.sessions, ", ")
-  local lines, left = group.lines_by_session { file }, "Its record does not say which lines, or whether they are left."
-  lines[0] = nil
-  if next(lines) then
-    left = ("The diff has %s of that edit."):format(wording.count(text.total(lines --[[@as table]]), "line"))
-  elseif file.status == "deleted" or file.added and report.sessions[file.sessions[1]].conversation then
-    left = "Any lines that it wrote there are gone."
+  local first, left = group.written(file)[1], "No added line is recorded, so read the file's whole diff."
+  if first then
+    local lines = file.added - (group.lines_by_session({ file })[0] or 0)
+    left = ("The diff has %s of that edit, from line %d."):format(wording.count(lines, "line"), first.first)
+  elseif edit.gone then
+    left = "The lines that it wrote there are gone."
   end
   local words = "%s is " .. state .. " (%s), but " .. who .. " edited it by hand. " .. left
   return { words, file.path, wording.place(edit.rule), about = file }
@@ -107,7 +106,7 @@ end
 function wording.alerts(report)
   local alerts = {} ---@type mjchanged.Sentence[]
   for i, edit in ipairs(report.hand_edited) do
-    alerts[i] = hand_edit(report, edit)
+    alerts[i] = hand_edit(edit)
   end
   for _, covered in ipairs(report.left_out.rules) do
     if covered.newly_covered > 0 then
