@@ -4,10 +4,8 @@
 
 #include "base/file.h"
 #include "fuzz.h"
-#include "git/commit.h"
-#include "git/native/config_file.h"
-#include "git/native/packed_refs.h"
-#include "git/reflog.h"
+#include "git/native/config.h"
+#include "git/native/refs.h"
 
 static char directory[] = "git_files.git";
 static const mj_repo repo = {.common_dir = {directory, sizeof directory - 1, sizeof directory}};
@@ -21,17 +19,15 @@ static void read_config(const char *path) {
 
 static void read_packed_refs(const char *path) {
   (void)path;
-  mj_str prefix = MJ_STR("refs/heads/m");
-  mj_str name = prefix;
-  mj_id id;
-  mj_packed_refs refs;
-  mj_status status = mj_packed_refs_open(&refs, &repo, prefix);
-  while (!status && name.len) {
-    REQUIRE(mj_str_starts(name, prefix));
-    status = mj_packed_refs_next(&name, &id, &refs);
+  static const char *const names[] = {"refs/heads/main", "refs/heads/"};
+  for (size_t i = 0; i < MJ_COUNT(names); i++) {
+    mj_ids ids = {0};
+    mj_status status = mj_packed_refs_find(&ids, &repo, mj_str_of(names[i]), &(mj_map){0});
+    REQUIRE(status == MJ_OK || status == MJ_UNSUPPORTED);
+    for (size_t at = 0; at < ids.count; at++)
+      REQUIRE(ids.items[at].hex[0]);
+    free(ids.items);
   }
-  REQUIRE(status == MJ_OK || status == MJ_UNSUPPORTED);
-  mj_packed_refs_close(&refs);
 }
 
 static void read_commit(const char *path) {

@@ -46,6 +46,12 @@ mj_id mj_id_of_bytes(mj_str bytes) {
   return id;
 }
 
+mj_id mj_id_of_digest(mj_digester *digester) {
+  unsigned char digest[MJ_SHA256_SIZE];
+  mj_digester_finish(digest, digester);
+  return mj_id_of_bytes((mj_str){(const char *)digest, digester->size});
+}
+
 mj_change_status mj_change_status_of(const mj_change *change) {
   if (!change->after.mode)
     return MJ_DELETED;

@@ -27,6 +27,7 @@ bool mj_id_read(mj_id *out, mj_str hex);
 mj_id mj_id_of_hex(mj_str hex);
 
 mj_id mj_id_of_bytes(mj_str bytes);
+mj_id mj_id_of_digest(mj_digester *digester);
 mj_str mj_id_bytes(char room[MJ_SHA256_SIZE], const mj_id *id);
 
 enum {

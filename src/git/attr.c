@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "git/syntax.h"
+#include "git/ignore.h"
 
 struct mj_attr_name {
   mj_attr_settings macro; /* empty unless it is one */

@@ -1,4 +1,4 @@
-/* What a back end implements: the questions of git/repo.h, with the same contracts. MJ_UNSUPPORTED
+/* The two back ends, and how a question of git/repo.h goes from one to the other. MJ_UNSUPPORTED
  * means "I cannot be sure", and its message says why. */
 #ifndef MJ_GIT_BACKEND_H
 #define MJ_GIT_BACKEND_H
@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "git/repo.h"
 
+/* Numbered as in git's packs, and by libgit2. */
 typedef enum {
   MJ_OBJECT_NONE,
   MJ_OBJECT_COMMIT,
@@ -14,48 +15,73 @@ typedef enum {
   MJ_OBJECT_TAG,
 } mj_object_type;
 
-typedef mj_status (*mj_tree_receiver)(mj_repo *repo, const mj_id *id, mj_str bytes);
+/* Takes a type's name, and the space after it, from `text`. */
+mj_object_type mj_take_object_type(mj_str *text);
 
-typedef struct {
-  /* Sets root, git_dir and common_dir from `directory`, which is absolute. */
-  mj_status (*discover)(mj_repo *repo, const char *directory);
-  /* Comes before each question below. */
-  mj_status (*prepare)(mj_repo *repo);
-  mj_status (*config)(const mj_config **out, mj_repo *repo);
-  /* These two read HEAD anew each time. */
-  mj_status (*head)(mj_id *out, mj_repo *repo);
-  mj_status (*branch)(mj_buf *out, mj_repo *repo);
-  mj_status (*resolve)(mj_id *out, mj_repo *repo, const char *revision);
-  mj_status (*merge_base)(mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b);
-  /* Sets `*has_met` if `from` is an ancestor of `to`. It need not where they are one commit. */
-  mj_status (*commits)(mj_ids *out, bool *has_met, mj_repo *repo, const mj_id *from,
-                       const mj_id *to);
-  mj_status (*branch_tips)(mj_ids *out, mj_repo *repo);
-  mj_status (*status)(mj_status_parts *out, mj_repo *repo, const mj_id *head, bool with_untracked);
-  /* In any order. */
-  mj_status (*staged)(mj_changes *out, mj_repo *repo, const mj_id *head);
-  mj_status (*tracked)(mj_files *out, mj_repo *repo, mj_files_wanted wanted);
-  /* Of the options, `limit` and `head_only` apply. */
-  mj_status (*read_object)(mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,
-                           mj_read_options options);
+/* Both back ends answer these. git's answer replaces whatever the native one has left in `out`. */
+#define MJ_QUESTION(name, ...) \
+  mj_status mj_native_##name(__VA_ARGS__), mj_command_##name(__VA_ARGS__)
 
-  /* These two only save time, and may be NULL. */
-  /* The raw ids of any trees that are known, unread, to hold no attribute file or submodule. */
-  mj_status (*ordinary_trees)(mj_paths *out, mj_repo *repo);
-  /* Reads several trees at once. One that is missing is passed over. */
-  mj_status (*read_trees)(mj_repo *repo, const mj_ids *ids, mj_tree_receiver receive);
-} mj_backend;
+/* Sets root, git_dir and common_dir from `directory`, which is absolute. */
+MJ_QUESTION(discover, mj_repo *repo, const char *directory);
+/* These two read HEAD anew each time. */
+MJ_QUESTION(head, mj_id *out, mj_repo *repo);
+MJ_QUESTION(branch, mj_buf *out, mj_repo *repo);
+MJ_QUESTION(resolve, mj_id *out, mj_repo *repo, const char *revision);
+MJ_QUESTION(merge_base, mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b);
+/* Sets `*has_met` if `from` is an ancestor of `to`. It need not where they are one commit. */
+MJ_QUESTION(commits, mj_ids *out, bool *has_met, mj_repo *repo, const mj_id *from, const mj_id *to);
+MJ_QUESTION(branch_tips, mj_ids *out, mj_repo *repo);
+MJ_QUESTION(status, mj_status_parts *out, mj_repo *repo, const mj_id *head, bool with_untracked);
+/* In any order. */
+MJ_QUESTION(staged, mj_changes *out, mj_repo *repo, const mj_id *head);
+MJ_QUESTION(tracked, mj_files *out, mj_repo *repo, mj_files_wanted wanted);
+/* Of the options, `limit` and `head_only` apply. */
+MJ_QUESTION(read_object, mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,
+            mj_read_options options);
 
-extern const mj_backend mj_native_backend, mj_command_backend;
-
-/* The back ends' side of mj_repo_forget and mj_repo_close. */
-void mj_command_forget(mj_repo *repo);
-void mj_native_forget(mj_repo *repo);
+/* Reads the config and sets repo->native, unless the whole repository is left to git. */
+mj_status mj_native_prepare(mj_repo *repo);
 void mj_native_close(mj_repo *repo);
 
-/* After these, the next question reads the index again. */
-void mj_command_forget_index(mj_repo *repo);
-void mj_native_forget_index(mj_repo *repo);
+/* Adds to the cache's ordinary trees those that the index vouches for. */
+mj_status mj_native_ordinary_trees(mj_repo *repo);
+
+mj_status mj_command_config(mj_config *out, mj_repo *repo);
+
+/* git does not show where a move came from, so that is taken from the move before. */
+mj_status mj_command_moves(mj_moves *out, mj_repo *repo);
+
+/* Reads several trees at once. One that is missing is passed over. */
+typedef mj_status (*mj_tree_receiver)(mj_repo *repo, const mj_id *id, mj_str bytes);
+mj_status mj_command_read_trees(mj_repo *repo, const mj_ids *ids, mj_tree_receiver receive);
+
+typedef struct {
+  mj_str path;
+  mj_id *id; /* stays empty where git cannot read or filter the file */
+} mj_hash_request;
+
+mj_status mj_command_hash(const mj_hash_request *requests, size_t count, mj_repo *repo);
+
+/* Whether git is to be asked after this outcome of the native back end. The reason is kept. */
+bool mj_falls_back(mj_repo *repo, mj_status outcome);
+
+/* Passes `status` on. Where no back end could answer, it adds why to the message. */
+mj_status mj_explained(const mj_repo *repo, mj_status status);
+
+/* Makes the call `native`, and `command` if that cannot be sure. A failure is passed up. */
+#define MJ_ASK_EITHER(repo, native, command)      \
+  do {                                            \
+    mj_status outcome_ = mj_native_prepare(repo); \
+    if (!outcome_)                                \
+      outcome_ = (native);                        \
+    if (mj_falls_back((repo), outcome_))          \
+      outcome_ = (command);                       \
+    MJ_TRY(mj_explained((repo), outcome_));       \
+  } while (0)
+
+#define MJ_ASK(repo, question, ...) \
+  MJ_ASK_EITHER(repo, mj_native_##question(__VA_ARGS__), mj_command_##question(__VA_ARGS__))
 
 /* The failures that both back ends must word alike. */
 #define MJ_FAIL_NO_REPOSITORY(directory) \

@@ -22,6 +22,11 @@ bool mj_cache_index_has_changed(const mj_cache *cache, const char *index_file) {
          now.st_mtim.tv_nsec != before->st_mtim.tv_nsec;
 }
 
+mj_status mj_cache_note_ordinary_tree(mj_cache *cache, mj_str raw_id) {
+  MJ_TRY(mj_arena_copy(&raw_id, &cache->arena, raw_id));
+  return mj_map_put(&cache->ordinary_trees, raw_id, cache);
+}
+
 void mj_object_cache_free(mj_object_cache *objects) {
   mj_map_free(&objects->commits);
   mj_map_free(&objects->trees);
@@ -30,11 +35,15 @@ void mj_object_cache_free(mj_object_cache *objects) {
 }
 
 void mj_cache_free(mj_cache *cache) {
+  mj_config_free(&cache->config);
   mj_buf_free(&cache->branch);
+  mj_buf_free(&cache->index_listing);
   mj_files_free(&cache->tracked);
   mj_status_parts_free(&cache->status);
   mj_object_cache_free(&cache->objects);
   mj_map_free(&cache->ordinary_trees);
-  mj_paths_free(&cache->ordinary_tree_ids);
+  mj_arena_free(&cache->arena);
+  mj_process_free(&cache->git);
+  mj_process_free(&cache->cat_file);
   *cache = (mj_cache){0};
 }

@@ -8,6 +8,27 @@
 #include "base/path.h"
 #include "git/installation.h"
 
+mj_mode_trust mj_mode_trust_of(const mj_config *config) {
+  return (mj_mode_trust){.executable_bit = mj_config_bool(config, "core.filemode", true),
+                         .links = mj_config_bool(config, "core.symlinks", true)};
+}
+
+mj_status mj_nested_side(mj_side *out, const mj_repo *repo, mj_str path) {
+  *out = (mj_side){0};
+  const char *top = MJ_PATH("%s/%.*s", repo->root.items, MJ_WHOLE(path));
+  struct stat info;
+  if (lstat(MJ_PATH("%s/.git", top), &info) != 0)
+    return MJ_OK;
+  out->mode = MJ_MODE_SUBMODULE;
+  mj_repo nested;
+  mj_status status = mj_repo_open(&nested, top, repo->choice);
+  /* Where the ".git" is no repository, the search goes on upwards and finds another. */
+  if (!status && strcmp(nested.root.items, top) == 0)
+    status = mj_repo_head_commit(&out->id, &nested);
+  mj_repo_close(&nested);
+  return status == MJ_NO_MEMORY ? status : MJ_OK;
+}
+
 /* git's conversion of CRLF to LF on the way into the repository. */
 typedef enum {
   CONVERT_NEVER,
@@ -30,8 +51,7 @@ static bool says_anything(mj_attr_value value) {
          is_word(value, "auto");
 }
 
-/* From a path's `text`, `crlf` and `eol` attributes, and whether core.autocrlf is other than off.
- */
+/* From a path's `text`, `crlf` and `eol` attributes, and whether core.autocrlf is not off. */
 static line_conversion conversion_of(mj_attr_value text, mj_attr_value crlf, mj_attr_value eol,
                                      bool autocrlf) {
   mj_attr_value said = says_anything(text) ? text : crlf;
@@ -63,8 +83,7 @@ static void count_bytes(byte_counts *counts, mj_str piece) {
   counts->ends_in_control_z = mj_str_ends(piece, MJ_STR("\032"));
 }
 
-/* Text may have one control byte in 128, besides the ^Z with which DOS ends a file. */
-/* Whether git takes the content for text, and it has a CRLF. */
+/* To git, text may have one control byte in 128, besides the ^Z with which DOS ends a file. */
 static bool is_text_with_crlf(const byte_counts *counts) {
   return counts->crlfs && !counts->has_nul_or_lone_cr &&
          counts->control - counts->ends_in_control_z <= counts->printable / 128;
@@ -140,17 +159,11 @@ static void start_blob(mj_digester *digester, const mj_hasher *hasher, uintmax_t
   mj_digester_add(digester, (mj_str){header, (size_t)length + 1});
 }
 
-static mj_id finish_blob(mj_digester *digester) {
-  unsigned char digest[MJ_SHA256_SIZE];
-  mj_digester_finish(digest, digester);
-  return mj_id_of_bytes((mj_str){(const char *)digest, digester->size});
-}
-
 static mj_id blob_id(const mj_hasher *hasher, mj_str bytes) {
   mj_digester digester;
   start_blob(&digester, hasher, bytes.len);
   mj_digester_add(&digester, bytes);
-  return finish_blob(&digester);
+  return mj_id_of_digest(&digester);
 }
 
 /* A file that is read in pieces, once for each thing that must be learnt of it. */
@@ -188,7 +201,7 @@ static bool read_through(stream *file, char *piece, purpose why) {
 
 static mj_id hash_stream(stream *file, mj_hasher *hasher, purpose why) {
   start_blob(&file->digester, hasher, file->size - file->counts.crlfs);
-  return read_through(file, hasher->content.items, why) ? finish_blob(&file->digester)
+  return read_through(file, hasher->content.items, why) ? mj_id_of_digest(&file->digester)
                                                         : (mj_id){{0}};
 }
 

@@ -76,20 +76,16 @@ static bool is_same_file(const char *a, const char *b) {
          first.st_ino == second.st_ino;
 }
 
-mj_status mj_git_dir_as_spelt(mj_buf *out, const mj_repo *repo) {
+char *mj_git_dir_as_spelt(char out[MJ_PATH_SIZE], const mj_repo *repo) {
   const char *named = mj_git_variable(repo, "GIT_DIR");
   const char *shell = getenv("PWD");
   bool shell_is_at_root = shell && *shell == '/' && is_same_file(shell, repo->root.items);
-  mj_str top = shell_is_at_root ? mj_str_of(shell) : mj_buf_str(&repo->root);
-  if (named && *named == '/')
-    MJ_TRY(MJ_BUF_SET(out, mj_str_of(named)));
-  else
-    MJ_TRY(MJ_BUF_SET(out, top, MJ_STR("/"), mj_str_of(named ? named : ".git")));
+  const char *top = shell_is_at_root ? shell : repo->root.items;
+  const char *spelt = MJ_PATH_FROM(top, named ? named : ".git");
   /* From below the root, git follows the links in a GIT_DIR before anything else. */
   bool is_kept = !named || is_same_file(".", repo->root.items);
-  return is_kept && is_same_file(out->items, repo->git_dir.items)
-             ? MJ_OK
-             : MJ_BUF_SET(out, mj_buf_str(&repo->git_dir));
+  return mj_path_format(
+      out, "%s", is_kept && is_same_file(spelt, repo->git_dir.items) ? spelt : repo->git_dir.items);
 }
 
 /* A trace to one of git's streams would be taken for a warning, or for an answer. */
@@ -121,22 +117,18 @@ static mj_status add_unless_set(mj_git_environment *out, const char *assignment,
   return MJ_PUSH(&out->variables, assignment);
 }
 
-static mj_status assign(mj_git_environment *out, mj_str name, const mj_buf *value) {
+static mj_status assign(mj_git_environment *out, mj_str name, const char *value) {
   mj_str assignment;
-  MJ_TRY(MJ_ARENA_JOIN(&assignment, &out->arena, name, MJ_STR("="), mj_buf_str(value)));
+  MJ_TRY(MJ_ARENA_JOIN(&assignment, &out->arena, name, MJ_STR("="), mj_str_of(value)));
   return MJ_PUSH(&out->variables, assignment.ptr);
 }
 
 /* Once the repository is found it is named: a search from its root may find another, or none. */
 static mj_status name_repository(mj_git_environment *out, const mj_repo *repo) {
-  mj_buf git_dir = {0};
-  mj_status status = mj_git_dir_as_spelt(&git_dir, repo);
-  if (!status)
-    status = assign(out, MJ_STR("GIT_DIR"), &git_dir);
-  mj_buf_free(&git_dir);
-  MJ_TRY(status);
-  MJ_TRY(assign(out, MJ_STR("GIT_WORK_TREE"), &repo->root));
-  return assign(out, MJ_STR("GIT_INDEX_FILE"), &repo->index_file);
+  char git_dir[MJ_PATH_SIZE];
+  MJ_TRY(assign(out, MJ_STR("GIT_DIR"), mj_git_dir_as_spelt(git_dir, repo)));
+  MJ_TRY(assign(out, MJ_STR("GIT_WORK_TREE"), repo->root.items));
+  return assign(out, MJ_STR("GIT_INDEX_FILE"), repo->index_file.items);
 }
 
 mj_status mj_git_environment_make(mj_git_environment *out, const mj_repo *repo) {

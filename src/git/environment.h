@@ -2,6 +2,7 @@
 #ifndef MJ_GIT_ENVIRONMENT_H
 #define MJ_GIT_ENVIRONMENT_H
 
+#include "base/path.h"
 #include "git/repo.h"
 
 /* The value of a variable such as GIT_DIR. NULL where it is empty or does not apply to `repo`. */
@@ -14,8 +15,8 @@ bool mj_git_variable_is_true(const char *name);
 const char *mj_git_only_variable(const mj_repo *repo);
 
 /* The git directory as the user's own git spells it, which may be through links: a gitdir:
- * condition is tried on that spelling too. */
-mj_status mj_git_dir_as_spelt(mj_buf *out, const mj_repo *repo);
+ * condition is tried on that spelling too. Returns `out`. */
+char *mj_git_dir_as_spelt(char out[MJ_PATH_SIZE], const mj_repo *repo);
 
 /* A zeroed one is empty. */
 typedef struct {

@@ -5,10 +5,8 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "git/attempt.h"
-#include "git/command/questions.h"
+#include "git/backend.h"
 #include "git/content.h"
-#include "git/work_tree.h"
 
 typedef struct {
   mj_repo *repo;
@@ -97,10 +95,10 @@ static mj_status run(mj_side *out, job *j, const mj_strs *paths) {
   MJ_TRY(mj_repo_tracked(&j->tracked, j->repo));
   for (size_t i = 0; i < paths->count; i++)
     MJ_TRY(hash_path(&out[i], j, paths->items[i]));
-  mj_attempt at = {.repo = j->repo};
-  while (j->for_git.count && mj_attempt_next_for_git(&at, j->reason))
-    at.status = mj_command_hash(j->for_git.items, j->for_git.count, j->repo);
-  return at.status;
+  if (j->for_git.count)
+    MJ_ASK_EITHER(j->repo, MJ_FAIL(MJ_UNSUPPORTED, "%s", j->reason),
+                  mj_command_hash(j->for_git.items, j->for_git.count, j->repo));
+  return MJ_OK;
 }
 
 mj_status mj_repo_hash(mj_side *out, mj_repo *repo, const mj_strs *paths) {

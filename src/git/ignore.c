@@ -3,7 +3,23 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "git/syntax.h"
+#include "glob/pattern.h"
+
+mj_status mj_git_pattern(mj_buf *out, mj_str directory, mj_str pattern) {
+  out->count = 0;
+  MJ_TRY(mj_pattern_add_literal(out, directory));
+  if (!mj_str_has(pattern, '/'))
+    MJ_TRY(mj_buf_add(out, MJ_STR("**/")));
+  mj_str_take(&pattern, MJ_STR("/"));
+  return mj_buf_add(out, pattern);
+}
+
+bool mj_git_next_line(mj_str *line, mj_str *text) {
+  if (!mj_str_next(line, text, '\n'))
+    return false;
+  line->len -= mj_str_ends(*line, MJ_STR("\r"));
+  return true;
+}
 
 static mj_str without_trailing_spaces(mj_str line) {
   size_t kept = 0;
@@ -92,12 +108,10 @@ mj_status mj_ignore_read_excludes(mj_ignore *ignore, mj_repo *repo, mj_warnings 
       mj_config_user_file(&path, config, mj_buf_str(&repo->root), "core.excludesfile", "ignore");
   if (!status)
     status = mj_ignore_read_file(ignore, AT_FDCWD, mj_buf_str(&path), false, warnings);
-  if (!status)
-    status = MJ_BUF_SET(&path, mj_buf_str(&repo->common_dir), MJ_STR("/info/exclude"));
-  if (!status)
-    status = mj_ignore_read_file(ignore, AT_FDCWD, mj_buf_str(&path), false, warnings);
   mj_buf_free(&path);
-  return status;
+  MJ_TRY(status);
+  mj_str own = mj_str_of(MJ_PATH("%s/info/exclude", repo->common_dir.items));
+  return mj_ignore_read_file(ignore, AT_FDCWD, own, false, warnings);
 }
 
 typedef struct {

@@ -1,9 +1,17 @@
-/* Ignore files. Each is compiled once and never changes, so threads may share it. */
+/* Ignore files. Each is compiled once and never changes, so threads may share it.
+ * Attribute files have the same lines and patterns. */
 #ifndef MJ_GIT_IGNORE_H
 #define MJ_GIT_IGNORE_H
 
 #include "git/repo.h"
 #include "glob/match.h"
+
+/* Sets `out` to the glob on whole paths that `pattern` means in a file in `directory`: with no
+ * slash it matches a name at any depth, and with one it is relative to the directory. */
+mj_status mj_git_pattern(mj_buf *out, mj_str directory, mj_str pattern);
+
+/* Takes the next line from `text`, without its LF or CRLF. */
+bool mj_git_next_line(mj_str *line, mj_str *text);
 
 typedef struct {
   bool negated, directories_only;

@@ -1,5 +1,4 @@
 /* Listing the files of the index, and the attribute files and submodules of a commit. */
-#include "git/attempt.h"
 #include "git/objects.h"
 
 typedef struct {
@@ -10,12 +9,9 @@ typedef struct {
 
 static mj_status list_index(mj_files *out, mj_repo *repo, mj_files_wanted wanted) {
   mj_cache_note_index(&repo->cache, repo->index_file.items);
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next(&at)) {
-    mj_files_free(out);
-    at.status = at.backend->tracked(out, repo, wanted);
-  }
-  return at.status;
+  mj_files_free(out);
+  MJ_ASK(repo, tracked, out, repo, wanted);
+  return MJ_OK;
 }
 
 mj_status mj_repo_tracked(const mj_files **out, mj_repo *repo) {
@@ -27,21 +23,8 @@ mj_status mj_repo_tracked(const mj_files **out, mj_repo *repo) {
   return MJ_OK;
 }
 
-static mj_status ask_for_ordinary_trees(mj_repo *repo) {
-  mj_cache *cache = &repo->cache;
-  mj_cache_note_index(cache, repo->index_file.items);
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next(&at) && at.backend->ordinary_trees)
-    at.status = at.backend->ordinary_trees(&cache->ordinary_tree_ids, repo);
-  MJ_TRY(at.status);
-  for (size_t i = 0; i < cache->ordinary_tree_ids.list.count; i++)
-    MJ_TRY(mj_map_put(&cache->ordinary_trees, cache->ordinary_tree_ids.list.items[i], cache));
-  cache->has_ordinary_trees = true;
-  return MJ_OK;
-}
-
-static mj_status list_leaf(void *context, mj_str path, const mj_tree_entry *entry) {
-  listing *l = context;
+static mj_status list_file(listing *l, const mj_tree_entry *entry) {
+  mj_str path = mj_buf_str(&l->path);
   bool is_submodule = entry->mode == MJ_MODE_SUBMODULE;
   if (!mj_files_want(MJ_FILES_ATTRIBUTES_AND_SUBMODULES, path, is_submodule))
     return MJ_OK;
@@ -52,38 +35,35 @@ static mj_status list_leaf(void *context, mj_str path, const mj_tree_entry *entr
 static mj_status list_tree(listing *l, const mj_tree *tree);
 
 /* Commits share most of their trees, so one in which nothing was found is not searched again. */
-static mj_status search_subtree(listing *l, const mj_tree_entry *entry) {
+static mj_status list_subtree(listing *l, const mj_tree_entry *entry) {
   mj_cache *cache = &l->repo->cache;
   if (mj_map_get(&cache->ordinary_trees, entry->id))
     return MJ_OK;
-  size_t directory = l->path.count;
   size_t found = l->files->list.count;
   const mj_tree *tree;
-  MJ_TRY(mj_tree_path_add(&l->path, entry));
   MJ_TRY(mj_tree_of_entry(&tree, l->repo, entry));
   MJ_TRY(list_tree(l, tree));
-  mj_buf_cut(&l->path, directory);
-  if (l->files->list.count > found)
-    return MJ_OK;
-  mj_str id;
-  MJ_TRY(mj_arena_copy(&id, &cache->ordinary_tree_ids.arena, entry->id));
-  return mj_map_put(&cache->ordinary_trees, id, cache);
+  return l->files->list.count > found ? MJ_OK : mj_cache_note_ordinary_tree(cache, entry->id);
 }
 
 static mj_status list_tree(listing *l, const mj_tree *tree) {
+  size_t directory = l->path.count;
   MJ_TRY(mj_tree_read_ahead(l->repo, tree, &l->repo->cache.ordinary_trees));
-  for (const mj_tree_entry *entry = tree->entries; entry < tree->entries + tree->count; entry++)
-    MJ_TRY(mj_tree_entry_is_tree(entry)
-               ? search_subtree(l, entry)
-               : mj_tree_each_leaf(l->repo, &l->path, entry, list_leaf, l));
+  for (const mj_tree_entry *entry = tree->entries; entry < tree->entries + tree->count; entry++) {
+    mj_buf_cut(&l->path, directory);
+    MJ_TRY(mj_tree_path_add(&l->path, entry));
+    MJ_TRY(mj_tree_entry_is_tree(entry) ? list_subtree(l, entry) : list_file(l, entry));
+  }
   return MJ_OK;
 }
 
 mj_status mj_repo_special_files(mj_files *out, mj_repo *repo, const mj_id *commit) {
   if (!commit)
     return list_index(out, repo, MJ_FILES_ATTRIBUTES_AND_SUBMODULES);
+  mj_cache_note_index(&repo->cache, repo->index_file.items);
   if (!repo->cache.has_ordinary_trees)
-    MJ_TRY(ask_for_ordinary_trees(repo));
+    MJ_ASK_EITHER(repo, mj_native_ordinary_trees(repo), MJ_OK);
+  repo->cache.has_ordinary_trees = true;
   const mj_tree *tree;
   mj_files_free(out);
   mj_objects_trim(repo);

@@ -1,8 +1,5 @@
 #include "git/objects.h"
 
-#include "git/attempt.h"
-#include "git/commit.h"
-
 /* The cache may hold this much, and a few of its largest trees besides: one huge directory must not
  * be read again for each question. */
 #define MOST_CACHED_BYTES (4 * MJ_MIB)
@@ -10,12 +7,19 @@ enum { LARGEST_TREES_KEPT = 4 };
 
 static const mj_tree empty_tree = {{"", 0}, 0};
 
-mj_status mj_read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,
-                         mj_read_options options) {
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next(&at))
-    at.status = at.backend->read_object(out, repo, id, type, options);
-  return at.status;
+static mj_status read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,
+                             mj_read_options options) {
+  MJ_ASK(repo, read_object, out, repo, id, type, options);
+  return MJ_OK;
+}
+
+mj_status mj_repo_read_blob(mj_buf *out, mj_repo *repo, const mj_id *id, size_t limit) {
+  return read_object(out, repo, id, MJ_OBJECT_BLOB, (mj_read_options){.limit = limit});
+}
+
+mj_status mj_repo_read_blob_start(mj_buf *out, mj_repo *repo, const mj_id *id, size_t limit) {
+  mj_read_options options = {.limit = limit, .head_only = true};
+  return read_object(out, repo, id, MJ_OBJECT_BLOB, options);
 }
 
 void mj_objects_trim(mj_repo *repo) {
@@ -38,31 +42,16 @@ static mj_status load_commit(const mj_commit **out, mj_repo *repo, const mj_id *
   if (*out)
     return MJ_OK;
   mj_buf bytes = {0};
-  mj_status status = mj_read_object(&bytes, repo, id, MJ_OBJECT_COMMIT, (mj_read_options){0});
+  mj_status status = read_object(&bytes, repo, id, MJ_OBJECT_COMMIT, (mj_read_options){0});
   if (!status)
     status = add_commit(out, &repo->cache.objects, id, mj_buf_str(&bytes));
   mj_buf_free(&bytes);
   return status;
 }
 
-mj_status mj_repo_parents(mj_ids *out, mj_repo *repo, const mj_id *commit) {
-  const mj_commit *parsed;
+mj_status mj_repo_commit(const mj_commit **out, mj_repo *repo, const mj_id *id) {
   mj_objects_trim(repo);
-  MJ_TRY(load_commit(&parsed, repo, commit));
-  out->count = 0;
-  for (size_t i = 0; i < parsed->parent_count; i++)
-    MJ_TRY(MJ_PUSH(out, parsed->parents[i]));
-  return MJ_OK;
-}
-
-mj_status mj_repo_commit_times(long long *committed, long long *authored, mj_repo *repo,
-                               const mj_id *commit) {
-  const mj_commit *parsed;
-  mj_objects_trim(repo);
-  MJ_TRY(load_commit(&parsed, repo, commit));
-  *committed = parsed->time;
-  *authored = parsed->author_time;
-  return MJ_OK;
+  return load_commit(out, repo, id);
 }
 
 /* Old trees hold such modes as 100664, which git reads as the nearest that it still writes. */
@@ -120,7 +109,7 @@ static mj_status load_tree(const mj_tree **out, mj_repo *repo, mj_str raw_id) {
     return MJ_OK;
   mj_id id = mj_id_of_bytes(raw_id);
   mj_buf bytes = {0};
-  mj_status status = mj_read_object(&bytes, repo, &id, MJ_OBJECT_TREE, (mj_read_options){0});
+  mj_status status = read_object(&bytes, repo, &id, MJ_OBJECT_TREE, (mj_read_options){0});
   if (!status)
     status = add_tree(out, &repo->cache.objects, raw_id, mj_buf_str(&bytes));
   mj_buf_free(&bytes);
@@ -134,9 +123,8 @@ static mj_status keep_tree(mj_repo *repo, const mj_id *id, mj_str bytes) {
 }
 
 mj_status mj_tree_read_ahead(mj_repo *repo, const mj_tree *tree, const mj_map *except) {
-  mj_attempt at = {.repo = repo};
-  if (!mj_attempt_next(&at) || !at.backend->read_trees)
-    return at.status;
+  if (repo->native) /* only git is quicker for being asked for many at once */
+    return MJ_OK;
   mj_ids unread = {0};
   mj_status status = MJ_OK;
   for (size_t i = 0; !status && i < tree->count; i++) {
@@ -146,7 +134,7 @@ mj_status mj_tree_read_ahead(mj_repo *repo, const mj_tree *tree, const mj_map *e
       status = MJ_PUSH(&unread, mj_id_of_bytes(id));
   }
   if (!status && unread.count > 1)
-    status = at.backend->read_trees(repo, &unread, keep_tree);
+    status = mj_command_read_trees(repo, &unread, keep_tree);
   free(unread.items);
   return status;
 }

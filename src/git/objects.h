@@ -18,9 +18,6 @@ typedef struct {
   mj_tree_entry entries[];
 } mj_tree;
 
-mj_status mj_read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,
-                         mj_read_options options);
-
 /* Bounds the memory of a long run of questions. Each question calls it before it holds a tree. */
 void mj_objects_trim(mj_repo *repo);
 
@@ -28,8 +25,7 @@ void mj_objects_trim(mj_repo *repo);
 mj_status mj_tree_of_commit(const mj_tree **out, mj_repo *repo, const mj_id *commit);
 mj_status mj_tree_of_entry(const mj_tree **out, mj_repo *repo, const mj_tree_entry *entry);
 
-/* Says that the trees in `tree` are about to be opened, but for those whose raw id is in `except`.
- */
+/* Says that the trees in `tree` are about to be opened, but those with a raw id in `except`. */
 mj_status mj_tree_read_ahead(mj_repo *repo, const mj_tree *tree, const mj_map *except);
 
 static inline bool mj_tree_entry_is_tree(const mj_tree_entry *entry) {
@@ -43,12 +39,5 @@ static inline mj_side mj_tree_entry_side(const mj_tree_entry *entry) {
 
 /* Appends an entry's name to `path`, and a slash if it is a directory. */
 mj_status mj_tree_path_add(mj_buf *path, const mj_tree_entry *entry);
-
-/* Gets each entry that is no tree, with its whole path. */
-typedef mj_status (*mj_leaf_visitor)(void *context, mj_str path, const mj_tree_entry *entry);
-
-/* Visits `entry`, or all that is beneath it. `path` holds its directory, and is left so. */
-mj_status mj_tree_each_leaf(mj_repo *repo, mj_buf *path, const mj_tree_entry *entry,
-                            mj_leaf_visitor visit, void *context);
 
 #endif

@@ -1,9 +1,7 @@
 /* HEAD's reflog. Where it is a plain file both back ends read it here, because git does not show
  * where a move came from, and leaves out a move whose commit has gone. */
-#include "git/reflog.h"
-
-#include "git/attempt.h"
-#include "git/command/questions.h"
+#include "base/path.h"
+#include "git/backend.h"
 
 /* Takes an id and the space after it. */
 static bool take_id(mj_id *out, mj_str *line) {
@@ -29,11 +27,8 @@ static bool read_move(mj_move *out, mj_str line) {
 }
 
 mj_status mj_reflog_read(mj_moves *out, mj_str directory, mj_str name) {
-  mj_buf path = {0};
-  mj_status status = MJ_BUF_SET(&path, directory, MJ_STR("/logs/"), name);
-  if (!status)
-    status = mj_file_read(&out->text, AT_FDCWD, path.items, (mj_read_options){0});
-  mj_buf_free(&path);
+  const char *path = MJ_PATH("%.*s/logs/%.*s", MJ_WHOLE(directory), MJ_WHOLE(name));
+  mj_status status = mj_file_read(&out->text, AT_FDCWD, path, (mj_read_options){0});
   if (status)
     return status == MJ_NO_MEMORY ? status : MJ_OK;
   mj_str text = mj_buf_str(&out->text);
@@ -55,8 +50,7 @@ mj_status mj_repo_moves(mj_moves *out, mj_repo *repo) {
   bool is_file = !mj_config_get(config, key) || mj_config_is(config, key, "files");
   if (is_file && !getenv("GIT_REFERENCE_BACKEND"))
     return mj_reflog_read(out, mj_buf_str(&repo->git_dir), MJ_STR("HEAD"));
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next_for_git(&at, "the reflog is not a plain file"))
-    at.status = mj_command_moves(out, repo);
-  return at.status;
+  MJ_ASK_EITHER(repo, MJ_FAIL(MJ_UNSUPPORTED, "the reflog is not a plain file"),
+                mj_command_moves(out, repo));
+  return MJ_OK;
 }

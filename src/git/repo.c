@@ -4,24 +4,22 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
-#include "git/attempt.h"
+#include "git/backend.h"
 #include "git/environment.h"
-#include "git/objects.h"
 
-static mj_status locate_index(mj_repo *repo) {
+static mj_status discover(mj_repo *repo, const char *directory) {
+  mj_status status =
+      repo->choice == MJ_BACKEND_COMMAND ? MJ_UNSUPPORTED : mj_native_discover(repo, directory);
+  if (mj_falls_back(repo, status))
+    status = mj_command_discover(repo, directory);
+  MJ_TRY(mj_explained(repo, status));
+  /* The questions start afresh, whichever back end found the repository. */
+  mj_cache_free(&repo->cache);
+  repo->fallback_reason[0] = '\0';
   const char *named = mj_git_variable(repo, "GIT_INDEX_FILE");
   if (!named)
     return MJ_BUF_SET(&repo->index_file, mj_buf_str(&repo->git_dir), MJ_STR("/index"));
-  if (*named == '/')
-    return MJ_BUF_SET(&repo->index_file, mj_str_of(named));
-  return MJ_BUF_SET(&repo->index_file, mj_buf_str(&repo->root), MJ_STR("/"), mj_str_of(named));
-}
-
-static mj_status discover(mj_repo *repo, const char *directory) {
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next_unprepared(&at))
-    at.status = at.backend->discover(repo, directory);
-  return at.status ? at.status : locate_index(repo);
+  return MJ_BUF_SET(&repo->index_file, mj_str_of(MJ_PATH_FROM(repo->root.items, named)));
 }
 
 /* GIT_WORK_TREE can put the directory outside the work tree. It then counts as the root. */
@@ -49,7 +47,6 @@ mj_status mj_repo_open(mj_repo *repo, const char *directory, mj_backend_choice c
   if (!status)
     status = locate_prefix(repo, mj_buf_str(&absolute));
   mj_buf_free(&absolute);
-  mj_repo_forget(repo);
   return status;
 }
 
@@ -62,16 +59,9 @@ mj_status mj_repo_copy(mj_repo *out, const mj_repo *repo) {
   return MJ_BUF_SET(&out->index_file, mj_buf_str(&repo->index_file));
 }
 
-void mj_repo_forget(mj_repo *repo) {
-  mj_native_forget(repo);
-  mj_command_forget(repo);
-  mj_cache_free(&repo->cache);
-  repo->fallback_reason[0] = '\0';
-}
-
 void mj_repo_close(mj_repo *repo) {
-  mj_repo_forget(repo);
   mj_native_close(repo);
+  mj_cache_free(&repo->cache);
   mj_buf_free(&repo->root);
   mj_buf_free(&repo->prefix);
   mj_buf_free(&repo->git_dir);
@@ -79,31 +69,29 @@ void mj_repo_close(mj_repo *repo) {
   mj_buf_free(&repo->index_file);
 }
 
+/* The native back end has read it in preparing. */
 mj_status mj_repo_config(const mj_config **out, mj_repo *repo) {
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next(&at))
-    at.status = at.backend->config(out, repo);
-  return at.status;
+  if (!repo->cache.has_config)
+    MJ_ASK_EITHER(repo, MJ_OK, mj_command_config(&repo->cache.config, repo));
+  repo->cache.has_config = true;
+  *out = &repo->cache.config;
+  return MJ_OK;
 }
 
 mj_status mj_repo_head_commit(mj_id *out, mj_repo *repo) {
-  mj_cache *cache = &repo->cache;
-  mj_attempt at = {.repo = repo};
-  while (!cache->has_head && mj_attempt_next(&at))
-    at.status = at.backend->head(&cache->head, repo);
-  cache->has_head = !at.status;
-  *out = cache->head;
-  return at.status;
+  if (!repo->cache.has_head)
+    MJ_ASK(repo, head, &repo->cache.head, repo);
+  repo->cache.has_head = true;
+  *out = repo->cache.head;
+  return MJ_OK;
 }
 
 mj_status mj_repo_branch(mj_str *out, mj_repo *repo) {
-  mj_cache *cache = &repo->cache;
-  mj_attempt at = {.repo = repo};
-  while (!cache->has_branch && mj_attempt_next(&at))
-    at.status = at.backend->branch(&cache->branch, repo);
-  cache->has_branch = !at.status;
-  *out = mj_buf_str(&cache->branch);
-  return at.status;
+  if (!repo->cache.has_branch)
+    MJ_ASK(repo, branch, &repo->cache.branch, repo);
+  repo->cache.has_branch = true;
+  *out = mj_buf_str(&repo->cache.branch);
+  return MJ_OK;
 }
 
 mj_status mj_repo_resolve(mj_id *out, mj_repo *repo, const char *revision) {
@@ -115,46 +103,26 @@ mj_status mj_repo_resolve(mj_id *out, mj_repo *repo, const char *revision) {
     *out = repo->cache.head;
     return out->hex[0] ? MJ_OK : MJ_FAIL_BAD_REVISION(revision);
   }
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next(&at))
-    at.status = at.backend->resolve(out, repo, revision);
-  return at.status;
+  MJ_ASK(repo, resolve, out, repo, revision);
+  return MJ_OK;
 }
 
 mj_status mj_repo_merge_base(mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b) {
   *out = (mj_id){{0}};
-  mj_attempt at = {.repo = repo};
-  while (a->hex[0] && b->hex[0] && mj_attempt_next(&at))
-    at.status = at.backend->merge_base(out, repo, a, b);
-  return at.status;
+  if (a->hex[0] && b->hex[0])
+    MJ_ASK(repo, merge_base, out, repo, a, b);
+  return MJ_OK;
 }
 
 mj_status mj_repo_commits(mj_ids *out, bool *descends, mj_repo *repo, const mj_id *from,
                           const mj_id *to) {
-  bool has_met = false;
-  mj_attempt at = {.repo = repo};
-  while (to->hex[0] && mj_attempt_next(&at)) {
-    out->count = 0;
-    at.status = at.backend->commits(out, &has_met, repo, from, to);
-  }
-  *descends = has_met || !from->hex[0] || mj_id_equal(from, to);
-  return at.status;
+  *descends = !from->hex[0] || mj_id_equal(from, to);
+  if (to->hex[0])
+    MJ_ASK(repo, commits, out, descends, repo, from, to);
+  return MJ_OK;
 }
 
 mj_status mj_repo_branch_tips(mj_ids *out, mj_repo *repo) {
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next(&at)) {
-    out->count = 0;
-    at.status = at.backend->branch_tips(out, repo);
-  }
-  return at.status;
-}
-
-mj_status mj_repo_read_blob(mj_buf *out, mj_repo *repo, const mj_id *id, size_t limit) {
-  return mj_read_object(out, repo, id, MJ_OBJECT_BLOB, (mj_read_options){.limit = limit});
-}
-
-mj_status mj_repo_read_blob_start(mj_buf *out, mj_repo *repo, const mj_id *id, size_t limit) {
-  mj_read_options options = {.limit = limit, .head_only = true};
-  return mj_read_object(out, repo, id, MJ_OBJECT_BLOB, options);
+  MJ_ASK(repo, branch_tips, out, repo);
+  return MJ_OK;
 }

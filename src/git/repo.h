@@ -1,11 +1,13 @@
 /* The repository interface. Each question goes to the native back end, and on to the git command
- * where that one cannot be sure of its answer. Nothing is ever written. */
+ * where that one cannot be sure of its answer. Nothing is ever written.
+ *
+ * HEAD, the config, the index and the status are each read once, so the answers fit together. What
+ * is lent stays valid until the close. */
 #ifndef MJ_GIT_REPO_H
 #define MJ_GIT_REPO_H
 
-#include "git/answers.h"
 #include "git/cache.h"
-#include "git/config.h"
+#include "git/commit.h"
 
 typedef enum { MJ_BACKEND_AUTO, MJ_BACKEND_NATIVE, MJ_BACKEND_COMMAND } mj_backend_choice;
 
@@ -15,11 +17,8 @@ typedef struct {
   mj_buf root, git_dir, common_dir, index_file; /* absolute, with no final slash */
   mj_buf prefix; /* the directory that was opened, from the root: empty, or with a final slash */
   bool follows_environment; /* it was opened as the current directory, so GIT_DIR applies */
-  bool holds_libgit2;       /* until the close: see git/native/libgit2.h */
 
-  /* What has been read since the last mj_repo_forget. */
   struct mj_native *native;
-  struct mj_command *command;
   mj_cache cache;
   char fallback_reason[MJ_MESSAGE_SIZE]; /* why git was run; empty if it was not */
 } mj_repo;
@@ -32,16 +31,11 @@ mj_status mj_repo_open(mj_repo *repo, const char *directory, mj_backend_choice c
  * It must be closed even after a failure. */
 mj_status mj_repo_copy(mj_repo *out, const mj_repo *repo);
 
-/* Until this call, HEAD, the config, the index and the status are each read once, so the answers
- * fit together. It drops all that has been read, closes files and ends git's processes. */
-void mj_repo_forget(mj_repo *repo);
-
 void mj_repo_close(mj_repo *repo);
 
-/* Valid until mj_repo_forget. */
 mj_status mj_repo_config(const mj_config **out, mj_repo *repo);
 
-/* Empty when HEAD is detached. Valid until mj_repo_forget. */
+/* Empty when HEAD is detached. */
 mj_status mj_repo_branch(mj_str *out, mj_repo *repo);
 
 /* Empty before the first commit. */
@@ -58,12 +52,15 @@ mj_status mj_repo_merge_base(mj_id *out, mj_repo *repo, const mj_id *a, const mj
 mj_status mj_repo_commits(mj_ids *out, bool *descends, mj_repo *repo, const mj_id *from,
                           const mj_id *to);
 
-/* The commits at the tips of the branches, remote branches and tags, in no order. */
+/* The commits at the tips of the branches, remote branches and tags, newest first. */
 mj_status mj_repo_branch_tips(mj_ids *out, mj_repo *repo);
 
 /* The reflog of this work tree's HEAD, oldest first. It is empty where there is none or it cannot
  * be read, and a damaged entry is left out. */
 mj_status mj_repo_moves(mj_moves *out, mj_repo *repo);
+
+/* The same for the ref `name`, whose log is a plain file under the git directory `directory`. */
+mj_status mj_reflog_read(mj_moves *out, mj_str directory, mj_str name);
 
 /* Sets out[i] to what `git add` would store for paths[i], whatever the file's times say. A nested
  * repository gives its HEAD. A side with a mode but no id could not be read. */
@@ -83,12 +80,8 @@ mj_status mj_repo_staged(mj_changes *out, mj_repo *repo);
  * a commit that is not there is MJ_BAD_REVISION. */
 mj_status mj_repo_diff(mj_changes *out, mj_repo *repo, const mj_id *from, const mj_id *to);
 
-/* The parents that a commit names. A shallow clone may lack them. */
-mj_status mj_repo_parents(mj_ids *out, mj_repo *repo, const mj_id *commit);
-
-/* Each is 0 where it cannot be read. */
-mj_status mj_repo_commit_times(long long *committed, long long *authored, mj_repo *repo,
-                               const mj_id *commit);
+/* Valid until the next question. A shallow clone may lack the parents that it names. */
+mj_status mj_repo_commit(const mj_commit **out, mj_repo *repo, const mj_id *id);
 
 /* What a commit, which may be empty, has at `path`. A directory counts as absent. */
 mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path);
@@ -99,7 +92,7 @@ mj_status mj_repo_directory(mj_side *out, mj_repo *repo, const mj_id *commit, mj
 /* The attribute files and submodules of a commit, or of the index where `commit` is NULL. */
 mj_status mj_repo_special_files(mj_files *out, mj_repo *repo, const mj_id *commit);
 
-/* All the files of the index, without a copy. Valid until the next status or mj_repo_forget. */
+/* All the files of the index, without a copy. Valid until the next status. */
 mj_status mj_repo_tracked(const mj_files **out, mj_repo *repo);
 
 /* The blob of a regular file at a commit; empty where there is none. */

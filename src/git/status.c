@@ -1,5 +1,5 @@
 /* The status, read once and from one state of HEAD and the index. */
-#include "git/attempt.h"
+#include "git/backend.h"
 
 enum { MOST_ATTEMPTS = 3 };
 
@@ -8,25 +8,9 @@ static mj_status read_parts(mj_repo *repo, bool with_untracked) {
   mj_id head;
   MJ_TRY(mj_repo_head_commit(&head, repo));
   mj_cache_note_index(cache, repo->index_file.items);
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next(&at)) {
-    mj_status_parts_free(&cache->status);
-    at.status = at.backend->status(&cache->status, repo, &head, with_untracked);
-  }
-  return at.status ? at.status : mj_status_parts_settle(&cache->status);
-}
-
-static mj_status read_current_head(mj_id *out, mj_repo *repo) {
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next(&at))
-    at.status = at.backend->head(out, repo);
-  return at.status;
-}
-
-static void forget_index(mj_repo *repo) {
-  mj_native_forget_index(repo);
-  mj_command_forget_index(repo);
-  repo->cache.has_index_info = repo->cache.has_tracked = false;
+  mj_status_parts_free(&cache->status);
+  MJ_ASK(repo, status, &cache->status, repo, &head, with_untracked);
+  return mj_status_parts_settle(&cache->status);
 }
 
 /* git may have compared the index with the old HEAD or the new one. Adding the paths in which the
@@ -55,13 +39,14 @@ static mj_status read_status(mj_repo *repo, bool with_untracked) {
   for (int attempt = 1;; attempt++) {
     mj_id current_head;
     MJ_TRY(read_parts(repo, with_untracked));
-    MJ_TRY(read_current_head(&current_head, repo));
+    MJ_ASK(repo, head, &current_head, repo);
     bool head_moved = !mj_id_equal(&current_head, &cache->head);
     if (!head_moved && !mj_cache_index_has_changed(cache, repo->index_file.items))
       return MJ_OK;
     if (attempt == MOST_ATTEMPTS || (head_moved && head_is_in_use))
       return cover_both_states(repo, &current_head);
-    forget_index(repo);
+    cache->has_index_info = cache->has_tracked = false;
+    cache->has_native_index = cache->has_index_listing = false;
     cache->head = current_head;
   }
 }
@@ -82,21 +67,16 @@ mj_status mj_repo_status(mj_changes *out, mj_repo *repo, mj_untracked untracked)
 mj_status mj_repo_staged(mj_changes *out, mj_repo *repo) {
   const mj_config *config;
   MJ_TRY(mj_repo_config(&config, repo));
+  mj_changes_free(out);
   /* `git status` finds the same renames as `git diff`, unless one of these two is set. */
   if (repo->cache.has_status && !mj_config_get(config, "status.renames") &&
-      !mj_config_get(config, "status.renamelimit")) {
-    mj_changes_free(out);
+      !mj_config_get(config, "status.renamelimit"))
     return mj_status_parts_sum(out, &(mj_status_parts){.staged = repo->cache.status.staged},
                                MJ_UNTRACKED_NO);
-  }
   mj_id head;
   MJ_TRY(mj_repo_head_commit(&head, repo));
   mj_cache_note_index(&repo->cache, repo->index_file.items);
-  mj_attempt at = {.repo = repo};
-  while (mj_attempt_next(&at)) {
-    mj_changes_free(out);
-    at.status = at.backend->staged(out, repo, &head);
-  }
+  MJ_ASK(repo, staged, out, repo, &head);
   MJ_SORT(&out->list, mj_str_order);
-  return at.status;
+  return MJ_OK;
 }

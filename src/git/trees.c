@@ -20,22 +20,6 @@ mj_status mj_tree_path_add(mj_buf *path, const mj_tree_entry *entry) {
   return mj_buf_add_byte(path, '/');
 }
 
-mj_status mj_tree_each_leaf(mj_repo *repo, mj_buf *path, const mj_tree_entry *entry,
-                            mj_leaf_visitor visit, void *context) {
-  size_t directory = path->count;
-  MJ_TRY(mj_tree_path_add(path, entry));
-  if (mj_tree_entry_is_tree(entry)) {
-    const mj_tree *tree;
-    MJ_TRY(mj_tree_of_entry(&tree, repo, entry));
-    for (size_t i = 0; i < tree->count; i++)
-      MJ_TRY(mj_tree_each_leaf(repo, path, &tree->entries[i], visit, context));
-  } else {
-    MJ_TRY(visit(context, mj_buf_str(path), entry));
-  }
-  mj_buf_cut(path, directory);
-  return MJ_OK;
-}
-
 static int byte_at(const mj_tree_entry *entry, size_t at) {
   if (at < entry->name.len)
     return (unsigned char)entry->name.ptr[at];

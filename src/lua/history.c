@@ -1,5 +1,4 @@
 /* What a snapshot knows of HEAD, the index and commits. */
-#include "git/reflog.h"
 #include "lua/functions.h"
 
 /* Room for any one answer. */
@@ -30,10 +29,10 @@ static int push_id(lua_State *L, const mj_id *id) {
   return 1;
 }
 
-static int push_ids(lua_State *L, const mj_ids *ids) {
+static int push_ids(lua_State *L, const mj_id *ids, size_t count) {
   lua_newtable(L);
-  for (size_t i = 0; i < ids->count; i++) {
-    push_id(L, &ids->items[i]);
+  for (size_t i = 0; i < count; i++) {
+    push_id(L, &ids[i]);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;
@@ -71,7 +70,7 @@ static int commits(lua_State *L) {
   mj_ids *found = &new_answer(L)->ids;
   bool descends;
   MJ_LUA_TRY(L, mj_repo_commits(found, &descends, repo, &start, &head));
-  return descends ? push_ids(L, found) : 0;
+  return descends ? push_ids(L, found->items, found->count) : 0;
 }
 
 static int between(lua_State *L) {
@@ -81,7 +80,7 @@ static int between(lua_State *L) {
   mj_ids *found = &new_answer(L)->ids;
   bool descends;
   MJ_LUA_TRY(L, mj_repo_commits(found, &descends, mj_lua_self(L), &from, &to));
-  return push_ids(L, found);
+  return push_ids(L, found->items, found->count);
 }
 
 static int tracked(lua_State *L) {
@@ -114,25 +113,25 @@ static int parents(lua_State *L) {
   mj_id commit;
   luaL_checktype(L, 2, LUA_TSTRING);
   MJ_LUA_TRY(L, to_commit(&commit, L, 2));
-  mj_ids *found = &new_answer(L)->ids;
-  MJ_LUA_TRY(L, mj_repo_parents(found, mj_lua_self(L), &commit));
-  return push_ids(L, found);
+  const mj_commit *found;
+  MJ_LUA_TRY(L, mj_repo_commit(&found, mj_lua_self(L), &commit));
+  return push_ids(L, found->parents, found->parent_count);
 }
 
 static int branches(lua_State *L) {
   mj_repo *repo = mj_lua_self(L);
   mj_ids *tips = &new_answer(L)->ids;
   MJ_LUA_TRY(L, mj_repo_branch_tips(tips, repo));
-  return push_ids(L, tips);
+  return push_ids(L, tips->items, tips->count);
 }
 
 static int commit_time(lua_State *L) {
   mj_id commit;
-  long long committed, authored;
+  const mj_commit *found;
   luaL_checktype(L, 2, LUA_TSTRING);
   MJ_LUA_TRY(L, to_commit(&commit, L, 2));
-  MJ_LUA_TRY(L, mj_repo_commit_times(&committed, &authored, mj_lua_self(L), &commit));
-  lua_pushinteger(L, lua_toboolean(L, 3) ? authored : committed);
+  MJ_LUA_TRY(L, mj_repo_commit(&found, mj_lua_self(L), &commit));
+  lua_pushinteger(L, lua_toboolean(L, 3) ? found->author_time : found->time);
   return 1;
 }
 

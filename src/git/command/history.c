@@ -1,44 +1,48 @@
 /* Questions about history, put to git. */
 #include <stdio.h>
 
-#include "git/command/questions.h"
 #include "git/command/run.h"
 
 mj_status mj_command_merge_base(mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b) {
-  mj_process git = {0};
-  mj_status status = MJ_GIT_RUN(&git, repo, 1, "merge-base", a->hex, b->hex);
-  *out = mj_id_of_hex(mj_git_output_line(&git));
-  return mj_git_done(&git, status);
+  mj_str text;
+  MJ_TRY(MJ_GIT_RUN(&text, repo, 1, "merge-base", a->hex, b->hex));
+  *out = mj_id_of_hex(mj_str_trim(text, "\n"));
+  return MJ_OK;
 }
 
 mj_status mj_command_commits(mj_ids *out, bool *has_met, mj_repo *repo, const mj_id *from,
                              const mj_id *to) {
   char range[2 * sizeof to->hex + sizeof ".."];
   snprintf(range, sizeof range, "%s%s%s", from->hex, from->hex[0] ? ".." : "", to->hex);
-  mj_process git = {0};
-  mj_status status = MJ_GIT_RUN(&git, repo, 0, "rev-list", "--reverse", "--boundary", range, "--");
-  mj_str text = mj_buf_str(&git.out);
-  for (mj_str line; !status && mj_str_next(&line, &text, '\n');)
+  mj_str text;
+  MJ_TRY(MJ_GIT_RUN(&text, repo, 0, "rev-list", "--reverse", "--boundary", range, "--"));
+  out->count = 0;
+  for (mj_str line; mj_str_next(&line, &text, '\n');)
     if (mj_str_take(&line, MJ_STR("-"))) /* a parent that is left out */
       *has_met |= mj_str_equal(line, mj_str_of(from->hex));
     else
-      status = MJ_PUSH(out, mj_id_of_hex(line));
-  return mj_git_done(&git, status);
+      MJ_TRY(MJ_PUSH(out, mj_id_of_hex(line)));
+  return MJ_OK;
 }
 
 mj_status mj_command_branch_tips(mj_ids *out, mj_repo *repo) {
-  mj_process git = {0};
-  mj_status status =
-      MJ_GIT_RUN(&git, repo, 0, "rev-list", "--no-walk", "--branches", "--remotes", "--tags", "--");
-  mj_str text = mj_buf_str(&git.out);
-  for (mj_str line; !status && mj_str_next(&line, &text, '\n');)
-    status = MJ_PUSH(out, mj_id_of_hex(line));
-  return mj_git_done(&git, status);
+  mj_str text;
+  MJ_TRY(MJ_GIT_RUN(&text, repo, 0, "rev-list", "--no-walk", "--branches", "--remotes", "--tags",
+                    "--"));
+  out->count = 0;
+  for (mj_str line; mj_str_next(&line, &text, '\n');)
+    MJ_TRY(MJ_PUSH(out, mj_id_of_hex(line)));
+  return MJ_OK;
 }
 
-/* Each entry is "id HEAD@{time} message", the newest first. */
-static mj_status read_moves(mj_moves *out) {
-  mj_str text = mj_buf_str(&out->text);
+/* Each entry is "id HEAD@{time} message", the newest first. git dies where HEAD names no commit,
+ * and what it printed by then is all that it knows. */
+mj_status mj_command_moves(mj_moves *out, mj_repo *repo) {
+  mj_str text;
+  MJ_TRY(MJ_GIT_RUN(&text, repo, MJ_GIT_DIED, "log", "--walk-reflogs", "-z", "--no-show-signature",
+                    "--encoding=none", "--date=unix", "--format=%H %gD %gs", "HEAD", "--"));
+  MJ_TRY(MJ_BUF_SET(&out->text, text));
+  text = mj_buf_str(&out->text);
   for (mj_str entry; mj_str_next(&entry, &text, '\0');) {
     mj_move move = {.to = mj_git_take_id(&entry)};
     mj_str selector = mj_git_take_word(&entry);
@@ -57,16 +61,4 @@ static mj_status read_moves(mj_moves *out) {
   for (size_t i = 1; i < out->list.count; i++)
     moves[i].from = moves[i - 1].to;
   return MJ_OK;
-}
-
-/* git dies where HEAD names no commit. What it printed by then is all that it knows. */
-mj_status mj_command_moves(mj_moves *out, mj_repo *repo) {
-  enum { DIED = 128 };
-  mj_process git = {0};
-  mj_status status =
-      MJ_GIT_RUN(&git, repo, DIED, "log", "--walk-reflogs", "-z", "--no-show-signature",
-                 "--encoding=none", "--date=unix", "--format=%H %gD %gs", "HEAD", "--");
-  out->text = git.out;
-  git.out = (mj_buf){0};
-  return mj_git_done(&git, status ? status : read_moves(out));
 }

@@ -1,14 +1,13 @@
 /* The questions that one `git cat-file --batch` answers, however many there are. */
 #include <stdio.h>
 
-#include "git/command/questions.h"
 #include "git/command/run.h"
 
 /* git's answer is "id type size", a newline, the content and another newline. For a name that it
  * cannot find, it is one line: the name and a word such as "missing". */
 typedef struct {
   mj_id id; /* empty where there is no such object */
-  bool has_type;
+  mj_object_type type;
   size_t size;
 } header;
 
@@ -25,9 +24,9 @@ static mj_status add_request(conversation *talk, const char *name) {
 }
 
 static mj_status begin(conversation *talk, mj_repo *repo) {
-  mj_process *git = talk->git = &repo->command->cat_file;
+  mj_process *git = talk->git = &repo->cache.cat_file;
   if (!git->id)
-    MJ_TRY(mj_git_start(git, repo, repo->root.items, MJ_ARGUMENTS("cat-file", "--batch")));
+    MJ_TRY(mj_git_start(git, repo, MJ_GIT(repo->root.items, "cat-file", "--batch")));
   git->input = mj_buf_str(&talk->requests);
   mj_buf_cut(&git->out, 0);
   mj_buf_cut(&git->err, 0);
@@ -68,14 +67,12 @@ static mj_status wait_for_more(conversation *talk) {
   return mj_git_failure(talk->git, "cat-file");
 }
 
-static header header_of(mj_str line, mj_object_type type) {
-  static const char *const types[] = {
-      [MJ_OBJECT_COMMIT] = "commit", [MJ_OBJECT_TREE] = "tree", [MJ_OBJECT_BLOB] = "blob"};
+static header header_of(mj_str line) {
   mj_id id = mj_git_take_id(&line);
-  bool has_type = mj_str_equal(mj_git_take_word(&line), mj_str_of(types[type]));
+  mj_object_type type = mj_take_object_type(&line);
   if (!id.hex[0] || !line.len || mj_str_span(line, "0123456789") < line.len)
     return (header){0};
-  return (header){id, has_type, (size_t)strtoull(line.ptr, NULL, 10)};
+  return (header){id, type, (size_t)strtoull(line.ptr, NULL, 10)};
 }
 
 /* Takes `count` bytes, and appends them to `out` unless that is NULL. */
@@ -94,13 +91,12 @@ static mj_status take_bytes(mj_buf *out, conversation *talk, size_t count) {
 }
 
 /* Appends up to `limit` bytes of the object to `content`. The rest is dropped as it comes. */
-static mj_status take_answer(header *out, mj_buf *content, conversation *talk, mj_object_type type,
-                             size_t limit) {
+static mj_status take_answer(header *out, mj_buf *content, conversation *talk, size_t limit) {
   while (!mj_str_has(unread(talk), '\n'))
     MJ_TRY(wait_for_more(talk));
   mj_str line = mj_str_first(unread(talk), mj_str_find(unread(talk), '\n'));
   talk->taken += line.len + 1;
-  *out = header_of(line, type);
+  *out = header_of(line);
   if (!out->id.hex[0])
     return tells_of_damage(mj_buf_str(&talk->git->err)) ? mj_git_failure(talk->git, "cat-file")
                                                         : MJ_OK;
@@ -109,19 +105,18 @@ static mj_status take_answer(header *out, mj_buf *content, conversation *talk, m
   return take_bytes(NULL, talk, out->size - wanted + 1);
 }
 
-static mj_status ask(header *out, mj_buf *content, mj_repo *repo, const char *name,
-                     mj_object_type type, size_t limit) {
+static mj_status ask(header *out, mj_buf *content, mj_repo *repo, const char *name, size_t limit) {
   conversation talk = {0};
   *out = (header){0};
   mj_status status = add_request(&talk, name);
   if (!status)
     status = begin(&talk, repo);
-  return end(&talk, status ? status : take_answer(out, content, &talk, type, limit));
+  return end(&talk, status ? status : take_answer(out, content, &talk, limit));
 }
 
 mj_status mj_command_head(mj_id *out, mj_repo *repo) {
   header found;
-  mj_status status = ask(&found, NULL, repo, "HEAD", MJ_OBJECT_COMMIT, 0);
+  mj_status status = ask(&found, NULL, repo, "HEAD", 0);
   *out = found.id;
   return status;
 }
@@ -130,18 +125,19 @@ mj_status mj_command_resolve(mj_id *out, mj_repo *repo, const char *revision) {
   if (strpbrk(revision, "\r\n"))
     return MJ_FAIL_BAD_REVISION(revision);
   header found;
-  mj_status status = ask(&found, NULL, repo, revision, MJ_OBJECT_COMMIT, 0);
+  mj_status status = ask(&found, NULL, repo, revision, 0);
   /* A second step, because a suffix would become part of a search such as ":/fix". */
-  if (!status && found.id.hex[0] && !found.has_type) {
+  if (!status && found.type && found.type != MJ_OBJECT_COMMIT) {
     char peeled[sizeof found.id.hex + sizeof "^{commit}"];
     snprintf(peeled, sizeof peeled, "%s^{commit}", found.id.hex);
-    status = ask(&found, NULL, repo, peeled, MJ_OBJECT_COMMIT, 0);
+    status = ask(&found, NULL, repo, peeled, 0);
   }
   *out = found.id;
   /* git dies, rather than answering, on such revisions as an absent @{upstream}. */
   bool died_on_revision =
       status == MJ_IO && strstr(revision, "@{") && !tells_of_damage(mj_str_of(mj_error_message()));
-  return died_on_revision || (!status && !found.has_type) ? MJ_FAIL_BAD_REVISION(revision) : status;
+  bool is_no_commit = !status && found.type != MJ_OBJECT_COMMIT;
+  return died_on_revision || is_no_commit ? MJ_FAIL_BAD_REVISION(revision) : status;
 }
 
 mj_status mj_command_read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,
@@ -149,8 +145,8 @@ mj_status mj_command_read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj
   size_t limit = options.limit ? options.limit : SIZE_MAX;
   header found;
   MJ_TRY(MJ_BUF_SET(out, MJ_STR("")));
-  MJ_TRY(ask(&found, out, repo, id->hex, type, limit));
-  if (!found.has_type)
+  MJ_TRY(ask(&found, out, repo, id->hex, limit));
+  if (found.type != type)
     return MJ_FAIL_NO_OBJECT(id, type);
   if (found.size <= limit || options.head_only)
     return MJ_OK;
@@ -169,8 +165,8 @@ mj_status mj_command_read_trees(mj_repo *repo, const mj_ids *ids, mj_tree_receiv
   for (size_t i = 0; !status && i < ids->count; i++) {
     header found;
     mj_buf_cut(&bytes, 0);
-    status = take_answer(&found, &bytes, &talk, MJ_OBJECT_TREE, SIZE_MAX);
-    if (!status && found.has_type)
+    status = take_answer(&found, &bytes, &talk, SIZE_MAX);
+    if (!status && found.type == MJ_OBJECT_TREE)
       status = receive(repo, &ids->items[i], mj_buf_str(&bytes));
   }
   mj_buf_free(&bytes);

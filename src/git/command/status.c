@@ -1,6 +1,5 @@
 /* Status, and what is staged, as the git command reports them. */
 #include "base/path.h"
-#include "git/command/questions.h"
 #include "git/command/run.h"
 
 typedef struct {
@@ -170,20 +169,22 @@ static mj_status pass_on_warnings(mj_warnings *out, mj_str text) {
 
 mj_status mj_command_status(mj_status_parts *out, mj_repo *repo, const mj_id *head,
                             bool with_untracked) {
-  mj_process git = {0};
-  mj_status status = MJ_GIT_RUN(&git, repo, 0, "status", "--porcelain=v2", "-z",
-                                with_untracked ? "-uall" : "-uno");
-  if (!status)
-    status = read_entries(&(reader){out, repo, head, mj_buf_str(&git.out)});
-  if (!status)
-    status = group_untracked(out, repo);
-  if (!status)
-    status = pass_on_warnings(&out->warnings, mj_buf_str(&git.err));
-  return mj_git_done(&git, status);
+  reader r = {out, repo, head, MJ_STR("")};
+  mj_status_parts_free(out);
+  MJ_TRY(MJ_GIT_RUN(&r.text, repo, 0, "status", "--porcelain=v2", "-z",
+                    with_untracked ? "-uall" : "-uno"));
+  MJ_TRY(pass_on_warnings(&out->warnings, mj_buf_str(&repo->cache.git.err)));
+  MJ_TRY(read_entries(&r));
+  return group_untracked(out, repo);
 }
 
-/* ":mode mode id id letter", then the source of a rename or a copy, then the path. */
-static mj_status read_raw_diff(mj_changes *out, mj_str text) {
+/* Each entry is ":mode mode id id letter", then the source of a rename or a copy, then the path.
+ * Like status, it shows a staged submodule even where the config says to ignore it. */
+mj_status mj_command_staged(mj_changes *out, mj_repo *repo, const mj_id *head) {
+  mj_str text;
+  mj_changes_free(out);
+  MJ_TRY(MJ_GIT_RUN(&text, repo, 0, "diff", "--cached", "--raw", "-z", "--no-abbrev", "-O/dev/null",
+                    "--ignore-submodules=dirty", head->hex[0] ? head->hex : NULL, "--"));
   for (mj_str entry; mj_str_next(&entry, &text, '\0');) {
     mj_change change = {0};
     mj_str source = MJ_STR("");
@@ -199,13 +200,4 @@ static mj_status read_raw_diff(mj_changes *out, mj_str text) {
     MJ_TRY(add_change(out, change, entry.ptr[0], source));
   }
   return MJ_OK;
-}
-
-/* Like status, it shows a staged submodule even where the config says to ignore it. */
-mj_status mj_command_staged(mj_changes *out, mj_repo *repo, const mj_id *head) {
-  mj_process git = {0};
-  mj_status status =
-      MJ_GIT_RUN(&git, repo, 0, "diff", "--cached", "--raw", "-z", "--no-abbrev", "-O/dev/null",
-                 "--ignore-submodules=dirty", head->hex[0] ? head->hex : NULL, "--");
-  return mj_git_done(&git, status ? status : read_raw_diff(out, mj_buf_str(&git.out)));
 }

@@ -1,43 +1,40 @@
-#include "git/native/commits.h"
-
+/* The commits that one walk has met. */
 #include <unistd.h>
 
-#include "git/native/fallback.h"
-#include "git/native/native.h"
+#include "git/native/objects.h"
 
 /* Reading this many commits takes about as long as starting git twice. */
 enum { LONG_WALK = 500 };
 
-mj_status mj_commits_open(mj_commits *c, mj_repo *repo) {
-  *c = (mj_commits){.repo = repo};
-  MJ_TRY(MJ_BUF_SET(&c->text, mj_buf_str(&repo->common_dir), MJ_STR("/shallow")));
-  mj_status status = mj_file_read(&c->shallow_file, AT_FDCWD, c->text.items, (mj_read_options){0});
+static mj_status read_shallow(mj_commits *c) {
+  const char *path = MJ_PATH("%s/shallow", c->repo->common_dir.items);
+  mj_status status = mj_file_read(&c->shallow_file, AT_FDCWD, path, (mj_read_options){0});
   if (status && status != MJ_MISSING)
-    return MJ_FAIL(status, "%s: %s", c->text.items, mj_error_message());
+    return MJ_FAIL(status, "%s: %s", path, mj_error_message());
   for (mj_str line, rest = mj_buf_str(&c->shallow_file); mj_str_next(&line, &rest, '\n');)
     MJ_TRY(mj_map_put(&c->shallow, line, c));
   return MJ_OK;
 }
 
 /* With a commit-graph, git walks history without reading the commits. */
-static mj_status leave_long_walk_to_git(mj_commits *c) {
-  static const char *const graphs[] = {"/objects/info/commit-graph", "/objects/info/commit-graphs"};
-  for (size_t i = 0; i < MJ_COUNT(graphs); i++) {
-    MJ_TRY(MJ_BUF_SET(&c->text, mj_buf_str(&c->repo->common_dir), mj_str_of(graphs[i])));
-    if (access(c->text.items, F_OK) == 0 && mj_fallback_is_possible(c->repo))
-      return MJ_FAIL(MJ_UNSUPPORTED, "git's commit-graph is quicker for over %d commits",
-                     LONG_WALK);
-  }
-  return MJ_OK;
+static bool git_is_quicker(const mj_repo *repo) {
+  const char *info = MJ_PATH("%s/objects/info", repo->common_dir.items);
+  bool has_graph = access(MJ_PATH("%s/commit-graph", info), F_OK) == 0 ||
+                   access(MJ_PATH("%s/commit-graphs", info), F_OK) == 0;
+  return has_graph && mj_fallback_is_possible(repo);
 }
 
 static mj_status add_commit(mj_commit **out, mj_commits *c, const mj_id *id) {
+  if (!c->by_id.count)
+    MJ_TRY(read_shallow(c));
   MJ_TRY(mj_commit_parse(out, &c->arena, id, mj_buf_str(&c->text)));
   mj_str key = mj_str_of((*out)->id.hex);
   if (mj_map_get(&c->shallow, key))
     (*out)->parent_count = 0;
   MJ_TRY(mj_map_put(&c->by_id, key, *out));
-  return c->by_id.count == LONG_WALK ? leave_long_walk_to_git(c) : MJ_OK;
+  if (c->by_id.count == LONG_WALK && git_is_quicker(c->repo))
+    return MJ_FAIL(MJ_UNSUPPORTED, "git's commit-graph is quicker for over %d commits", LONG_WALK);
+  return MJ_OK;
 }
 
 mj_status mj_commits_peel(mj_commit **out, mj_commits *c, const mj_id *id) {
@@ -46,7 +43,7 @@ mj_status mj_commits_peel(mj_commit **out, mj_commits *c, const mj_id *id) {
     if (*out)
       return MJ_OK;
     mj_object_type type;
-    MJ_TRY(mj_native_read_object(&c->text, &type, c->repo, &next, (mj_read_options){0}));
+    MJ_TRY(mj_object_read(&c->text, &type, c->repo, &next, (mj_read_options){0}));
     if (type != MJ_OBJECT_TAG)
       return type == MJ_OBJECT_COMMIT ? add_commit(out, c, &next) : MJ_OK;
     MJ_TRY(mj_tag_follow(&next, mj_buf_str(&c->text)));
@@ -61,7 +58,7 @@ mj_status mj_commits_get(mj_commit **out, mj_commits *c, const mj_id *id) {
   return MJ_FAIL(MJ_IO, "cannot read the repository: the commit %s is missing", id->hex);
 }
 
-void mj_commits_close(mj_commits *c) {
+void mj_commits_free(mj_commits *c) {
   mj_map_free(&c->by_id);
   mj_map_free(&c->shallow);
   mj_buf_free(&c->shallow_file);

@@ -4,84 +4,72 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/path.h"
 #include "git/environment.h"
 #include "git/installation.h"
-#include "git/native/config_file.h"
 #include "git/native/refs.h"
 #include "glob/match.h"
-
-typedef struct {
-  mj_buf pattern, subject;
-  mj_globset set;
-  mj_glob_cursor cursor;
-} test;
 
 static mj_status undecided(mj_str condition) {
   return MJ_FAIL(MJ_UNSUPPORTED, "only git can tell whether includeIf.%.*s applies",
                  MJ_SHOW(condition));
 }
 
-/* Appends `end` to the pattern, and compiles it. A final slash stands for all that is beneath. */
-static mj_status compile(test *t, mj_str end) {
-  MJ_TRY(mj_buf_add(&t->pattern, end));
-  if (mj_path_is_directory(end))
-    MJ_TRY(mj_buf_add(&t->pattern, MJ_STR("**")));
-  return mj_globset_add(&t->set, mj_buf_str(&t->pattern));
+/* The pattern comes in two parts. A final slash stands for all that is beneath. */
+static mj_status matches(bool *out, const char *start, mj_str end, bool fold, mj_str subject) {
+  mj_buf pattern = {0};
+  mj_globset set = {.fold = fold};
+  mj_glob_cursor cursor = {0};
+  mj_str beneath = mj_path_is_directory(end) ? MJ_STR("**") : MJ_STR("");
+  mj_status status = MJ_BUF_SET(&pattern, mj_str_of(start), end, beneath);
+  if (!status)
+    status = mj_globset_add(&set, mj_buf_str(&pattern));
+  if (!status)
+    status = mj_glob_any(out, &cursor, &set, subject);
+  mj_glob_cursor_free(&cursor);
+  mj_globset_free(&set);
+  mj_buf_free(&pattern);
+  return status;
 }
 
-static mj_status test_branch(bool *out, test *t, const mj_repo *repo, mj_str pattern) {
-  mj_id commit;
-  MJ_TRY(MJ_BUF_SET(&t->subject, MJ_STR("HEAD")));
-  MJ_TRY(mj_ref_resolve(&commit, &t->subject, repo));
-  mj_str branch = mj_buf_str(&t->subject);
-  if (!mj_str_take(&branch, MJ_STR("refs/heads/")))
-    return MJ_OK;
-  MJ_TRY(compile(t, pattern));
-  return mj_glob_any(out, &t->cursor, &t->set, branch);
+static mj_status test_branch(bool *out, const mj_repo *repo, mj_str pattern) {
+  mj_ref head;
+  MJ_TRY(mj_ref_resolve(&head, repo, "HEAD"));
+  mj_str branch = mj_str_of(head.name);
+  return mj_str_take(&branch, MJ_STR("refs/heads/")) ? matches(out, "", pattern, false, branch)
+                                                     : MJ_OK;
 }
 
-static mj_status test_git_dir(bool *out, test *t, const mj_repo *repo, mj_str condition) {
+static mj_status test_git_dir(bool *out, const mj_repo *repo, mj_str condition, bool fold) {
   mj_str pattern = mj_str_skip(condition, mj_str_find(condition, ':') + 1);
+  const char *start = mj_str_starts(pattern, MJ_STR("/")) ? "" : "**/";
   const char *home = getenv("HOME");
-  if (home && *home == '/' && mj_str_starts(pattern, MJ_STR("~/"))) {
-    mj_status status = mj_path_resolve(&t->pattern, home);
-    MJ_TRY(status == MJ_REFUSED ? undecided(condition) : status);
+  char real_home[PATH_MAX], spelt[MJ_PATH_SIZE];
+  if (mj_str_starts(pattern, MJ_STR("~/")) && home && *home == '/') {
+    start = realpath(home, real_home) ? real_home : home;
     pattern = mj_str_skip(pattern, 1);
-  } else if (!pattern.len || mj_is_one_of(pattern.ptr[0], "~.%")) {
-    return undecided(condition);
-  } else if (pattern.ptr[0] != '/') {
-    MJ_TRY(MJ_BUF_SET(&t->pattern, MJ_STR("**/")));
   }
-  MJ_TRY(compile(t, pattern));
-  MJ_TRY(mj_glob_any(out, &t->cursor, &t->set, mj_buf_str(&repo->git_dir)));
-  MJ_TRY(mj_git_dir_as_spelt(&t->subject, repo));
-  return *out ? MJ_OK : mj_glob_any(out, &t->cursor, &t->set, mj_buf_str(&t->subject));
+  if (!pattern.len || mj_is_one_of(pattern.ptr[0], "~.%"))
+    return undecided(condition);
+  MJ_TRY(matches(out, start, pattern, fold, mj_buf_str(&repo->git_dir)));
+  if (*out || strcmp(mj_git_dir_as_spelt(spelt, repo), repo->git_dir.items) == 0)
+    return MJ_OK;
+  return matches(out, start, pattern, fold, mj_str_of(spelt));
 }
 
 /* Decides gitdir:, gitdir/i: and onbranch:, none of which holds where `repo` is NULL. Any other
  * condition is MJ_UNSUPPORTED, because a newer git may know it. */
 static mj_status condition_holds(bool *out, const mj_repo *repo, mj_str condition) {
-  test t = {.set.fold = mj_str_starts(condition, MJ_STR("gitdir/i:"))};
-  bool is_git_dir = t.set.fold || mj_str_starts(condition, MJ_STR("gitdir:"));
-  if (!is_git_dir && !mj_str_take(&condition, MJ_STR("onbranch:")))
-    return undecided(condition);
+  bool fold = mj_str_starts(condition, MJ_STR("gitdir/i:"));
   *out = false;
-  if (!repo)
-    return MJ_OK;
-  mj_status status =
-      is_git_dir ? test_git_dir(out, &t, repo, condition) : test_branch(out, &t, repo, condition);
-  mj_glob_cursor_free(&t.cursor);
-  mj_globset_free(&t.set);
-  mj_buf_free(&t.pattern);
-  mj_buf_free(&t.subject);
-  return status;
+  if (fold || mj_str_starts(condition, MJ_STR("gitdir:")))
+    return repo ? test_git_dir(out, repo, condition, fold) : MJ_OK;
+  if (mj_str_take(&condition, MJ_STR("onbranch:")))
+    return repo ? test_branch(out, repo, condition) : MJ_OK;
+  return undecided(condition);
 }
 
 /* As many includes within includes as git follows. */
 enum { DEEPEST_INCLUDE = 10 };
-
-static mj_status read_file(mj_config *out, const mj_repo *repo, const char *path, int depth);
 
 static mj_status is_include(bool *out, const mj_repo *repo, mj_str key) {
   *out = mj_str_equal(key, MJ_STR("include.path"));
@@ -173,10 +161,7 @@ static mj_status read_global(mj_config *out, mj_buf *path, const mj_repo *repo) 
   MJ_TRY(mj_config_xdg_file(path, "config"));
   MJ_TRY(read_if_allowed(out, repo, path->items));
   const char *home = getenv("HOME");
-  if (!home)
-    return MJ_OK;
-  MJ_TRY(MJ_BUF_SET(path, mj_str_of(home), MJ_STR("/.gitconfig")));
-  return read_if_allowed(out, repo, path->items);
+  return home ? read_if_allowed(out, repo, MJ_PATH("%s/.gitconfig", home)) : MJ_OK;
 }
 
 static const char *numbered_variable(const char *part, unsigned long number) {
@@ -204,28 +189,15 @@ static mj_status read_environment(mj_config *out, mj_buf *key) {
              : status;
 }
 
-static mj_status read_levels(mj_config *out, mj_buf *scratch, const mj_repo *repo) {
-  MJ_TRY(read_system(out, repo));
-  MJ_TRY(read_global(out, scratch, repo));
-  if (repo) {
-    MJ_TRY(MJ_BUF_SET(scratch, mj_buf_str(&repo->common_dir), MJ_STR("/config")));
-    MJ_TRY(read_file(out, repo, scratch->items, 0));
-  }
-  return read_environment(out, scratch);
-}
-
 mj_status mj_native_read_config(mj_config *out, const mj_repo *repo) {
-  mj_buf path = {0};
-  mj_status status = read_levels(out, &path, repo);
-  mj_buf_free(&path);
-  return status;
-}
-
-mj_status mj_native_read_format(mj_config *out, const mj_buf *directory, const char *name) {
-  mj_buf path = {0};
-  mj_status status = MJ_BUF_SET(&path, mj_buf_str(directory), MJ_STR("/"), mj_str_of(name));
+  mj_buf scratch = {0};
+  mj_status status = read_system(out, repo);
   if (!status)
-    status = mj_config_file_read(out, path.items);
-  mj_buf_free(&path);
+    status = read_global(out, &scratch, repo);
+  if (!status && repo)
+    status = read_file(out, repo, MJ_PATH("%s/config", repo->common_dir.items), 0);
+  if (!status)
+    status = read_environment(out, &scratch);
+  mj_buf_free(&scratch);
   return status;
 }

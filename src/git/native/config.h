@@ -3,13 +3,18 @@
 #ifndef MJ_GIT_NATIVE_CONFIG_H
 #define MJ_GIT_NATIVE_CONFIG_H
 
-#include "git/repo.h"
+#include "git/native/native.h"
 
 /* The system's, the user's and the repository's settings. With no `repo` the last are left out, and
  * no include that depends on a repository applies. */
 mj_status mj_native_read_config(mj_config *out, const mj_repo *repo);
 
-/* One file in a git directory, with no includes: that is how git learns a repository's format. */
-mj_status mj_native_read_format(mj_config *out, const mj_buf *directory, const char *name);
+/* Adds one file's settings, and follows no include: that is how git learns a repository's format.
+ * A missing file has none. Of one that cannot be read, or is faulty, git must say what is wrong. */
+mj_status mj_config_file_read(mj_config *out, const char *path);
+
+/* Puts "Section.subsection.Name" in the letter case that is looked up. MJ_INVALID, with no message,
+ * where git would refuse it. */
+mj_status mj_config_key_read(mj_buf *out, const char *key);
 
 #endif

@@ -1,7 +1,6 @@
-#include "git/native/config_file.h"
-
-#include "base/file.h"
+/* The syntax of one of git's config files. */
 #include "base/text.h"
+#include "git/native/config.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define NAME_BYTES LETTERS "0123456789-"
@@ -135,20 +134,16 @@ static mj_status parse(mj_config *out, parser *p) {
 }
 
 mj_status mj_config_key_read(mj_buf *out, const char *key) {
-  parser p = {.rest = mj_str_of(key)};
-  const char *last_dot = strrchr(key, '.');
-  mj_status status = last_dot ? read_name(&p, NAME_BYTES) : MJ_INVALID;
-  if (!status && (*p.rest.ptr != '.' || strchr(key, '\n') || !mj_is_one_of(last_dot[1], LETTERS)))
-    status = MJ_INVALID;
-  if (!status)
-    status = mj_buf_add(&p.key, mj_str_first(p.rest, (size_t)(last_dot + 1 - p.rest.ptr)));
-  if (!status) {
-    p.rest = mj_str_of(last_dot + 1);
-    status = read_name(&p, NAME_BYTES);
-  }
-  mj_buf_free(out);
-  *out = p.key;
-  return !status && p.rest.len ? MJ_INVALID : status;
+  size_t section = strspn(key, NAME_BYTES);
+  const char *name = key[section] == '.' ? strrchr(key, '.') + 1 : "";
+  if (!section || !mj_is_one_of(*name, LETTERS) || name[strspn(name, NAME_BYTES)] ||
+      strchr(key, '\n'))
+    return MJ_INVALID;
+  MJ_TRY(MJ_BUF_SET(out, mj_str_of(key)));
+  for (size_t i = 0; key[i]; i++)
+    if (i < section || key + i >= name)
+      out->items[i] = mj_lower(key[i]);
+  return MJ_OK;
 }
 
 /* People link a config to /dev/null, or include that, to have none. */

@@ -1,45 +1,39 @@
-/* Finding the repository that holds a directory. */
+/* Finding the repository that holds a directory. This accepts a valid ".git" entry that git would
+ * trust, or the user's own GIT_DIR. git must find any other repository itself: once we name one in
+ * GIT_DIR, it skips its checks of safety. */
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/path.h"
-#include "git/backend.h"
 #include "git/environment.h"
 #include "git/native/config.h"
-#include "git/native/fallback.h"
 #include "git/native/probe.h"
-#include "git/native/questions.h"
 
 typedef struct {
   mj_repo *repo;
   const char *start;
-  mj_buf top; /* the work tree's root, unless a setting names another */
-  mj_buf path, resolved;
+  char top[MJ_PATH_SIZE]; /* the root, with a final slash, unless a setting names another */
   mj_probe probe;
   mj_config format;
 } search;
 
 /* The length of the deepest of GIT_CEILING_DIRECTORIES above the start, with its final slash. */
-static mj_status find_ceiling(size_t *out, search *s) {
+static size_t find_ceiling(mj_str start) {
   const char *variable = getenv("GIT_CEILING_DIRECTORIES");
-  mj_str start = mj_str_of(s->start);
   bool follows_links = true; /* until an empty entry */
-  *out = 0;
+  size_t deepest = 0;
   for (mj_str ceiling, rest = mj_str_of(variable ? variable : "");
        mj_str_next(&ceiling, &rest, ':');) {
     follows_links = follows_links && ceiling.len;
     if (!mj_str_starts(ceiling, MJ_STR("/")))
       continue;
-    MJ_TRY(MJ_BUF_SET(&s->path, ceiling));
-    mj_status status = follows_links ? mj_path_resolve(&s->resolved, s->path.items) : MJ_REFUSED;
-    if (status == MJ_NO_MEMORY)
-      return status;
-    ceiling = status ? ceiling : mj_buf_str(&s->resolved);
+    char real[PATH_MAX];
+    if (follows_links && realpath(MJ_PATH("%.*s", MJ_WHOLE(ceiling)), real))
+      ceiling = mj_str_of(real);
     size_t length = ceiling.len + !mj_path_is_directory(ceiling);
-    if (length > *out && length < start.len && mj_path_within(start, ceiling))
-      *out = length;
+    if (length > deepest && length < start.len && mj_path_within(start, ceiling))
+      deepest = length;
   }
-  return MJ_OK;
+  return deepest;
 }
 
 static bool is_on_same_device(const char *a, const char *b) {
@@ -48,45 +42,35 @@ static bool is_on_same_device(const char *a, const char *b) {
   return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev;
 }
 
-/* Looks in s->top, which ends in a slash. Leaves the path of its ".git" in s->path. */
-static mj_status look_in_top(bool *found, search *s) {
-  mj_probe_result result;
-  MJ_TRY(MJ_BUF_SET(&s->path, mj_buf_str(&s->top), MJ_STR(".git")));
-  MJ_TRY(MJ_BUF_SET(&s->probe.git_dir, mj_buf_str(&s->path)));
-  MJ_TRY(mj_probe_run(&result, &s->probe));
-  *found = result == MJ_PROBE_GIT_DIR;
-  if (*found)
+/* It succeeds with a git directory in s->probe, or with nothing. */
+static mj_status look_in_top(search *s) {
+  MJ_TRY(mj_probe_run(&s->probe, MJ_PATH("%s.git", s->top)));
+  if (s->probe.result == MJ_PROBE_GIT_DIR)
     return MJ_OK;
-  if (result != MJ_PROBE_NOTHING && mj_fallback_is_possible(s->repo))
-    return MJ_FAIL(MJ_UNSUPPORTED, "%s is a file that leads to no repository", s->path.items);
-  if (result != MJ_PROBE_NOTHING)
+  if (s->probe.result != MJ_PROBE_NOTHING && mj_fallback_is_possible(s->repo))
+    return MJ_FAIL(MJ_UNSUPPORTED, "%s.git is a file that leads to no repository", s->top);
+  if (s->probe.result != MJ_PROBE_NOTHING)
     return MJ_FAIL_NO_REPOSITORY(s->start);
-  MJ_TRY(MJ_BUF_SET(&s->probe.git_dir, mj_buf_str(&s->top)));
-  MJ_TRY(mj_probe_run(&result, &s->probe));
-  return result == MJ_PROBE_NOTHING ? MJ_OK : MJ_FAIL_GIT_DIRECTORY(s->start);
+  MJ_TRY(mj_probe_run(&s->probe, s->top));
+  return s->probe.result == MJ_PROBE_NOTHING ? MJ_OK : MJ_FAIL_GIT_DIRECTORY(s->start);
 }
 
 static mj_status search_upward(search *s) {
-  size_t ceiling;
-  MJ_TRY(find_ceiling(&ceiling, s));
+  size_t ceiling = find_ceiling(mj_str_of(s->start));
   bool crosses_devices = mj_git_variable_is_true("GIT_DISCOVERY_ACROSS_FILESYSTEM");
-  mj_str start = mj_str_of(s->start);
-  MJ_TRY(MJ_BUF_SET(&s->top, start, mj_path_is_directory(start) ? MJ_STR("") : MJ_STR("/")));
   do {
-    bool found;
-    MJ_TRY(look_in_top(&found, s));
-    if (found)
+    MJ_TRY(look_in_top(s));
+    if (s->probe.result == MJ_PROBE_GIT_DIR)
       return MJ_OK;
-    mj_buf_cut(&s->top, mj_path_directory((mj_str){s->top.items, s->top.count - 1}).len);
-  } while (s->top.count > ceiling &&
-           (crosses_devices || is_on_same_device(s->top.items, s->start)));
+    s->top[mj_path_directory((mj_str){s->top, strlen(s->top) - 1}).len] = '\0';
+  } while (strlen(s->top) > ceiling && (crosses_devices || is_on_same_device(s->top, s->start)));
   return MJ_FAIL_NO_REPOSITORY(s->start);
 }
 
 /* Root also counts as the user who ran sudo. */
-static bool is_own(const mj_buf *path) {
+static bool is_own(const char *path) {
   struct stat info;
-  if (lstat(path->items, &info) != 0)
+  if (lstat(path, &info) != 0)
     return false;
   const char *sudoer = geteuid() == 0 ? getenv("SUDO_UID") : NULL;
   char *end = NULL;
@@ -95,9 +79,10 @@ static bool is_own(const mj_buf *path) {
 
 /* Of safe.directory it knows "*", the root's exact path, and the empty value that resets it. */
 static mj_status check_owner(const search *s) {
-  if (is_own(&s->top) && is_own(&s->path) && is_own(&s->probe.git_dir))
+  if (is_own(s->top) && is_own(MJ_PATH("%s.git", s->top)) && is_own(s->probe.git_dir))
     return MJ_OK;
-  mj_str root = mj_str_first(mj_buf_str(&s->top), s->top.count - (s->top.count > 1));
+  mj_str root = mj_str_of(s->top);
+  root.len -= root.len > 1;
   mj_config config = {0};
   mj_status status = mj_native_read_config(&config, NULL);
   bool is_safe = false;
@@ -113,23 +98,19 @@ static mj_status check_owner(const search *s) {
 }
 
 /* Given GIT_DIR alone, git takes the current directory for the root. */
-static mj_status accept_named(search *s, mj_str named) {
-  mj_probe_result result;
-  MJ_TRY(MJ_BUF_SET(&s->top, mj_str_of(s->start), MJ_STR("/")));
-  MJ_TRY(
-      MJ_BUF_SET(&s->probe.git_dir, named.ptr[0] == '/' ? MJ_STR("") : mj_buf_str(&s->top), named));
-  MJ_TRY(mj_probe_run(&result, &s->probe));
-  return result == MJ_PROBE_GIT_DIR ? MJ_OK : MJ_FAIL_NO_REPOSITORY(named.ptr);
+static mj_status accept_named(search *s, const char *named) {
+  MJ_TRY(mj_probe_run(&s->probe, MJ_PATH_FROM(s->start, named)));
+  return s->probe.result == MJ_PROBE_GIT_DIR ? MJ_OK : MJ_FAIL_NO_REPOSITORY(named);
 }
 
 /* Leaves in s->format the settings that can move the work tree. Those of the main work tree do not
  * hold for a linked one, unless each work tree has a config of its own. */
 static mj_status read_format(search *s) {
   const mj_repo *repo = s->repo;
-  MJ_TRY(mj_native_read_format(&s->format, &repo->common_dir, "config"));
+  MJ_TRY(mj_config_file_read(&s->format, MJ_PATH("%s/config", repo->common_dir.items)));
   bool has_format = mj_config_get(&s->format, "core.repositoryformatversion");
   if (has_format && mj_config_bool(&s->format, "extensions.worktreeconfig", false))
-    return mj_native_read_format(&s->format, &repo->git_dir, "config.worktree");
+    return mj_config_file_read(&s->format, MJ_PATH("%s/config.worktree", repo->git_dir.items));
   if (!has_format || !mj_str_equal(mj_buf_str(&repo->git_dir), mj_buf_str(&repo->common_dir)))
     mj_config_free(&s->format);
   return MJ_OK;
@@ -144,34 +125,22 @@ static mj_status find_root(search *s) {
   if (mj_config_bool(&s->format, "core.bare", false))
     return MJ_FAIL_NO_REPOSITORY(s->start);
   named = mj_config_get(&s->format, "core.worktree");
-  if (!named)
-    return mj_path_resolve(&repo->root, s->top.items);
-  MJ_TRY(MJ_BUF_SET(&s->path, *named == '/' ? MJ_STR("") : mj_buf_str(&repo->git_dir), MJ_STR("/"),
-                    mj_str_of(named)));
-  return mj_path_resolve(&repo->root, s->path.items);
-}
-
-static mj_status discover(search *s) {
-  mj_repo *repo = s->repo;
-  /* A forced native back end opens the repository all the same, and refuses each question. */
-  if (repo->choice == MJ_BACKEND_AUTO)
-    MJ_TRY(mj_fallback_check_environment(repo));
-  const char *named = mj_git_variable(repo, "GIT_DIR");
-  MJ_TRY(named ? accept_named(s, mj_str_of(named)) : search_upward(s));
-  if (!named)
-    MJ_TRY(check_owner(s));
-  MJ_TRY(mj_path_resolve(&repo->git_dir, s->probe.git_dir.items));
-  MJ_TRY(mj_path_resolve(&repo->common_dir, s->probe.common_dir.items));
-  return find_root(s);
+  return mj_path_resolve(&repo->root, named ? MJ_PATH_FROM(repo->git_dir.items, named) : s->top);
 }
 
 mj_status mj_native_discover(mj_repo *repo, const char *directory) {
+  /* A forced native back end opens the repository all the same, and refuses each question. */
+  if (repo->choice == MJ_BACKEND_AUTO)
+    MJ_TRY(mj_fallback_check_environment(repo));
   search s = {.repo = repo, .start = directory};
-  mj_status status = discover(&s);
-  mj_buf_free(&s.top);
-  mj_buf_free(&s.path);
-  mj_buf_free(&s.resolved);
-  mj_probe_free(&s.probe);
+  mj_path_format(s.top, "%s/", strcmp(directory, "/") == 0 ? "" : directory);
+  const char *named = mj_git_variable(repo, "GIT_DIR");
+  MJ_TRY(named ? accept_named(&s, named) : search_upward(&s));
+  if (!named)
+    MJ_TRY(check_owner(&s));
+  MJ_TRY(mj_path_resolve(&repo->git_dir, s.probe.git_dir));
+  MJ_TRY(mj_path_resolve(&repo->common_dir, s.probe.common_dir));
+  mj_status status = find_root(&s);
   mj_config_free(&s.format);
   return status;
 }

@@ -1,5 +1,7 @@
-#include "git/native/fallback.h"
-
+/* The states that the native back end leaves to git, as far as they show before any work is done.
+ * The rest show on the way: an include condition (config.c), a revision (revision.c), an index
+ * extension (index.c), a missing object (libgit2.c), a possible rename (renames.c), a filter
+ * (content.c). */
 #include <unistd.h>
 
 #include "git/environment.h"
@@ -41,9 +43,9 @@ static bool is_known_format(mj_str key, mj_str value) {
   return is_one_of_words(key, "noop noop-v1 partialclone preciousobjects relativeworktrees");
 }
 
-mj_status mj_fallback_check_format(const mj_repo *repo) {
+static mj_status check_format(const mj_repo *repo) {
   mj_config format = {0};
-  mj_status status = mj_native_read_format(&format, &repo->common_dir, "config");
+  mj_status status = mj_config_file_read(&format, MJ_PATH("%s/config", repo->common_dir.items));
   for (size_t i = 0; !status && i < format.keys.count; i++)
     if (!is_known_format(format.keys.items[i], format.values.items[i]))
       status = MJ_FAIL(MJ_UNSUPPORTED, "the repository uses %s = %s", format.keys.items[i].ptr,
@@ -72,7 +74,7 @@ static bool is_known_value(mj_str key, mj_str value) {
   return true;
 }
 
-mj_status mj_fallback_check_config(const mj_config *config) {
+static mj_status check_config(const mj_config *config) {
   for (size_t i = 0; i < config->keys.count; i++)
     if (!is_known_value(config->keys.items[i], config->values.items[i]))
       return MJ_FAIL(MJ_UNSUPPORTED, "%s has the unknown value '%s'", config->keys.items[i].ptr,
@@ -80,23 +82,36 @@ mj_status mj_fallback_check_config(const mj_config *config) {
   return MJ_OK;
 }
 
-mj_status mj_fallback_check_history(const mj_repo *repo) {
+static mj_status check_history(const mj_repo *repo) {
   mj_ids replacements = {0};
-  mj_buf grafts = {0};
   mj_status status = mj_refs_in(&replacements, repo, "refs/replace/");
-  if (!status && replacements.count)
-    status = MJ_FAIL(MJ_UNSUPPORTED, "refs/replace/ rewrites history");
-  if (!status)
-    status = MJ_BUF_SET(&grafts, mj_buf_str(&repo->common_dir), MJ_STR("/info/grafts"));
-  if (!status && access(grafts.items, F_OK) == 0)
-    status = MJ_FAIL(MJ_UNSUPPORTED, "info/grafts rewrites history");
   free(replacements.items);
-  mj_buf_free(&grafts);
-  return status;
+  MJ_TRY(status);
+  if (replacements.count)
+    return MJ_FAIL(MJ_UNSUPPORTED, "refs/replace/ rewrites history");
+  if (access(MJ_PATH("%s/info/grafts", repo->common_dir.items), F_OK) == 0)
+    return MJ_FAIL(MJ_UNSUPPORTED, "info/grafts rewrites history");
+  return MJ_OK;
+}
+
+mj_status mj_native_prepare(mj_repo *repo) {
+  if (repo->native)
+    return MJ_OK;
+  bool has_declined = repo->fallback_reason[0];
+  if (has_declined || repo->choice == MJ_BACKEND_COMMAND)
+    return MJ_UNSUPPORTED;
+  MJ_TRY(mj_fallback_check_environment(repo));
+  MJ_TRY(check_format(repo));
+  mj_config_free(&repo->cache.config);
+  MJ_TRY(mj_native_read_config(&repo->cache.config, repo));
+  MJ_TRY(check_config(&repo->cache.config));
+  MJ_TRY(check_history(repo));
+  repo->native = calloc(1, sizeof *repo->native);
+  return repo->native ? MJ_OK : MJ_FAIL_MEMORY();
 }
 
 mj_status mj_fallback_check_missing(const mj_repo *repo, const mj_id *id) {
-  const mj_strs *keys = &repo->native->config.keys;
+  const mj_strs *keys = &repo->cache.config.keys;
   for (size_t i = 0; i < keys->count; i++)
     if (mj_str_ends(keys->items[i], MJ_STR(".promisor")) ||
         mj_str_ends(keys->items[i], MJ_STR(".partialclonefilter")) ||

@@ -1,4 +1,5 @@
-#include "git/native/freshness.h"
+/* What a file's status says about its index entry, by git's rules. */
+#include "git/native/scan.h"
 
 mj_trust mj_trust_of(const mj_config *config, const mj_index *index) {
   bool details = !mj_config_is(config, "core.checkstat", "minimal");

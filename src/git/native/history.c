@@ -1,7 +1,6 @@
 /* Walks over commits. They are written here, because libgit2's own walks fail at the edge of a
  * shallow clone before version 1.7. */
-#include "git/native/commits.h"
-#include "git/native/questions.h"
+#include "git/native/objects.h"
 #include "git/native/refs.h"
 
 enum { FROM_A = 1, FROM_B = 2, BELOW_A_BASE = 4, IS_BASE = 8, LISTED = 16 };
@@ -21,13 +20,8 @@ typedef struct {
   MJ_VEC(mj_commit *) noted; /* the merge bases */
 } walk;
 
-static mj_status walk_start(walk *w, mj_repo *repo) {
-  *w = (walk){0};
-  return mj_commits_open(&w->commits, repo);
-}
-
 static mj_status walk_end(walk *w, mj_status status) {
-  mj_commits_close(&w->commits);
+  mj_commits_free(&w->commits);
   free(w->queue.items);
   free(w->noted.items);
   return status;
@@ -122,9 +116,8 @@ static mj_status find_base(mj_id *out, walk *w, const mj_id *a, const mj_id *b) 
 }
 
 mj_status mj_native_merge_base(mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b) {
-  walk w;
-  mj_status status = walk_start(&w, repo);
-  return walk_end(&w, status ? status : find_base(out, &w, a, b));
+  walk w = {.commits.repo = repo};
+  return walk_end(&w, find_base(out, &w, a, b));
 }
 
 static mj_status list_commits(mj_ids *out, bool *has_met, walk *w, const mj_id *from,
@@ -149,34 +142,27 @@ static mj_status list_commits(mj_ids *out, bool *has_met, walk *w, const mj_id *
 
 mj_status mj_native_commits(mj_ids *out, bool *has_met, mj_repo *repo, const mj_id *from,
                             const mj_id *to) {
-  walk w;
-  mj_status status = walk_start(&w, repo);
-  return walk_end(&w, status ? status : list_commits(out, has_met, &w, from, to));
+  walk w = {.commits.repo = repo};
+  return walk_end(&w, list_commits(out, has_met, &w, from, to));
 }
 
-/* Queues the commits of the branches, remote branches and tags. */
-static mj_status reach_refs(walk *w) {
-  static const char *const directories[] = {"refs/heads/", "refs/remotes/", "refs/tags/"};
-  mj_ids tips = {0};
-  mj_status status = MJ_OK;
-  for (size_t i = 0; !status && i < MJ_COUNT(directories); i++)
-    status = mj_refs_in(&tips, w->commits.repo, directories[i]);
-  for (size_t i = 0; !status && i < tips.count; i++) {
+static mj_status list_tips(mj_ids *out, walk *w) {
+  MJ_TRY(mj_refs_in(out, w->commits.repo, "refs/heads/"));
+  MJ_TRY(mj_refs_in(out, w->commits.repo, "refs/remotes/"));
+  MJ_TRY(mj_refs_in(out, w->commits.repo, "refs/tags/"));
+  for (size_t i = 0; i < out->count; i++) {
     mj_commit *tip;
-    status = mj_commits_peel(&tip, &w->commits, &tips.items[i]);
-    if (!status && tip)
-      status = reach(w, tip, LISTED, 0);
+    MJ_TRY(mj_commits_peel(&tip, &w->commits, &out->items[i]));
+    if (tip)
+      MJ_TRY(reach(w, tip, LISTED, 0));
   }
-  free(tips.items);
-  return status;
+  out->count = 0;
+  while (w->queue.count)
+    MJ_TRY(MJ_PUSH(out, take_newest(w)->id));
+  return MJ_OK;
 }
 
 mj_status mj_native_branch_tips(mj_ids *out, mj_repo *repo) {
-  walk w;
-  mj_status status = walk_start(&w, repo);
-  if (!status)
-    status = reach_refs(&w);
-  while (!status && w.queue.count)
-    status = MJ_PUSH(out, take_newest(&w)->id);
-  return walk_end(&w, status);
+  walk w = {.commits.repo = repo};
+  return walk_end(&w, list_tips(out, &w));
 }

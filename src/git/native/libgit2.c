@@ -1,13 +1,11 @@
-#include "git/native/libgit2.h"
-
+/* All that libgit2 is asked. To load and start it takes as long as all the rest of a short call, so
+ * it is not linked, but opened at the first question. It then runs until the process ends. */
 #include <dlfcn.h>
 #include <git2.h>
 #include <git2/sys/odb_backend.h>
 #include <pthread.h>
-#include <stdatomic.h>
 
-#include "git/native/fallback.h"
-#include "git/native/native.h"
+#include "git/native/objects.h"
 
 #if defined(__APPLE__)
 #define LIBRARY MJ_LIBGIT2_DIRECTORY "libgit2." LIBGIT2_SOVERSION ".dylib"
@@ -17,7 +15,7 @@
 
 /* clang-format off */
 #define EACH_FUNCTION(X) \
-  X(error_last) X(libgit2_init) X(libgit2_shutdown) X(object_free) X(object_id) \
+  X(error_last) X(libgit2_init) X(object_free) X(object_id) \
   X(odb_add_backend) X(odb_exists_prefix) X(odb_free) X(odb_object_data) X(odb_object_free) \
   X(odb_object_size) X(odb_object_type) X(odb_open) X(odb_read) X(odb_read_header) \
   X(repository_free) X(repository_odb) X(repository_open_ext) X(revparse_single)
@@ -28,9 +26,6 @@
 /* Only closing a handle empties its caches, short of an option that the host would share. */
 enum { READS_OF_A_HANDLE = 4000 };
 
-static atomic_size_t holders;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards changes to the next three */
-static bool is_loaded, is_started;
 static struct { EACH_FUNCTION(DECLARE) } git;
 
 static bool load(void) {
@@ -38,32 +33,15 @@ static bool load(void) {
   return library EACH_FUNCTION(FIND);
 }
 
+/* libgit2 counts its users, so a host that has its own use for it is not disturbed. */
 static mj_status start(void) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static bool is_started;
   pthread_mutex_lock(&lock);
-  is_loaded = is_loaded || load();
-  is_started = is_started || (is_loaded && git.libgit2_init() > 0);
+  is_started = is_started || (load() && git.libgit2_init() > 0);
   mj_status status = is_started ? MJ_OK : MJ_FAIL(MJ_UNSUPPORTED, "cannot start %s", LIBRARY);
   pthread_mutex_unlock(&lock);
   return status;
-}
-
-void mj_libgit2_hold(mj_repo *repo) {
-  holders += !repo->holds_libgit2;
-  repo->holds_libgit2 = true;
-}
-
-/* libgit2 counts its users, so a host that has its own use for it is not disturbed. */
-void mj_libgit2_let_go(mj_repo *repo) {
-  bool was_last = repo->holds_libgit2 && --holders == 0;
-  repo->holds_libgit2 = false;
-  if (!was_last)
-    return;
-  pthread_mutex_lock(&lock);
-  if (is_started && !holders) {
-    git.libgit2_shutdown();
-    is_started = false;
-  }
-  pthread_mutex_unlock(&lock);
 }
 
 /* No function that makes an id is both in libgit2 1.5 and current in its main branch. */
@@ -105,19 +83,12 @@ static mj_status open_objects(mj_repo *repo) {
     return MJ_OK;
   mj_libgit2_close_objects(native);
   MJ_TRY(start());
-  mj_buf path = {0};
-  MJ_TRY(MJ_BUF_SET(&path, mj_buf_str(&repo->common_dir), MJ_STR("/objects")));
-  int error = git.odb_open(&native->objects, path.items);
-  mj_buf_free(&path);
+  int error = git.odb_open(&native->objects, MJ_PATH("%s/objects", repo->common_dir.items));
   return error ? status_of(GIT_ERROR, repo) : MJ_OK;
 }
 
 mj_status mj_libgit2_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
                           mj_read_options options) {
-  static const mj_object_type types[] = {[GIT_OBJECT_COMMIT] = MJ_OBJECT_COMMIT,
-                                         [GIT_OBJECT_TREE] = MJ_OBJECT_TREE,
-                                         [GIT_OBJECT_BLOB] = MJ_OBJECT_BLOB,
-                                         [GIT_OBJECT_TAG] = MJ_OBJECT_TAG};
   *type = MJ_OBJECT_NONE;
   MJ_TRY(open_objects(repo));
   git_oid oid = oid_of(id);
@@ -133,8 +104,7 @@ mj_status mj_libgit2_read(mj_buf *out, mj_object_type *type, mj_repo *repo, cons
   mj_str bytes = {git.odb_object_data(object), git.odb_object_size(object)};
   if (options.limit && bytes.len > options.limit)
     bytes.len = options.limit;
-  kind = git.odb_object_type(object);
-  *type = (size_t)kind < MJ_COUNT(types) ? types[kind] : MJ_OBJECT_NONE;
+  *type = (mj_object_type)git.odb_object_type(object);
   mj_status status = MJ_BUF_SET(out, bytes);
   git.odb_object_free(object);
   return status;

@@ -1,9 +1,13 @@
 /* Reading loose objects. None is left to libgit2: 1.5 never returns from one that is cut short. */
-#include "git/native/native.h"
+#include "git/native/objects.h"
 
 #include <limits.h>
 #define ZLIB_CONST
 #include <zlib.h>
+
+#include "base/text.h"
+
+enum { DEEPEST_ALTERNATE = 6 };
 
 static mj_status damaged(void) {
   return MJ_FAIL(MJ_IO, "it is corrupt (see git fsck)");
@@ -11,13 +15,7 @@ static mj_status damaged(void) {
 
 /* Once inflated, a loose object is its type, a space, its size, a NUL and its content. */
 static mj_object_type take_header(size_t *size, mj_str *text) {
-  static const char *const names[] = {[MJ_OBJECT_COMMIT] = "commit ",
-                                      [MJ_OBJECT_TREE] = "tree ",
-                                      [MJ_OBJECT_BLOB] = "blob ",
-                                      [MJ_OBJECT_TAG] = "tag "};
-  mj_object_type type = MJ_OBJECT_TAG;
-  while (type && !mj_str_take(text, mj_str_of(names[type])))
-    type--;
+  mj_object_type type = mj_take_object_type(text);
   mj_str digits = mj_str_first(*text, mj_str_span(*text, "0123456789"));
   *text = mj_str_skip(*text, digits.len);
   if (!digits.len || !mj_str_take(text, MJ_STR("\0")))
@@ -26,8 +24,7 @@ static mj_object_type take_header(size_t *size, mj_str *text) {
   return type;
 }
 
-/* It reads to the end even where only the start is wanted, because only the whole can be checked.
- */
+/* It reads to the end even where only the start is wanted, as only the whole can be checked. */
 static mj_status unpack(mj_buf *out, mj_object_type *type, z_stream *stream, mj_str file,
                         const mj_id *id, mj_read_options options) {
   size_t limit = options.limit ? options.limit : SIZE_MAX, size = 0, total = 0;
@@ -57,9 +54,7 @@ static mj_status unpack(mj_buf *out, mj_object_type *type, z_stream *stream, mj_
       piece.len = limit - out->count;
     MJ_TRY(mj_buf_add(out, piece));
   }
-  unsigned char digest[MJ_SHA1_SIZE];
-  mj_digester_finish(digest, &digester);
-  mj_id found = mj_id_of_bytes((mj_str){(const char *)digest, sizeof digest});
+  mj_id found = mj_id_of_digest(&digester);
   bool is_whole = result == Z_STREAM_END && total == size && stream->total_in == file.len;
   return is_whole && mj_id_equal(&found, id) ? MJ_OK : damaged();
 }
@@ -77,18 +72,47 @@ static mj_status read_file(mj_buf *out, mj_object_type *type, const char *path, 
   return status == MJ_IO ? MJ_FAIL(MJ_IO, "cannot read %s: %s", path, mj_error_message()) : status;
 }
 
+/* Adds its alternates too. As git does, this passes over what leads nowhere. */
+static mj_status add_object_directory(mj_paths *all, const char *path, unsigned depth) {
+  char real[PATH_MAX];
+  if (!realpath(path, real))
+    return MJ_OK;
+  for (size_t i = 0; i < all->list.count; i++)
+    if (strcmp(all->list.items[i].ptr, real) == 0)
+      return MJ_OK;
+  MJ_TRY(mj_paths_add(all, mj_str_of(real), MJ_STR("")));
+  if (depth == DEEPEST_ALTERNATE)
+    return MJ_OK;
+  mj_buf text = {0}, unquoted = {0};
+  mj_status status = mj_file_read(&text, AT_FDCWD, MJ_PATH("%s/info/alternates", real),
+                                  (mj_read_options){.limit = MJ_MIB});
+  if (!status)
+    status = MJ_RESERVE(&unquoted, MJ_UNQUOTE_GROWTH * text.count + 1);
+  for (mj_str line, rest = mj_buf_str(&text); !status && mj_str_next(&line, &rest, '\n');) {
+    unquoted.count = 0;
+    if (mj_unquote(&unquoted, &(mj_str){line.ptr, line.len}, false))
+      line = mj_buf_str(&unquoted);
+    const char *name = MJ_PATH("%.*s", MJ_WHOLE(line));
+    if (*name && *name != '#')
+      status = add_object_directory(all, MJ_PATH_FROM(real, name), depth + 1);
+  }
+  mj_buf_free(&text);
+  mj_buf_free(&unquoted);
+  return status == MJ_NO_MEMORY ? status : MJ_OK;
+}
+
 mj_status mj_loose_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
                         mj_read_options options) {
-  const mj_strs *directories;
+  mj_paths *all = &repo->native->object_directories;
   *type = MJ_OBJECT_NONE;
-  mj_status status = mj_native_object_directories(&directories, repo);
-  mj_buf path = {0};
-  for (size_t i = 0; !status && !*type && i < directories->count; i++) {
-    status = MJ_BUF_SET(&path, directories->items[i], MJ_STR("/"), {id->hex, 2}, MJ_STR("/"),
-                        mj_str_of(id->hex + 2));
-    if (!status)
-      status = read_file(out, type, path.items, id, options);
+  if (!all->list.count &&
+      add_object_directory(all, MJ_PATH("%s/objects", repo->common_dir.items), 0)) {
+    all->list.count = 0;
+    return MJ_NO_MEMORY;
   }
-  mj_buf_free(&path);
-  return status;
+  for (size_t i = 0; !*type && i < all->list.count; i++) {
+    const char *path = MJ_PATH("%s/%.2s/%s", all->list.items[i].ptr, id->hex, id->hex + 2);
+    MJ_TRY(read_file(out, type, path, id, options));
+  }
+  return MJ_OK;
 }

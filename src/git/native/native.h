@@ -2,18 +2,17 @@
 #ifndef MJ_GIT_NATIVE_NATIVE_H
 #define MJ_GIT_NATIVE_NATIVE_H
 
+#include "base/path.h"
 #include "git/backend.h"
 #include "git/native/index.h"
 #include "git/native/pack.h"
 
 enum { MJ_SHA1_HEX_SIZE = 2 * MJ_SHA1_SIZE };
 
-/* Kept until mj_repo_forget. */
+/* Kept until the repository is closed. */
 typedef struct mj_native {
-  mj_config config;
   mj_index index;
-  bool has_index;
-  mj_paths object_directories;
+  mj_paths object_directories; /* the repository's own, and then its alternates */
   MJ_VEC(mj_pack) packs;
   bool has_packs;
   mj_pack_limits pack_limits;
@@ -21,24 +20,31 @@ typedef struct mj_native {
   size_t object_reads;
 } mj_native;
 
-/* Read once, and valid until mj_repo_forget. */
-mj_status mj_native_index(const mj_index **out, mj_repo *repo);
-
-/* The repository's own, and then its alternates. Valid until mj_repo_forget. */
-mj_status mj_native_object_directories(const mj_strs **out, mj_repo *repo);
-
 static inline bool mj_native_read_id(mj_id *out, mj_str hex) {
   return hex.len == MJ_SHA1_HEX_SIZE && mj_id_read(out, hex);
 }
 
-/* `*type` is MJ_OBJECT_NONE where there is no such object. */
-mj_status mj_native_read_object(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
-                                mj_read_options options);
+/* It is read once. */
+mj_status mj_native_index(const mj_index **out, mj_repo *repo);
 
-void mj_native_close_objects(mj_native *native);
+/* Adds what is staged, and what is in conflict, with no search for renames. */
+mj_status mj_staged_changes(mj_changes *out, mj_repo *repo, const mj_id *head);
 
-/* `*type` is MJ_OBJECT_NONE where the object is not loose. A damaged one is MJ_IO. */
-mj_status mj_loose_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
-                        mj_read_options options);
+/* Pairs additions, which are in path order, with deletions of the same content. `setting` is the
+ * config key that may turn the search off. MJ_UNSUPPORTED where an addition and a deletion are left
+ * over: only git can say whether they are alike enough. */
+mj_status mj_find_renames(mj_changes *changes, const mj_config *config, const char *setting);
+
+/* Whether git would be asked after MJ_UNSUPPORTED. If not, something that the native back end
+ * cannot find is better reported as absent. */
+bool mj_fallback_is_possible(const mj_repo *repo);
+
+/* Each check is MJ_UNSUPPORTED, with the reason, in a state that is left to git. */
+mj_status mj_fallback_check_environment(const mj_repo *repo);
+mj_status mj_fallback_check_status(const mj_config *config, const mj_index *index);
+mj_status mj_fallback_submodule(mj_str path);
+
+/* For an object that is not there. Only git can fetch what a partial clone lacks. */
+mj_status mj_fallback_check_missing(const mj_repo *repo, const mj_id *id);
 
 #endif

@@ -1,11 +1,8 @@
 /* Reading objects. To start libgit2 takes longer than all the rest of a short call, so the usual
  * objects are read without it: the loose ones, and small ones in the repository's own packs. */
-#include "git/native/native.h"
+#include "git/native/objects.h"
 
 #include <unistd.h>
-
-#include "base/file.h"
-#include "git/native/libgit2.h"
 
 #define LARGEST MJ_MIB
 
@@ -17,30 +14,23 @@ static mj_status add_pack(void *context, mj_str name, mj_file_kind kind) {
   mj_repo *repo = context;
   if (kind == MJ_KIND_DIRECTORY || !mj_str_ends(name, MJ_STR(".idx")))
     return MJ_OK;
-  MJ_TRY(MJ_PUSH(&repo->native->packs, (mj_pack){MJ_STR(""), MJ_STR("")}));
-  mj_pack *pack = &repo->native->packs.items[repo->native->packs.count - 1];
-  mj_str directory = mj_buf_str(&repo->common_dir);
-  mj_str stem = mj_str_first(name, name.len - strlen(".idx"));
-  mj_buf path = {0};
-  if (!MJ_BUF_SET(&path, directory, MJ_STR("/objects/pack/"), stem, MJ_STR(".pack")))
-    mj_mapping_open(&pack->data, path.items);
-  if (!MJ_BUF_SET(&path, directory, MJ_STR("/objects/pack/"), name))
-    mj_mapping_open(&pack->index, path.items);
-  mj_buf_free(&path);
+  MJ_TRY(MJ_RESERVE(&repo->native->packs, 1));
+  mj_pack *pack = &repo->native->packs.items[repo->native->packs.count++];
+  name.len -= strlen(".idx");
+  const char *stem = MJ_PATH("%s/objects/pack/%.*s", repo->common_dir.items, MJ_WHOLE(name));
+  mj_mapping_open(&pack->data, MJ_PATH("%s.pack", stem));
+  mj_mapping_open(&pack->index, MJ_PATH("%s.idx", stem));
   return MJ_OK;
 }
 
 static void open_packs(mj_repo *repo) {
   repo->native->has_packs = true;
   repo->native->pack_limits.deltas = MOST_DELTAS;
-  mj_buf path = {0};
   int directory;
-  if (!MJ_BUF_SET(&path, mj_buf_str(&repo->common_dir), MJ_STR("/objects/pack")) &&
-      !mj_directory_open(&directory, AT_FDCWD, path.items)) {
-    mj_directory_each(directory, add_pack, repo);
-    close(directory);
-  }
-  mj_buf_free(&path);
+  if (mj_directory_open(&directory, AT_FDCWD, MJ_PATH("%s/objects/pack", repo->common_dir.items)))
+    return;
+  mj_directory_each(directory, add_pack, repo);
+  close(directory);
 }
 
 static mj_object_type read_packed(mj_buf *out, mj_repo *repo, const mj_id *id, size_t largest) {
@@ -56,8 +46,8 @@ static mj_object_type read_packed(mj_buf *out, mj_repo *repo, const mj_id *id, s
   return type;
 }
 
-mj_status mj_native_read_object(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
-                                mj_read_options options) {
+mj_status mj_object_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,
+                         mj_read_options options) {
   *type = MJ_OBJECT_NONE;
   if (strlen(id->hex) != MJ_SHA1_HEX_SIZE)
     return MJ_OK;
@@ -70,7 +60,19 @@ mj_status mj_native_read_object(mj_buf *out, mj_object_type *type, mj_repo *repo
   return *type ? MJ_OK : mj_libgit2_read(out, type, repo, id, options);
 }
 
-void mj_native_close_objects(mj_native *native) {
+mj_status mj_native_read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,
+                                mj_read_options options) {
+  mj_object_type found;
+  MJ_TRY(mj_object_read(out, &found, repo, id, options));
+  if (found == MJ_OBJECT_NONE)
+    MJ_TRY(mj_fallback_check_missing(repo, id));
+  return found == type ? MJ_OK : MJ_FAIL_NO_OBJECT(id, type);
+}
+
+void mj_native_close(mj_repo *repo) {
+  mj_native *native = repo->native;
+  if (!native)
+    return;
   for (size_t i = 0; i < native->packs.count; i++) {
     mj_mapping_close(&native->packs.items[i].index);
     mj_mapping_close(&native->packs.items[i].data);
@@ -78,4 +80,7 @@ void mj_native_close_objects(mj_native *native) {
   free(native->packs.items);
   mj_paths_free(&native->object_directories);
   mj_libgit2_close_objects(native);
+  mj_index_free(&native->index);
+  free(native);
+  repo->native = NULL;
 }

@@ -5,13 +5,8 @@
 
 #include "base/hash.h"
 
-enum {
-  FAN_OUT = 8,
-  IDS = FAN_OUT + 256 * 4,
-  ID_SIZE = MJ_SHA1_SIZE,
-  OFFSET_DELTA = 6,
-  ID_DELTA = 7
-};
+enum { FAN_OUT = 8, IDS = FAN_OUT + 256 * 4, ID_SIZE = MJ_SHA1_SIZE };
+enum { OFFSET_DELTA = 6, ID_DELTA = 7 };
 
 /* Twice the depth to which git packs by default. */
 enum { DEEPEST = 100 };
@@ -129,8 +124,6 @@ static bool apply_delta(mj_buf *out, mj_str base, mj_str delta, size_t largest) 
 
 static mj_object_type read_at(mj_buf *out, const mj_pack *pack, size_t offset,
                               mj_pack_limits *limits, unsigned depth) {
-  static const mj_object_type types[8] = {
-      [1] = MJ_OBJECT_COMMIT, [2] = MJ_OBJECT_TREE, [3] = MJ_OBJECT_BLOB, [4] = MJ_OBJECT_TAG};
   cursor from = {pack->data, false};
   take(&from, offset);
   unsigned head = take_byte(&from);
@@ -138,10 +131,10 @@ static mj_object_type read_at(mj_buf *out, const mj_pack *pack, size_t offset,
   uint64_t size = (head & 0xf) | (head & 0x80 ? take_size(&from) << 4 : 0);
   if (!offset || from.is_overrun || size > limits->largest)
     return MJ_OBJECT_NONE;
-  if (kind != OFFSET_DELTA && kind != ID_DELTA)
-    return inflate_exactly(out, from.rest, (size_t)size) ? types[kind] : MJ_OBJECT_NONE;
+  if (kind <= MJ_OBJECT_TAG)
+    return inflate_exactly(out, from.rest, (size_t)size) ? (mj_object_type)kind : MJ_OBJECT_NONE;
 
-  if (!limits->deltas || depth == DEEPEST)
+  if (kind < OFFSET_DELTA || !limits->deltas || depth == DEEPEST)
     return MJ_OBJECT_NONE;
   limits->deltas--;
   uint64_t base_at = kind == ID_DELTA ? offset_of(pack->index, take(&from, ID_SIZE))

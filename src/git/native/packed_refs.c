@@ -1,7 +1,5 @@
-#include "git/native/packed_refs.h"
-
-#include "base/file.h"
-#include "git/native/native.h"
+/* The packed-refs file. git keeps it sorted, so a search reads a few pages of any size of it. */
+#include "git/native/refs.h"
 
 /* After the header, a record is a line "ID NAME". For a tag, a line "^ID" may follow it. */
 enum { NAME_OFFSET = MJ_SHA1_HEX_SIZE + 1 };
@@ -23,57 +21,54 @@ static bool take_record(mj_str *name, mj_id *id, mj_str *text) {
   return !mj_str_ends(*name, MJ_STR("\r"));
 }
 
-/* Drops the records that sort before the prefix, by bisection. */
-static mj_status seek(mj_packed_refs *refs) {
-  for (size_t doubtful = refs->rest.len; doubtful;) {
-    const char *text = refs->rest.ptr;
+/* Drops the records that sort before `sought`, by bisection. */
+static mj_status seek(mj_str *text, mj_str sought) {
+  for (size_t doubtful = text->len; doubtful;) {
     size_t start = doubtful / 2;
-    while (start && (text[start - 1] != '\n' || text[start] == '^'))
+    while (start && (text->ptr[start - 1] != '\n' || text->ptr[start] == '^'))
       start--;
-    mj_str after = mj_str_skip(mj_str_first(refs->rest, doubtful), start);
+    mj_str after = mj_str_skip(mj_str_first(*text, doubtful), start);
     mj_str name;
     mj_id id;
     if (!take_record(&name, &id, &after))
       return unreadable();
-    bool is_before = mj_str_compare(name, refs->prefix) < 0;
+    bool is_before = mj_str_compare(name, sought) < 0;
     if (is_before)
-      refs->rest = mj_str_skip(refs->rest, doubtful - after.len);
+      *text = mj_str_skip(*text, doubtful - after.len);
     doubtful = is_before ? after.len : start;
   }
   return MJ_OK;
 }
 
-mj_status mj_packed_refs_open(mj_packed_refs *refs, const mj_repo *repo, mj_str prefix) {
-  *refs = (mj_packed_refs){.prefix = prefix};
-  mj_buf path = {0};
-  mj_status status = MJ_BUF_SET(&path, mj_buf_str(&repo->common_dir), MJ_STR("/packed-refs"));
-  if (!status)
-    status = mj_mapping_open(&refs->file, path.items);
-  mj_buf_free(&path);
-  if (status)
-    return status == MJ_MISSING ? MJ_OK : status == MJ_IO ? MJ_UNSUPPORTED : status;
-
+static mj_status search(mj_ids *out, mj_str text, mj_str sought, const mj_map *hidden) {
   mj_str traits = MJ_STR("");
-  refs->rest = refs->file;
-  if (mj_str_take(&refs->rest, MJ_STR("# pack-refs with:")))
-    mj_str_next(&traits, &refs->rest, '\n');
-  refs->is_sorted = mj_str_contains(traits, MJ_STR(" sorted "));
-  return refs->is_sorted ? seek(refs) : MJ_OK;
-}
-
-mj_status mj_packed_refs_next(mj_str *name, mj_id *id, mj_packed_refs *refs) {
-  while (refs->rest.len) {
-    if (!take_record(name, id, &refs->rest))
+  if (mj_str_take(&text, MJ_STR("# pack-refs with:")))
+    mj_str_next(&traits, &text, '\n');
+  bool is_sorted = mj_str_contains(traits, MJ_STR(" sorted "));
+  if (is_sorted)
+    MJ_TRY(seek(&text, sought));
+  while (text.len) {
+    mj_str name;
+    mj_id id;
+    if (!take_record(&name, &id, &text))
       return unreadable();
-    if (mj_str_starts(*name, refs->prefix))
-      return MJ_OK;
-    if (refs->is_sorted)
-      refs->rest.len = 0;
+    if (mj_str_equal(name, sought))
+      return MJ_PUSH(out, id);
+    bool is_inside = mj_path_is_directory(sought) && mj_str_starts(name, sought);
+    if (is_inside && !mj_map_get(hidden, name))
+      MJ_TRY(MJ_PUSH(out, id));
+    if (!is_inside && is_sorted)
+      break;
   }
-  *name = MJ_STR("");
   return MJ_OK;
 }
 
-void mj_packed_refs_close(mj_packed_refs *refs) {
-  mj_mapping_close(&refs->file);
+mj_status mj_packed_refs_find(mj_ids *out, const mj_repo *repo, mj_str name, const mj_map *hidden) {
+  mj_str file;
+  mj_status status = mj_mapping_open(&file, MJ_PATH("%s/packed-refs", repo->common_dir.items));
+  if (status)
+    return status == MJ_MISSING ? MJ_OK : MJ_UNSUPPORTED;
+  status = search(out, file, name, hidden);
+  mj_mapping_close(&file);
+  return status;
 }

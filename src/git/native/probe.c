@@ -3,82 +3,58 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/path.h"
 
-/* Reads a small file in p->git_dir, as far as its line end. `*found` says whether it could. */
-static mj_status read_line(mj_str *out, bool *found, mj_probe *p, const char *name) {
-  MJ_TRY(MJ_BUF_SET(&p->path, mj_buf_str(&p->git_dir), mj_str_of(name)));
-  mj_status status =
-      mj_file_read(&p->text, AT_FDCWD, p->path.items, (mj_read_options){.limit = MJ_MIB});
+/* Reads a small file, without its line end. `out` is empty unless `*found`. */
+static mj_status read_line(char out[MJ_PATH_SIZE], bool *found, const char *path) {
+  mj_buf text = {0};
+  mj_status status = mj_file_read(&text, AT_FDCWD, path, (mj_read_options){.limit = MJ_MIB});
+  mj_str line = status ? MJ_STR("") : mj_str_trim(mj_buf_str(&text), "\r\n");
+  mj_path_format(out, "%.*s", MJ_WHOLE(line));
+  mj_buf_free(&text);
   *found = !status;
-  *out = status ? MJ_STR("") : mj_str_trim(mj_buf_str(&p->text), "\r\n");
   return status == MJ_NO_MEMORY ? status : MJ_OK;
 }
 
-static mj_status has_head(bool *out, mj_probe *p) {
-  mj_str head;
-  MJ_TRY(read_line(&head, out, p, "/HEAD"));
+static bool is_head(const char *path, mj_str content) {
   char target[sizeof "refs/" - 1];
-  ssize_t length = readlink(p->path.items, target, sizeof target);
+  ssize_t length = readlink(path, target, sizeof target);
   if (length >= 0)
-    *out = mj_str_equal((mj_str){target, (size_t)length}, MJ_STR("refs/"));
-  else if (mj_str_take(&head, MJ_STR("ref:")))
-    *out = mj_str_starts(mj_str_trim(head, " \t\r\n"), MJ_STR("refs/"));
-  else
-    *out = mj_str_span(head, "0123456789abcdefABCDEF") >= 40;
-  return MJ_OK;
+    return mj_str_equal((mj_str){target, (size_t)length}, MJ_STR("refs/"));
+  if (mj_str_take(&content, MJ_STR("ref:")))
+    return mj_str_starts(mj_str_trim(content, " \t\r\n"), MJ_STR("refs/"));
+  return mj_str_span(content, "0123456789abcdefABCDEF") >= 40;
 }
 
-static mj_status find_common_dir(mj_probe *p) {
-  mj_str target;
-  bool is_linked;
-  MJ_TRY(read_line(&target, &is_linked, p, "/commondir"));
-  if (mj_str_starts(target, MJ_STR("/")))
-    return MJ_BUF_SET(&p->common_dir, target);
-  return MJ_BUF_SET(&p->common_dir, mj_buf_str(&p->git_dir), MJ_STR("/"), target);
-}
-
-static mj_status can_enter(bool *out, mj_probe *p, const char *name) {
-  MJ_TRY(MJ_BUF_SET(&p->path, mj_buf_str(&p->common_dir), mj_str_of(name)));
-  *out = access(p->path.items, X_OK) == 0;
-  return MJ_OK;
-}
-
-static mj_status is_git_directory(bool *out, mj_probe *p) {
-  MJ_TRY(has_head(out, p));
-  if (*out)
-    MJ_TRY(find_common_dir(p));
-  if (*out)
-    MJ_TRY(can_enter(out, p, "/objects"));
-  return *out ? can_enter(out, p, "/refs") : MJ_OK;
-}
-
-mj_status mj_probe_run(mj_probe_result *out, mj_probe *p) {
-  struct stat info;
-  *out = MJ_PROBE_NOTHING;
-  if (stat(p->git_dir.items, &info) != 0)
+static mj_status try_directory(mj_probe *out, const char *directory) {
+  char line[MJ_PATH_SIZE];
+  bool found;
+  const char *head = MJ_PATH("%s/HEAD", directory);
+  MJ_TRY(read_line(line, &found, head));
+  if (!is_head(head, mj_str_of(line)))
     return MJ_OK;
-  if (!S_ISDIR(info.st_mode)) {
-    mj_str target;
-    bool is_readable;
-    MJ_TRY(read_line(&target, &is_readable, p, ""));
-    *out = is_readable || !S_ISREG(info.st_mode) ? MJ_PROBE_FAULTY : MJ_PROBE_UNREADABLE;
-    if (!mj_str_take(&target, MJ_STR("gitdir: ")) || !target.len)
-      return MJ_OK;
-    bool is_absolute = target.ptr[0] == '/';
-    mj_buf_cut(&p->git_dir, is_absolute ? 0 : mj_path_directory(mj_buf_str(&p->git_dir)).len);
-    MJ_TRY(mj_buf_add(&p->git_dir, target));
-  }
-  bool is_valid;
-  MJ_TRY(is_git_directory(&is_valid, p));
-  if (is_valid)
-    *out = MJ_PROBE_GIT_DIR;
+  MJ_TRY(read_line(line, &found, MJ_PATH("%s/commondir", directory)));
+  mj_path_format(out->git_dir, "%s", directory);
+  mj_path_format(out->common_dir, "%s", MJ_PATH_FROM(directory, line));
+  if (access(MJ_PATH("%s/objects", out->common_dir), X_OK) == 0 &&
+      access(MJ_PATH("%s/refs", out->common_dir), X_OK) == 0)
+    out->result = MJ_PROBE_GIT_DIR;
   return MJ_OK;
 }
 
-void mj_probe_free(mj_probe *p) {
-  mj_buf_free(&p->git_dir);
-  mj_buf_free(&p->common_dir);
-  mj_buf_free(&p->path);
-  mj_buf_free(&p->text);
+mj_status mj_probe_run(mj_probe *out, const char *entry) {
+  struct stat info;
+  out->result = MJ_PROBE_NOTHING;
+  if (stat(entry, &info) != 0)
+    return MJ_OK;
+  if (S_ISDIR(info.st_mode))
+    return try_directory(out, entry);
+  char line[MJ_PATH_SIZE];
+  bool is_readable;
+  MJ_TRY(read_line(line, &is_readable, entry));
+  out->result = is_readable || !S_ISREG(info.st_mode) ? MJ_PROBE_FAULTY : MJ_PROBE_UNREADABLE;
+  mj_str target = mj_str_of(line);
+  if (!mj_str_take(&target, MJ_STR("gitdir: ")) || !target.len)
+    return MJ_OK;
+  mj_str start = target.ptr[0] == '/' ? MJ_STR("") : mj_path_directory(mj_str_of(entry));
+  return try_directory(out, MJ_PATH("%.*s%s", MJ_WHOLE(start), target.ptr));
 }

@@ -1,12 +1,7 @@
 #include "git/native/refs.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <unistd.h>
-
-#include "base/file.h"
-#include "git/native/native.h"
-#include "git/native/packed_refs.h"
 
 /* As many refs in a chain of symbolic ones as git follows. */
 enum { LONGEST_CHAIN = 5 };
@@ -39,156 +34,122 @@ static mj_status unreadable(mj_str name) {
 }
 
 /* MJ_MISSING where the ref has no file of its own. */
-static mj_status read_loose(mj_buf *text, mj_buf *path, const mj_repo *repo, mj_str name) {
-  MJ_TRY(MJ_BUF_SET(path, mj_ref_directory(repo, name), MJ_STR("/"), name));
+static mj_status read_loose(mj_buf *text, const mj_repo *repo, mj_str name) {
+  const char *path = MJ_PATH("%s/%s", mj_ref_directory(repo, name).ptr, name.ptr);
   struct stat info;
-  if (lstat(path->items, &info) != 0)
+  if (lstat(path, &info) != 0)
     return errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG ? MJ_MISSING
                                                                         : unreadable(name);
   if (S_ISDIR(info.st_mode))
     return MJ_MISSING;
   if (S_ISLNK(info.st_mode))
     return MJ_FAIL(MJ_UNSUPPORTED, "%.*s is a symbolic link", MJ_SHOW(name));
-  mj_status status = mj_file_read(text, AT_FDCWD, path->items,
-                                  (mj_read_options){.limit = PATH_MAX, .head_only = true});
+  mj_status status =
+      mj_file_read(text, AT_FDCWD, path, (mj_read_options){.limit = PATH_MAX, .head_only = true});
   return status == MJ_IO ? unreadable(name) : status;
 }
 
 static mj_status read_packed(mj_id *out, const mj_repo *repo, mj_str name) {
-  mj_packed_refs packed;
-  mj_str found = MJ_STR("");
-  mj_id id;
-  mj_status status = mj_packed_refs_open(&packed, repo, name);
-  /* In a sorted file, a name comes before all the longer ones that begin with it. */
-  for (bool may_follow = !status; may_follow;) {
-    status = mj_packed_refs_next(&found, &id, &packed);
-    may_follow = !status && found.len > name.len && !packed.is_sorted;
-  }
-  if (!status && found.len == name.len)
-    *out = id;
-  mj_packed_refs_close(&packed);
+  mj_ids found = {0};
+  mj_status status = mj_packed_refs_find(&found, repo, name, NULL);
+  if (found.count)
+    *out = found.items[0];
+  free(found.items);
   return status;
 }
 
 /* The loose ref is tried first, because git packs a ref before it removes the file. */
-static mj_status follow(mj_id *out, mj_buf *name, mj_buf *text, mj_buf *path, const mj_repo *repo) {
+static mj_status follow(mj_ref *ref, mj_buf *text, const mj_repo *repo) {
   for (int step = 0; step < LONGEST_CHAIN; step++) {
-    mj_status status = read_loose(text, path, repo, mj_buf_str(name));
+    mj_str name = mj_str_of(ref->name);
+    mj_status status = read_loose(text, repo, name);
     if (status)
-      return status == MJ_MISSING ? read_packed(out, repo, mj_buf_str(name)) : status;
+      return status == MJ_MISSING ? read_packed(&ref->id, repo, name) : status;
     mj_str content = mj_buf_str(text);
     if (!mj_str_take(&content, MJ_STR("ref:"))) {
       /* A name such as "config" finds a file that is no ref, and git passes over it. */
-      bool is_other_file =
-          mj_str_span(mj_buf_str(name), "abcdefghijklmnopqrstuvwxyz-") == name->count;
-      bool is_id = mj_native_read_id(out, mj_str_first(content, mj_str_until(content, SPACES)));
-      return is_id || is_other_file ? MJ_OK : unreadable(mj_buf_str(name));
+      bool is_other_file = mj_str_span(name, "abcdefghijklmnopqrstuvwxyz-") == name.len;
+      bool is_id =
+          mj_native_read_id(&ref->id, mj_str_first(content, mj_str_until(content, SPACES)));
+      return is_id || is_other_file ? MJ_OK : unreadable(name);
     }
     content = mj_str_trim(content, SPACES);
     if (!mj_ref_name_is_valid(content))
       break;
-    MJ_TRY(MJ_BUF_SET(name, content));
+    mj_path_format(ref->name, "%.*s", MJ_WHOLE(content));
   }
-  return unreadable(mj_buf_str(name));
+  return unreadable(mj_str_of(ref->name));
 }
 
-mj_status mj_ref_resolve(mj_id *out, mj_buf *name, const mj_repo *repo) {
-  *out = (mj_id){{0}};
+mj_status mj_ref_resolve(mj_ref *out, const mj_repo *repo, const char *name) {
+  out->id = (mj_id){{0}};
+  if (strlen(mj_path_format(out->name, "%s", name)) == PATH_MAX)
+    return MJ_OK; /* git could not have written it */
   mj_buf text = {0};
-  mj_buf path = {0};
-  mj_status status = follow(out, name, &text, &path, repo);
+  mj_status status = follow(out, &text, repo);
   mj_buf_free(&text);
-  mj_buf_free(&path);
   return status;
-}
-
-static mj_status follow_head(mj_id *out, mj_buf *name, const mj_repo *repo) {
-  MJ_TRY(MJ_BUF_SET(name, MJ_STR("HEAD")));
-  return mj_ref_resolve(out, name, repo);
 }
 
 mj_status mj_native_head(mj_id *out, mj_repo *repo) {
-  mj_buf name = {0};
-  mj_status status = follow_head(out, &name, repo);
-  mj_buf_free(&name);
-  return status;
+  mj_ref head;
+  MJ_TRY(mj_ref_resolve(&head, repo, "HEAD"));
+  *out = head.id;
+  return MJ_OK;
 }
 
 mj_status mj_native_branch(mj_buf *out, mj_repo *repo) {
-  mj_id commit;
-  mj_buf name = {0};
-  mj_status status = follow_head(&commit, &name, repo);
-  mj_str branch = mj_str_equal(mj_buf_str(&name), MJ_STR("HEAD")) ? MJ_STR("") : mj_buf_str(&name);
+  mj_ref head;
+  MJ_TRY(mj_ref_resolve(&head, repo, "HEAD"));
+  mj_str branch = mj_str_of(strcmp(head.name, "HEAD") == 0 ? "" : head.name);
   mj_str_take(&branch, MJ_STR("refs/heads/"));
-  if (!status)
-    status = MJ_BUF_SET(out, branch);
-  mj_buf_free(&name);
-  return status;
+  return MJ_BUF_SET(out, branch);
 }
 
 typedef struct {
   const mj_repo *repo;
   mj_ids *ids;
-  mj_str directory; /* the one being listed */
-  mj_map loose;     /* by name: each hides a packed ref of that name */
-  mj_buf resolved;
-  mj_arena arena;
+  mj_paths directories; /* all that have been found */
+  mj_str directory;     /* the one being listed */
+  mj_map loose;         /* by name: each hides a packed ref of that name */
 } listing;
-
-static mj_status list_loose(listing *l, mj_str directory);
 
 /* An entry is a ref, a directory of refs, or a lock. */
 static mj_status list_entry(void *context, mj_str entry, mj_file_kind kind) {
   listing *l = context;
   mj_str name;
-  MJ_TRY(MJ_ARENA_JOIN(&name, &l->arena, l->directory, entry, MJ_STR("/")));
-  mj_str ref = mj_str_first(name, name.len - 1);
-  if (!mj_ref_name_is_valid(ref))
+  MJ_TRY(MJ_ARENA_JOIN(&name, &l->directories.arena, l->directory, entry));
+  if (!mj_ref_name_is_valid(name))
     return MJ_OK;
   if (kind == MJ_KIND_DIRECTORY)
-    return list_loose(l, name);
-  mj_id id;
-  MJ_TRY(MJ_BUF_SET(&l->resolved, ref));
-  MJ_TRY(mj_ref_resolve(&id, &l->resolved, l->repo));
-  MJ_TRY(mj_map_put(&l->loose, ref, l));
-  return id.hex[0] ? MJ_PUSH(l->ids, id) : MJ_OK;
+    return mj_paths_add(&l->directories, name, MJ_STR("/"));
+  mj_ref ref;
+  MJ_TRY(mj_ref_resolve(&ref, l->repo, name.ptr));
+  MJ_TRY(mj_map_put(&l->loose, name, l));
+  return ref.id.hex[0] ? MJ_PUSH(l->ids, ref.id) : MJ_OK;
 }
 
 /* `directory` ends in a slash, so a symbolic link to it is followed. */
 static mj_status list_loose(listing *l, mj_str directory) {
-  MJ_TRY(MJ_BUF_SET(&l->resolved, mj_buf_str(&l->repo->common_dir), MJ_STR("/"), directory));
+  const char *path = MJ_PATH("%s/%s", l->repo->common_dir.items, directory.ptr);
   int fd;
-  mj_status status = mj_directory_open(&fd, AT_FDCWD, l->resolved.items);
+  mj_status status = mj_directory_open(&fd, AT_FDCWD, path);
   if (status)
     return status == MJ_MISSING ? MJ_OK : unreadable(directory);
-  mj_str outer = l->directory;
   l->directory = directory;
   status = mj_directory_each(fd, list_entry, l);
-  l->directory = outer;
   close(fd);
   return status == MJ_IO ? unreadable(directory) : status;
-}
-
-static mj_status list_packed(listing *l, mj_str directory) {
-  mj_packed_refs packed;
-  mj_status status = mj_packed_refs_open(&packed, l->repo, directory);
-  for (mj_str name = directory; !status && name.len;) {
-    mj_id id;
-    status = mj_packed_refs_next(&name, &id, &packed);
-    if (!status && name.len && !mj_map_get(&l->loose, name))
-      status = MJ_PUSH(l->ids, id);
-  }
-  mj_packed_refs_close(&packed);
-  return status;
 }
 
 mj_status mj_refs_in(mj_ids *out, const mj_repo *repo, const char *directory) {
   listing l = {.repo = repo, .ids = out};
   mj_status status = list_loose(&l, mj_str_of(directory));
+  for (size_t i = 0; !status && i < l.directories.list.count; i++)
+    status = list_loose(&l, l.directories.list.items[i]);
   if (!status)
-    status = list_packed(&l, mj_str_of(directory));
+    status = mj_packed_refs_find(out, repo, mj_str_of(directory), &l.loose);
   mj_map_free(&l.loose);
-  mj_buf_free(&l.resolved);
-  mj_arena_free(&l.arena);
+  mj_paths_free(&l.directories);
   return status;
 }

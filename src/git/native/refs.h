@@ -2,7 +2,7 @@
 #ifndef MJ_GIT_NATIVE_REFS_H
 #define MJ_GIT_NATIVE_REFS_H
 
-#include "git/repo.h"
+#include "git/native/native.h"
 
 /* By the rules of git check-ref-format, with a name of one level allowed. */
 bool mj_ref_name_is_valid(mj_str name);
@@ -10,14 +10,19 @@ bool mj_ref_name_is_valid(mj_str name);
 /* The directory under which a ref and its log are kept: a work tree has a few refs of its own. */
 mj_str mj_ref_directory(const mj_repo *repo, mj_str name);
 
-/* Follows the ref with the full name `name`, which becomes that of the last ref on the way. `out`
- * is empty where that one does not exist. */
-mj_status mj_ref_resolve(mj_id *out, mj_buf *name, const mj_repo *repo);
+/* The last ref of a chain of symbolic ones. The id is empty where it does not exist. */
+typedef struct {
+  mj_id id;
+  char name[MJ_PATH_SIZE];
+} mj_ref;
 
-mj_status mj_native_head(mj_id *out, mj_repo *repo);
-mj_status mj_native_branch(mj_buf *out, mj_repo *repo);
+/* Follows the ref with the full name `name`. */
+mj_status mj_ref_resolve(mj_ref *out, const mj_repo *repo, const char *name);
 
 /* Adds the objects that the refs in a directory such as "refs/tags/" point to, at any depth. */
 mj_status mj_refs_in(mj_ids *out, const mj_repo *repo, const char *directory);
+
+/* Adds the object of the packed ref `name`; for a directory, of each ref in it but the `hidden`. */
+mj_status mj_packed_refs_find(mj_ids *out, const mj_repo *repo, mj_str name, const mj_map *hidden);
 
 #endif

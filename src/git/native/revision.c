@@ -1,65 +1,66 @@
-/* The commit that a revision names. */
-#include "git/native/commits.h"
-#include "git/native/fallback.h"
-#include "git/native/libgit2.h"
-#include "git/native/native.h"
-#include "git/native/questions.h"
+/* The commit that a revision names. This knows an id, a ref, @{N} and @{upstream}, and after them
+ * ~N, ^N and ^{TYPE}. Any other form, and a name that it does not find, are left to git. */
+#include "git/native/objects.h"
 #include "git/native/refs.h"
-#include "git/reflog.h"
 
-/* The search for a ref: "main", "main@{2}" or "@{upstream}". It leaves `out` empty where it cannot
- * be sure of a match. An empty name is the current branch. */
+/* git takes a longer number in @{N} for a time. */
+enum { MOST_DIGITS = 8 };
+enum { SHORTEST_ABBREVIATION = 4 };
+
 typedef struct {
-  const mj_repo *repo;
-  mj_buf full;     /* the ref's full name */
-  mj_buf target;   /* that of the ref which it leads to */
-  mj_buf tracking; /* a remote branch, as a refspec gives it */
+  mj_repo *repo;
+  const char *revision;
+  char full[MJ_PATH_SIZE]; /* the full name of the ref that was last looked for */
+  mj_ref target;           /* and the ref which that leads to */
   mj_moves log;
-} lookup;
+  mj_commits commits;
+  mj_buf text;
+} resolver;
+
+/* The search for a ref, such as "main", "main@{2}" or "@{upstream}", leaves `out` empty where it
+ * cannot be sure of a match. An empty name is the current branch. */
 
 /* Tries the prefixes of gitrevisions(7) in turn. */
-static mj_status expand(mj_id *out, lookup *l, mj_str name) {
-  static const struct {
-    const char *before, *after;
-  } rules[] = {{"", ""},
-               {"refs/", ""},
-               {"refs/tags/", ""},
-               {"refs/heads/", ""},
-               {"refs/remotes/", ""},
-               {"refs/remotes/", "/HEAD"}};
+static mj_status expand(mj_id *out, resolver *r, mj_str name) {
+  static const char *const rules[][2] = {{"", ""},
+                                         {"refs/", ""},
+                                         {"refs/tags/", ""},
+                                         {"refs/heads/", ""},
+                                         {"refs/remotes/", ""},
+                                         {"refs/remotes/", "/HEAD"}};
   *out = (mj_id){{0}};
   if (mj_str_starts(name, MJ_STR("main-worktree/")) || mj_str_starts(name, MJ_STR("worktrees/")))
     return MJ_FAIL(MJ_UNSUPPORTED, "%.*s may be a ref of another work tree", MJ_SHOW(name));
   if (!mj_ref_name_is_valid(name))
     return MJ_OK;
   for (size_t i = 0; !out->hex[0] && i < MJ_COUNT(rules); i++) {
-    MJ_TRY(MJ_BUF_SET(&l->full, mj_str_of(rules[i].before), name, mj_str_of(rules[i].after)));
-    MJ_TRY(MJ_BUF_SET(&l->target, mj_buf_str(&l->full)));
-    MJ_TRY(mj_ref_resolve(out, &l->target, l->repo));
+    mj_path_format(r->full, "%s%.*s%s", rules[i][0], MJ_WHOLE(name), rules[i][1]);
+    MJ_TRY(mj_ref_resolve(&r->target, r->repo, r->full));
+    *out = r->target.id;
   }
   return MJ_OK;
 }
 
 /* Versions of git disagree about a log with a gap, or one that is too short. */
-static mj_status find_earlier(mj_id *out, lookup *l, mj_str name, size_t moves) {
+static mj_status find_earlier(mj_id *out, resolver *r, mj_str name, size_t moves) {
   mj_id now;
-  MJ_TRY(expand(&now, l, name.len ? name : MJ_STR("HEAD")));
+  MJ_TRY(expand(&now, r, name.len ? name : MJ_STR("HEAD")));
   if (!now.hex[0])
     return MJ_OK;
-  mj_str logged = mj_buf_str(name.len ? &l->full : &l->target);
-  MJ_TRY(mj_reflog_read(&l->log, mj_ref_directory(l->repo, logged), logged));
-  if (moves >= l->log.list.count)
+  mj_str logged = mj_str_of(name.len ? r->full : r->target.name);
+  MJ_TRY(mj_reflog_read(&r->log, mj_ref_directory(r->repo, logged), logged));
+  if (moves >= r->log.list.count)
     return MJ_OK;
-  const mj_move *move = &l->log.list.items[l->log.list.count - 1 - moves];
+  const mj_move *move = &r->log.list.items[r->log.list.count - 1 - moves];
   if (mj_id_equal(&move->to, moves ? &move[1].from : &now))
     *out = move->to;
   return MJ_OK;
 }
 
 /* Steps through the values of the key SECTION.NAME.FIELD. `*at` starts at 0. */
-static bool next_value(mj_str *out, size_t *at, const lookup *l, mj_str section, mj_str name,
+static bool next_value(mj_str *out, size_t *at, const resolver *r, mj_str section, mj_str name,
                        mj_str field) {
-  const mj_config *config = &l->repo->native->config;
+  const mj_config *config = &r->repo->cache.config;
   while (*at < config->keys.count) {
     mj_str key = config->keys.items[*at];
     *out = config->values.items[(*at)++];
@@ -86,43 +87,31 @@ static mj_status apply_refspec(mj_buf *out, mj_str refspec, mj_str name) {
 }
 
 /* Of several values, git takes the first merge, the last remote and the first refspec that fits. */
-static mj_status find_upstream(mj_id *out, lookup *l, mj_str branch) {
+static mj_status find_upstream(mj_id *out, resolver *r, mj_str branch) {
   if (!branch.len || mj_str_equal(branch, MJ_STR("HEAD"))) {
     mj_id head;
-    MJ_TRY(expand(&head, l, MJ_STR("HEAD")));
-    branch = mj_buf_str(&l->target);
+    MJ_TRY(expand(&head, r, MJ_STR("HEAD")));
+    branch = mj_str_of(r->target.name);
     if (!head.hex[0] || !mj_str_take(&branch, MJ_STR("refs/heads/")))
       return MJ_OK;
   }
   mj_str merge;
   mj_str remote = MJ_STR("");
   mj_str value;
-  if (!next_value(&merge, &(size_t){0}, l, MJ_STR("branch."), branch, MJ_STR(".merge")))
+  if (!next_value(&merge, &(size_t){0}, r, MJ_STR("branch."), branch, MJ_STR(".merge")))
     return MJ_OK;
-  for (size_t at = 0; next_value(&value, &at, l, MJ_STR("branch."), branch, MJ_STR(".remote"));)
+  for (size_t at = 0; next_value(&value, &at, r, MJ_STR("branch."), branch, MJ_STR(".remote"));)
     remote = value;
   if (mj_str_equal(remote, MJ_STR(".")))
-    return expand(out, l, merge);
-  for (size_t at = 0; next_value(&value, &at, l, MJ_STR("remote."), remote, MJ_STR(".fetch"));) {
+    return expand(out, r, merge);
+  for (size_t at = 0; next_value(&value, &at, r, MJ_STR("remote."), remote, MJ_STR(".fetch"));) {
     if (mj_str_starts(value, MJ_STR("^")))
       return MJ_OK;
-    if (!l->tracking.count)
-      MJ_TRY(apply_refspec(&l->tracking, value, merge));
+    if (!r->text.count)
+      MJ_TRY(apply_refspec(&r->text, value, merge));
   }
-  return expand(out, l, mj_buf_str(&l->tracking));
+  return expand(out, r, mj_buf_str(&r->text));
 }
-
-/* git takes a longer number in @{N} for a time. */
-enum { MOST_DIGITS = 8 };
-enum { SHORTEST_ABBREVIATION = 4 };
-
-typedef struct {
-  mj_repo *repo;
-  const char *revision;
-  lookup ref;
-  mj_commits commits;
-  mj_buf text;
-} resolver;
 
 static mj_status for_git(const resolver *r) {
   return MJ_FAIL(MJ_UNSUPPORTED, "only git can resolve '%s'", r->revision);
@@ -147,8 +136,7 @@ static bool is_abbreviation(mj_str name) {
          mj_str_span(name, MJ_HEX_DIGITS) == name.len;
 }
 
-/* For @{-N} and a date. libgit2 knows fewer spellings of them than
- * git, so it is asked only where git cannot be. */
+/* For @{-N} and a date. libgit2 knows fewer spellings, so it is asked only where git cannot be. */
 static mj_status find_rare(mj_id *out, resolver *r, mj_str start) {
   if (mj_fallback_is_possible(r->repo))
     return for_git(r);
@@ -182,7 +170,7 @@ static mj_status find_described(mj_id *out, resolver *r, mj_str name) {
 static mj_status find_named(mj_id *out, resolver *r, mj_str name) {
   if (mj_native_read_id(out, name))
     return MJ_OK;
-  MJ_TRY(expand(out, &r->ref, name));
+  MJ_TRY(expand(out, r, name));
   if (!out->hex[0] && is_abbreviation(name))
     MJ_TRY(mj_libgit2_expand(out, r->repo, name));
   if (out->hex[0])
@@ -208,9 +196,9 @@ static mj_status find_start(mj_id *out, resolver *r, mj_str start) {
 
   size_t moves;
   if (mj_str_equal(selector, MJ_STR("upstream}")) || mj_str_equal(selector, MJ_STR("u}")))
-    MJ_TRY(find_upstream(out, &r->ref, name));
+    MJ_TRY(find_upstream(out, r, name));
   else if (take_number(&moves, &selector) && mj_str_equal(selector, MJ_STR("}")))
-    MJ_TRY(find_earlier(out, &r->ref, name, moves));
+    MJ_TRY(find_earlier(out, r, name, moves));
   else /* For HEAD, libgit2 would read the log of the branch. */
     return mj_str_equal(name, MJ_STR("HEAD")) ? for_git(r) : find_rare(out, r, start);
   return out->hex[0] ? MJ_OK : for_git(r);
@@ -241,7 +229,7 @@ static mj_status step(mj_commit **commit, resolver *r, mj_str *rest) {
 
 static mj_status require_tag(resolver *r, const mj_id *id) {
   mj_object_type type;
-  MJ_TRY(mj_native_read_object(&r->text, &type, r->repo, id, (mj_read_options){0}));
+  MJ_TRY(mj_object_read(&r->text, &type, r->repo, id, (mj_read_options){0}));
   return type == MJ_OBJECT_TAG ? MJ_OK : not_understood(r);
 }
 
@@ -257,7 +245,6 @@ static mj_status resolve(mj_id *out, resolver *r) {
   if (mj_str_take(&rest, MJ_STR("^{tag}")))
     MJ_TRY(require_tag(r, &id));
   mj_commit *commit;
-  MJ_TRY(mj_commits_open(&r->commits, r->repo));
   MJ_TRY(mj_commits_peel(&commit, &r->commits, &id));
   if (!commit) {
     MJ_TRY(mj_fallback_check_missing(r->repo, &id));
@@ -270,13 +257,10 @@ static mj_status resolve(mj_id *out, resolver *r) {
 }
 
 mj_status mj_native_resolve(mj_id *out, mj_repo *repo, const char *revision) {
-  resolver r = {.repo = repo, .revision = revision, .ref.repo = repo};
+  resolver r = {.repo = repo, .revision = revision, .commits.repo = repo};
   mj_status status = resolve(out, &r);
-  mj_commits_close(&r.commits);
+  mj_commits_free(&r.commits);
   mj_buf_free(&r.text);
-  mj_buf_free(&r.ref.full);
-  mj_buf_free(&r.ref.target);
-  mj_buf_free(&r.ref.tracking);
-  mj_moves_free(&r.ref.log);
+  mj_moves_free(&r.log);
   return status;
 }

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/path.h"
 #include "base/pool.h"
 #include "git/native/probe.h"
 
@@ -106,16 +104,14 @@ static mj_status report_untracked(worker *w, mj_str path) {
 
 /* Whether the ".git" in `directory` is, or points to, a git directory other than `repo`'s. */
 static mj_status is_nested_repository(bool *out, const mj_repo *repo, mj_str directory) {
-  mj_probe probe = {0};
-  mj_probe_result found = MJ_PROBE_NOTHING;
-  MJ_TRY(
-      MJ_BUF_SET(&probe.git_dir, mj_buf_str(&repo->root), MJ_STR("/"), directory, MJ_STR(".git")));
-  bool is_own = mj_str_equal(mj_buf_str(&probe.git_dir), mj_buf_str(&repo->git_dir));
-  mj_status status = is_own ? MJ_OK : mj_probe_run(&found, &probe);
-  mj_probe_free(&probe);
+  const char *entry = MJ_PATH("%s/%.*s.git", repo->root.items, MJ_WHOLE(directory));
+  if (strcmp(entry, repo->git_dir.items) == 0)
+    return MJ_OK;
+  mj_probe probe;
+  MJ_TRY(mj_probe_run(&probe, entry));
   /* git takes a ".git" file that it cannot read for a repository. */
-  *out = found == MJ_PROBE_GIT_DIR || found == MJ_PROBE_UNREADABLE;
-  return status;
+  *out = probe.result == MJ_PROBE_GIT_DIR || probe.result == MJ_PROBE_UNREADABLE;
+  return MJ_OK;
 }
 
 static mj_status report_nested_repository(worker *w) {

@@ -1,48 +1,47 @@
 /* What the index says: its files, and how they differ from HEAD. */
-#include "base/path.h"
-#include "git/native/fallback.h"
-#include "git/native/questions.h"
-#include "git/native/renames.h"
+#include "git/native/native.h"
 #include "git/objects.h"
 
 typedef struct {
   mj_repo *repo;
   const mj_index *index;
   mj_changes *out;
-  mj_renames renames;
   mj_buf path; /* the directory being compared */
 } comparison;
 
-static mj_status note_deletion(void *context, mj_str path, const mj_tree_entry *entry) {
-  comparison *c = context;
-  if (entry->mode == MJ_MODE_SUBMODULE)
-    return mj_fallback_submodule(path);
-  return mj_renames_note_deletion(&c->renames,
-                                  (mj_rename_end){path, .side = mj_tree_entry_side(entry)});
+mj_status mj_native_index(const mj_index **out, mj_repo *repo) {
+  *out = &repo->native->index;
+  if (repo->cache.has_native_index)
+    return MJ_OK;
+  mj_index_free(&repo->native->index);
+  MJ_TRY(mj_index_read(&repo->native->index, repo->index_file.items));
+  repo->cache.has_native_index = true;
+  return MJ_OK;
 }
 
-/* `committed` is NULL where HEAD has no such file. An intent to add stages nothing. */
+/* Either may be NULL, where HEAD or the index has no such file. */
+static mj_status add_change(comparison *c, mj_str path, const mj_tree_entry *committed,
+                            const mj_index_entry *entry) {
+  if (committed && committed->mode == MJ_MODE_SUBMODULE)
+    return mj_fallback_submodule(path);
+  mj_change change = {path, .before = mj_tree_entry_side(committed)};
+  if (entry && !entry->stage)
+    change.after = mj_entry_side(entry);
+  change.status = entry && entry->stage ? MJ_CONFLICTED : mj_change_status_of(&change);
+  return mj_changes_add(c->out, change);
+}
+
+/* An intent to add stages nothing. */
 static mj_status compare_file(comparison *c, const mj_tree_entry *committed,
                               const mj_index_entry *entry) {
-  if (committed && committed->mode == MJ_MODE_SUBMODULE)
-    return mj_fallback_submodule(entry->path);
   if (entry->intent_to_add)
-    return committed ? note_deletion(c, entry->path, committed) : MJ_OK;
-  if (mj_index_repeats_path(c->index, entry))
+    return committed ? add_change(c, entry->path, committed, NULL) : MJ_OK;
+  bool is_same = committed && !entry->stage &&
+                 committed->mode == mj_entry_field(entry, MJ_FIELD_MODE) &&
+                 mj_str_equal(committed->id, mj_entry_id(entry));
+  if (is_same || mj_index_repeats_path(c->index, entry))
     return MJ_OK;
-  if (!entry->stage && !committed)
-    return mj_renames_note_addition(&c->renames,
-                                    (mj_rename_end){entry->path, .side = mj_entry_side(entry)});
-  if (!entry->stage && committed->mode == mj_entry_field(entry, MJ_FIELD_MODE) &&
-      mj_str_equal(committed->id, mj_entry_id(entry)))
-    return MJ_OK;
-  mj_change change = {entry->path, .status = MJ_CONFLICTED,
-                      .before = mj_tree_entry_side(committed)};
-  if (!entry->stage) {
-    change.after = mj_entry_side(entry);
-    change.status = mj_change_status_of(&change);
-  }
-  return mj_changes_add(c->out, change);
+  return add_change(c, entry->path, committed, entry);
 }
 
 /* Orders a tree's entry against a path in the same directory. Zero for a file of that name, and
@@ -57,6 +56,8 @@ static int order_of(const mj_tree_entry *committed, mj_str path) {
 }
 
 static bool cache_says_equal(const comparison *c, mj_str tree_id, mj_index_range range) {
+  if (range.from == range.to)
+    return false;
   mj_str directory = mj_str_first(c->index->entries.items[range.from].path, range.skip);
   const mj_cached_tree *cached = mj_index_cached_tree(c->index, directory);
   return cached && cached->entries == range.to - range.from &&
@@ -65,15 +66,20 @@ static bool cache_says_equal(const comparison *c, mj_str tree_id, mj_index_range
 
 static mj_status compare_tree(comparison *c, const mj_tree *tree, mj_index_range range);
 
-static mj_status compare_subtree(comparison *c, const mj_tree_entry *committed,
+/* `range` is what the index has beneath it: for a file that has been deleted, nothing. */
+static mj_status compare_beneath(comparison *c, const mj_tree_entry *committed,
                                  mj_index_range range) {
   if (cache_says_equal(c, committed->id, range))
     return MJ_OK;
   size_t directory = c->path.count;
-  const mj_tree *tree;
   MJ_TRY(mj_tree_path_add(&c->path, committed));
-  MJ_TRY(mj_tree_of_entry(&tree, c->repo, committed));
-  MJ_TRY(compare_tree(c, tree, range));
+  if (mj_tree_entry_is_tree(committed)) {
+    const mj_tree *tree;
+    MJ_TRY(mj_tree_of_entry(&tree, c->repo, committed));
+    MJ_TRY(compare_tree(c, tree, range));
+  } else {
+    MJ_TRY(add_change(c, mj_buf_str(&c->path), committed, NULL));
+  }
   mj_buf_cut(&c->path, directory);
   return MJ_OK;
 }
@@ -89,10 +95,10 @@ static mj_status compare_tree(comparison *c, const mj_tree *tree, mj_index_range
                     : order_of(committed, mj_str_skip(entries[range.from].path, range.skip));
     next += order <= 0;
     if (order < 0) {
-      MJ_TRY(mj_tree_each_leaf(c->repo, &c->path, committed, note_deletion, c));
+      MJ_TRY(compare_beneath(c, committed, (mj_index_range){0}));
     } else if (order == 0 && mj_tree_entry_is_tree(committed)) {
       mj_index_range inner = mj_index_subdirectory(c->index, range);
-      MJ_TRY(compare_subtree(c, committed, inner));
+      MJ_TRY(compare_beneath(c, committed, inner));
       range.from = inner.to;
     } else {
       MJ_TRY(compare_file(c, order ? NULL : committed, &entries[range.from++]));
@@ -101,26 +107,21 @@ static mj_status compare_tree(comparison *c, const mj_tree *tree, mj_index_range
   return MJ_OK;
 }
 
-mj_status mj_staged_changes(mj_changes *out, mj_repo *repo, const mj_id *head,
-                            const char *rename_setting) {
+mj_status mj_staged_changes(mj_changes *out, mj_repo *repo, const mj_id *head) {
   comparison c = {.repo = repo, .out = out};
   const mj_tree *tree;
   MJ_TRY(mj_native_index(&c.index, repo));
   mj_objects_trim(repo);
   MJ_TRY(mj_tree_of_commit(&tree, repo, head));
   mj_index_range all = {0, c.index->entries.count, 0};
-  if (all.to && cache_says_equal(&c, tree->id, all))
-    return MJ_OK;
-  mj_status status = compare_tree(&c, tree, all);
-  if (!status)
-    status = mj_renames_report(out, &c.renames, &repo->native->config, rename_setting);
+  mj_status status = cache_says_equal(&c, tree->id, all) ? MJ_OK : compare_tree(&c, tree, all);
   mj_buf_free(&c.path);
-  mj_renames_free(&c.renames);
   return status;
 }
 
 mj_status mj_native_staged(mj_changes *out, mj_repo *repo, const mj_id *head) {
-  return mj_staged_changes(out, repo, head, "diff.renames");
+  MJ_TRY(mj_staged_changes(out, repo, head));
+  return mj_find_renames(out, &repo->cache.config, "diff.renames");
 }
 
 mj_status mj_native_tracked(mj_files *out, mj_repo *repo, mj_files_wanted wanted) {
@@ -148,7 +149,7 @@ static mj_status note_directories_above(mj_map *directories, mj_str path) {
 
 /* A commit shares most of its trees with the index, and it is far quicker to search the index than
  * to read those trees. */
-mj_status mj_native_ordinary_trees(mj_paths *out, mj_repo *repo) {
+mj_status mj_native_ordinary_trees(mj_repo *repo) {
   const mj_index *index;
   mj_status status = mj_native_index(&index, repo);
   if (status)
@@ -160,7 +161,8 @@ mj_status mj_native_ordinary_trees(mj_paths *out, mj_repo *repo) {
     status = note_directories_above(&holders, listed.list.items[i].path);
   for (size_t i = 0; !status && i < index->trees.count; i++)
     if (!mj_map_get(&holders, index->trees.items[i].directory))
-      status = mj_paths_add(out, MJ_STR(""), (mj_str){index->trees.items[i].id, MJ_SHA1_SIZE});
+      status = mj_cache_note_ordinary_tree(&repo->cache,
+                                           (mj_str){index->trees.items[i].id, MJ_SHA1_SIZE});
   mj_map_free(&holders);
   mj_files_free(&listed);
   return status;
