@@ -12,10 +12,6 @@ enum { MJ_SHA1_SIZE = SHA1_DIGEST_SIZE, MJ_SHA256_SIZE = SHA256_DIGEST_SIZE };
 /* `size` is one of those two, and chooses the hash. */
 void mj_digest(unsigned char *digest, size_t size, mj_str data);
 
-static inline void mj_sha1(unsigned char digest[MJ_SHA1_SIZE], mj_str data) {
-  mj_digest(digest, MJ_SHA1_SIZE, data);
-}
-
 /* For data that comes in parts. */
 typedef struct {
   size_t size;

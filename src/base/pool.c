@@ -72,7 +72,7 @@ static size_t place_helpers(pthread_attr_t *attributes) {
 }
 
 /* They have every signal blocked, so the host's handlers never run on them. Gives how many. */
-static size_t start_threads(pthread_t *threads, size_t most, void *(*run)(void *), void *argument) {
+static size_t start_threads(pthread_t *threads, size_t most, mj_pool *pool) {
   pthread_attr_t attributes;
   if (!most || pthread_attr_init(&attributes) != 0)
     return 0;
@@ -82,7 +82,7 @@ static size_t start_threads(pthread_t *threads, size_t most, void *(*run)(void *
   pthread_sigmask(SIG_SETMASK, &all, &before);
   size_t started = 0;
   while (started < processors && started < most &&
-         pthread_create(&threads[started], &attributes, run, argument) == 0)
+         pthread_create(&threads[started], &attributes, helper_main, pool) == 0)
     started++;
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   pthread_attr_destroy(&attributes);
@@ -98,7 +98,7 @@ mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *f
   pthread_t threads[MJ_POOL_MOST_WORKERS];
   pthread_mutex_lock(&pool.lock);
   workers = workers < MJ_POOL_MOST_WORKERS ? workers : MJ_POOL_MOST_WORKERS;
-  size_t started = start_threads(threads, workers ? workers - 1 : 0, helper_main, &pool);
+  size_t started = start_threads(threads, workers ? workers - 1 : 0, &pool);
   work(&pool, 0);
   pthread_mutex_unlock(&pool.lock);
   for (size_t i = 0; i < started; i++)

@@ -5,6 +5,7 @@
 
 typedef struct {
   const mj_exclusions *excluded;
+  const mj_classifier *now;
   mj_repo *repo;
   const mj_id *base;
   mj_map deciding;       /* the files that decide what is left out */
@@ -21,21 +22,10 @@ static mj_status note_files_behind(mj_map *files, mj_verdict verdict) {
 }
 
 static mj_status read_earlier_attributes(search *s) {
-  const mj_source *source;
-  mj_map added = {0};
   mj_classifier_init(&s->earlier);
-  mj_status status = mj_rules_source(&source, &s->earlier.rules, (mj_source){0});
-  for (size_t i = 0; !status && i < s->excluded->count; i++) {
-    const mj_rule *rule = s->excluded->items[i].verdict.rule;
-    if (rule->form != MJ_RULE_ATTRIBUTE || mj_map_get(&added, rule->pattern))
-      continue;
-    status =
-        mj_rules_add(&s->earlier.rules, (mj_rule){source, rule->form, .pattern = rule->pattern});
-    if (!status)
-      status = mj_map_put(&added, rule->pattern, s);
-  }
-  mj_map_free(&added);
-  return status ? status : mj_classifier_compile(&s->earlier, s->repo, s->base);
+  for (size_t i = 0; i < s->now->by_attribute.count; i++)
+    MJ_TRY(MJ_PUSH(&s->earlier.rules.list, *s->now->by_attribute.items[i].rule));
+  return mj_classifier_compile(&s->earlier, s->repo, s->base);
 }
 
 /* Removing a "-merge" line lets another file's line apply, and no rule then points to the edited
@@ -86,8 +76,9 @@ static mj_status warn(mj_warnings *warnings, search *s) {
 }
 
 mj_status mj_warn_of_hidden_declarations(mj_warnings *warnings, const mj_exclusions *excluded,
-                                         mj_repo *repo, const mj_id *base) {
-  search s = {.excluded = excluded, .repo = repo, .base = base};
+                                         const mj_classifier *classifier, mj_repo *repo,
+                                         const mj_id *base) {
+  search s = {.excluded = excluded, .now = classifier, .repo = repo, .base = base};
   mj_status status = warn(warnings, &s);
   mj_map_free(&s.deciding);
   mj_classifier_free(&s.earlier);

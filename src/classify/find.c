@@ -7,10 +7,10 @@
 static mj_status choose_untracked(mj_find_options *options, mj_repo *repo) {
   static const char key[] = "status.showuntrackedfiles";
   const mj_config *config;
-  if (options->follow == MJ_FOLLOW_OPTION)
+  if (!options->follows_config)
     return MJ_OK;
   MJ_TRY(mj_repo_config(&config, repo));
-  bool says_no = !mj_config_bool(config, key, true) && options->follow == MJ_FOLLOW_CONFIG;
+  bool says_no = !mj_config_bool(config, key, true) && !options->for_record;
   options->untracked = mj_config_is(config, key, "all") ? MJ_UNTRACKED_ALL
                        : says_no                        ? MJ_UNTRACKED_NO
                                                         : MJ_UNTRACKED_NORMAL;

@@ -9,12 +9,9 @@ typedef struct {
   const char *to;    /* a revision in place of the work tree, or NULL */
   bool direct;       /* with `to`, count from `since` itself and not from a merge base */
   bool staged;       /* the index in place of the work tree */
-  enum {
-    MJ_FOLLOW_CONFIG,
-    MJ_FOLLOW_CONFIG_BUT_NO, /* a personal "no" must not drop new files from a record */
-    MJ_FOLLOW_OPTION,
-  } follow;
-  mj_untracked untracked; /* with MJ_FOLLOW_OPTION */
+  mj_untracked untracked;
+  bool follows_config; /* in place of `untracked` */
+  bool for_record;     /* a personal "no" in the config must not drop new files from a record */
 } mj_find_options;
 
 /* A zeroed one is empty. Each list is sorted, and has its own warnings. */

@@ -175,7 +175,8 @@ static mj_status part_all(parting *p, const mj_changes *changes) {
   SORT_UNIQUELY(&out->work, work_order);
   SORT_UNIQUELY(&out->excluded, mj_str_order);
   SORT_UNIQUELY(&p->declared, mj_str_order);
-  return mj_warn_of_hidden_declarations(&out->warnings, &p->declared, p->repo, &p->options->base);
+  return mj_warn_of_hidden_declarations(&out->warnings, &p->declared, p->classifier, p->repo,
+                                        &p->options->base);
 }
 
 mj_status mj_part(mj_parted *out, mj_repo *repo, mj_classifier *classifier,

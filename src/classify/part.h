@@ -51,6 +51,7 @@ mj_status mj_region_holds_change(bool *out, mj_repo *repo, const mj_change *chan
 /* Warns of each file of declarations among `excluded`, the sorted changes since the commit `base`
  * that are left out, whose change may have hidden others. */
 mj_status mj_warn_of_hidden_declarations(mj_warnings *warnings, const mj_exclusions *excluded,
-                                         mj_repo *repo, const mj_id *base);
+                                         const mj_classifier *classifier, mj_repo *repo,
+                                         const mj_id *base);
 
 #endif

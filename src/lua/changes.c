@@ -33,8 +33,8 @@ static mj_find_options read_untracked(lua_State *L, int options, bool for_record
   static const char *const modes[] = {"normal", "all", "no", NULL};
   int mode = mj_lua_choice(L, options, "untracked", modes);
   if (mode >= 0)
-    return (mj_find_options){.follow = MJ_FOLLOW_OPTION, .untracked = (mj_untracked)mode};
-  return (mj_find_options){.follow = for_record ? MJ_FOLLOW_CONFIG_BUT_NO : MJ_FOLLOW_CONFIG};
+    return (mj_find_options){.untracked = (mj_untracked)mode};
+  return (mj_find_options){.follows_config = true, .for_record = for_record};
 }
 
 /* The options that say how much of the list is wanted. */

@@ -84,7 +84,7 @@ static int sift(lua_State *L) {
   mj_repo *repo = mj_lua_check_object(L, 1, &mj_lua_snapshot_class);
   mj_str rows = mj_lua_check_str(L, 2);
   sifting *self = mj_lua_temporary(L, &class);
-  mj_find_options every_file = {.follow = MJ_FOLLOW_OPTION, .untracked = MJ_UNTRACKED_ALL};
+  mj_find_options every_file = {.untracked = MJ_UNTRACKED_ALL};
   MJ_LUA_TRY(L, mj_find_changes(&self->found, repo, every_file));
   MJ_LUA_TRY(L, mj_repo_staged(&self->staged, repo));
   MJ_LUA_TRY(L, sift_rows(self, mj_buf_str(&repo->root), rows));

@@ -157,7 +157,7 @@ static mj_status take_checksum(mj_str *rest) {
   if (memcmp(rest->ptr + rest->len, skipped, MJ_SHA1_SIZE) == 0)
     return MJ_OK;
   unsigned char digest[MJ_SHA1_SIZE];
-  mj_sha1(digest, *rest);
+  mj_digest(digest, MJ_SHA1_SIZE, *rest);
   return memcmp(rest->ptr + rest->len, digest, MJ_SHA1_SIZE) == 0
              ? MJ_OK
              : corrupt("its checksum does not match");
