@@ -81,7 +81,7 @@ end
 return function(snapshot, session, options, draft)
   local _ <close> = open_sessions.lock(snapshot, options)
 
-  local path = open_sessions.records(snapshot)[session.session_id]
+  local path = open_sessions.record_of(snapshot, session.session_id)
   local existing = path and true
   if existing then
     snapshot.warnings:say("the session already has its record, so the body given now was not recorded")

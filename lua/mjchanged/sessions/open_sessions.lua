@@ -54,19 +54,32 @@ end
 
 ---The records that sessions have closed to. A record is named "<time>--<session id>--<more>".
 ---@param snapshot mjchanged.Snapshot
----@return table<string, string> paths By all that may be the id in their names.
-function open_sessions.records(snapshot)
-  local store, paths = snapshot:layout().sessions.path, {} ---@type string?, table<string, string>
-  for _, name in ipairs(store and failure.about(quoting.path(store), stores.names_in(snapshot, store)) or {}) do
+---@param ids string[]
+---@return table<string, string> paths By those of `ids` that have one.
+local function records_of(snapshot, ids)
+  local store = ids[1] and snapshot:layout().sessions.path
+  local names = store and failure.about(quoting.path(store), stores.names_in(snapshot, store)) or {}
+  local is_wanted, paths = lists.set(ids), {} ---@type table<string, true>, table<string, string>
+  for _, name in ipairs(names) do
     local _, first = name:find("--", 1, true)
     local second = first and name:find("--", first + 2, true)
     while second do -- an id may itself hold "--", or end in "-"
       local id = name:sub(first + 1, second - 1)
-      paths[id] = paths[id] or store .. "/" .. name
+      if is_wanted[id] and not paths[id] then
+        paths[id] = store .. "/" .. name
+      end
       second = name:find("--", second + 1, true)
     end
   end
   return paths
+end
+
+---The record that a session has closed to, if there is one.
+---@param snapshot mjchanged.Snapshot
+---@param id string?
+---@return string? path
+function open_sessions.record_of(snapshot, id)
+  return records_of(snapshot, { id })[id]
 end
 
 ---The sessions that have no record yet.
@@ -74,7 +87,11 @@ end
 ---@return mjchanged.OpenSession[]
 function open_sessions.all(snapshot)
   local stored = snapshot:layout().state.path and open_sessions.stored(snapshot) or {}
-  local records = stored[1] and open_sessions.records(snapshot)
+  local ids = {} ---@type string[]
+  for _, session in ipairs(stored) do
+    ids[#ids + 1] = session.session_id
+  end
+  local records = records_of(snapshot, ids)
   return lists.filter(stored, function(session)
     return not records[session.session_id]
   end)
@@ -108,7 +125,7 @@ end
 ---@return string
 function open_sessions.new_id(snapshot, started_at)
   local id = require("mjchanged.records.identity").new_session_id(started_at)
-  local is_taken = open_sessions.records(snapshot)[id] ~= nil
+  local is_taken = open_sessions.record_of(snapshot, id) ~= nil
   for _, other in ipairs(open_sessions.stored(snapshot)) do
     is_taken = is_taken or other.session_id == id
   end

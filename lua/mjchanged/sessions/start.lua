@@ -25,7 +25,7 @@ local function keep_or_clear(snapshot, key, if_open)
   local stored = open_sessions.among(open_sessions.stored(snapshot), key)
   if not stored then
     return nil
-  elseif open_sessions.records(snapshot)[stored.session_id] then
+  elseif open_sessions.record_of(snapshot, stored.session_id) then
     open_sessions.remove(snapshot, stored)
   elseif open_sessions.is_elsewhere(snapshot, stored) then
     snapshot.warnings:say("the session that was open here belongs to %s; this checkout gets its own", stored.worktree)
