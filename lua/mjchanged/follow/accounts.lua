@@ -46,7 +46,7 @@ end
 ---@param done mjchanged.SessionWork
 ---@return mjchanged.Account
 function accounts.of_open(journal, session, done)
-  local changes = {} ---@type mjchanged.OwnChange[]
+  local changes, home = {}, session.trees[session.home] ---@type mjchanged.OwnChange[], mjchanged.TreeState?
   for _, tree in pairs(done.trees) do
     for _, trail in pairs(tree.paths) do
       lists.append(changes, trail.changes)
@@ -59,7 +59,7 @@ function accounts.of_open(journal, session, done)
     worker = session.worker,
     model = session.model,
     started_at = time.format(session.started),
-    start_head = (session.trees[session.home] or {}).head,
+    start_head = home and home.head,
     start_working_tree = session.start_working_tree,
     commits = done.commits,
     changes = changes,
@@ -135,7 +135,7 @@ end
 ---What a record says, less its list.
 ---@param account mjchanged.Account
 ---@param changed { files: string[], counts: table<string, integer> }
----@param facts mjchanged.FollowedFacts|table All but the conversation and the model.
+---@param facts mjchanged.FollowedFacts It gets the conversation and the model.
 ---@param commits string[]
 ---@return mjchanged.Content
 function accounts.content(account, changed, facts, commits)

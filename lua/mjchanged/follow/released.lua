@@ -31,9 +31,9 @@ local function account_of(journal, record)
     said[key] = text.given(value)
   end
   for i, path in ipairs(lists.append(lists.append({}, record.changed_files), record.hand_edited)) do
-    changes[i] =
-      { id = journal:next_order(), tree = said.worktree_id or "", path = path, left = left.words(record)[path] }
-    changes[i].uncertain, changes[i].by_hand = is_uncertain[path], i > #record.changed_files
+    local change = { id = journal:next_order(), tree = said.worktree_id or "", left = left.words(record)[path] }
+    change.path, change.uncertain, change.by_hand = path, is_uncertain[path], i > #record.changed_files
+    changes[i] = change
   end
   local moment = write.moment(journal.snapshot, { dirty = said.working_tree == "dirty" })
   moment.time, moment.head, moment.branch = record.created_at, said.head or "NONE", said.branch or "DETACHED"
@@ -121,7 +121,7 @@ function released.adopt(journal, all, store)
     for _, name in ipairs(not next(journal.newer) and stores.names_in(snapshot, directory) or {}) do
       local id, path = name:match("^%w+%-%-(s%-%d+%-%x+)%-%-"), directory .. "/" .. name ---@type string?, string
       local record = id and not is_known[id] and stores.read(snapshot, { kind = "session" }, path)
-      if record and record.followed and record.session_id == id then
+      if id and record and record.followed and record.session_id == id then
         all[#all + 1], is_known[id] = adopt(journal, record, store), true
       end
       if is_known[id] and directory == released.copies(snapshot) then

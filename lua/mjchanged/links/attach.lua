@@ -46,29 +46,38 @@ local function find_left_over(run)
   end
 end
 
+---@param run mjchanged.Attaching
+---@return string[] paths
+local function staged_left_over(run)
+  return lists.filter(text.sorted_keys(run.left_over), function(path)
+    return run.staged[path]
+  end)
+end
+
 ---Adds a record to those that the commit is to have. One that is left over and says the same is kept as it is.
 ---@param run mjchanged.Attaching
 ---@param content mjchanged.Content
----@param record mjchanged.Attachment|table What the journal is to know of it, but for its file.
+---@param known table What the journal is to know of it, but for its file.
 ---@param moment mjchanged.Moment
-local function choose(run, content, record, moment)
+local function choose(run, content, known, moment)
+  local record, snapshot = known, run.snapshot ---@type mjchanged.Attachment, mjchanged.Snapshot
   local timeless = setmetatable({ time = "", working_tree = "" }, { __index = moment })
-  record.summary = internal.text.sha256(write.text(run.snapshot, content, timeless))
-  local same = lists.find(text.sorted_values(run.left_over), function(old)
-    return old.summary == record.summary
-      and run.staged[old.path]
-      and internal.files.kind(run.snapshot:absolute(old.path))
-  end)
+  record.summary = internal.text.sha256(write.text(snapshot, content, timeless))
+  local same ---@type mjchanged.Attachment?
+  for path, old in pairs(run.left_over) do
+    if old.summary == record.summary and run.staged[path] and internal.files.kind(snapshot:absolute(path)) then
+      same = old
+    end
+  end
   if same then
     run.left_over[same.path], same.place, same.done = nil, "here", record.done
     table.insert(run.chosen, same)
   elseif run.may_add then
-    local record_text = write.text(run.snapshot, content, moment)
+    local record_text = write.text(snapshot, content, moment)
     record.id, record.name = run.journal:next_order(), write.name(moment, record.session)
-    record.path, record.root, record.head =
-      run.store .. "/" .. record.name, run.snapshot.root, run.snapshot:facts().head
+    record.path, record.root, record.head = run.store .. "/" .. record.name, snapshot.root, snapshot:facts().head
     record.digest, record.place = internal.text.sha256(record_text), "here"
-    record.is_untracked = internal.declarations.is_ignored(run.snapshot.git, record.path) or nil
+    record.is_untracked = internal.declarations.is_ignored(snapshot.git, record.path) or nil
     run.chosen[#run.chosen + 1], run.records[#run.records + 1], run.texts[record] = record, record, record_text
   end
 end
@@ -127,12 +136,8 @@ local function choose_waiting(run, all)
     if content then
       local record = { session = account.session_id, is_asked = true, held = {} }
       record.done, record.notes = lists.pluck(account.changes, "id"), lists.pluck(account.notes, "id")
-      choose(
-        run,
-        content,
-        record,
-        setmetatable({ serial = write.moment(run.snapshot, {}).serial }, { __index = account.ending.moment })
-      )
+      local moment = { serial = write.moment(run.snapshot, {}).serial }
+      choose(run, content, record, setmetatable(moment, { __index = account.ending.moment }))
     end
   end
 end
@@ -151,21 +156,13 @@ end
 ---@param run mjchanged.Attaching
 local function stage(run)
   local snapshot, paths = run.snapshot, {} ---@type mjchanged.Snapshot, string[]
-  update_index(
-    snapshot,
-    "--force-remove",
-    lists.filter(text.sorted_keys(run.left_over), function(path)
-      return run.staged[path]
-    end)
-  )
+  update_index(snapshot, "--force-remove", staged_left_over(run))
   for path in pairs(run.left_over) do
     os.remove(snapshot:absolute(path))
   end
   for record, content in pairs(run.texts) do
-    failure.about(
-      quoting.path(run.store),
-      internal.files.publish(snapshot:absolute(run.store), record.name, content, true)
-    )
+    local directory = snapshot:absolute(run.store)
+    failure.about(quoting.path(run.store), internal.files.publish(directory, record.name, content, true))
     if not record.is_untracked then
       paths[#paths + 1] = record.path
     end
@@ -189,15 +186,10 @@ return function(snapshot, options)
   end
   local store, all = stores.writable(snapshot:layout().sessions), accounts.all(journal)
   released.adopt(journal, all, store)
-  local run =
-    { journal = journal, snapshot = snapshot, store = store, staged = staged, records = attached.read(journal) }
-  run.left_over, run.chosen, run.texts = {}, {}, {}
+  local run = { journal = journal, snapshot = snapshot, store = store, staged = staged } --[[@as mjchanged.Attaching]]
+  run.records, run.left_over, run.chosen, run.texts = attached.read(journal), {}, {}, {}
   find_left_over(run)
-  run.may_add = not os.getenv("GIT_INDEX_FILE")
-    or lists.count_keys(staged)
-      > #lists.filter(text.sorted_keys(run.left_over), function(path)
-        return staged[path]
-      end)
+  run.may_add = not os.getenv("GIT_INDEX_FILE") or lists.count_keys(staged) > #staged_left_over(run)
   local drafts = choose_due(run, all)
   if options.all then
     choose_waiting(run, all)

@@ -33,7 +33,9 @@ end
 ---@type fun(by_path: table<string, mjchanged.Run[]>, is_gone: fun(path: string): boolean): fun(all: string): string?
 local likest_gone = once(function(by_path, is_gone)
   local gone = {} ---@type table<string, string>
-  for path, runs in pairs(by_path) do
+  for path, runs in
+    pairs(by_path --[[@as table<string, mjchanged.Run[]>]])
+  do
     if is_gone(path) then
       gone[path] = table.concat(lists.map(runs, function(run)
         return run.lines or ""
@@ -63,7 +65,7 @@ end
 local function slide(owners, all, edge, other, step)
   local owner = owners[other]
   for line = edge, other, step do
-    local twin = line + other - edge + step
+    local twin = line + other - edge + step ---@type integer
     if not owner or owners[line] or owners[twin] ~= owner or prints.at(all, line) ~= prints.at(all, twin) then
       return
     end
@@ -100,9 +102,8 @@ local runs_by_path = once(function(records)
     for path, runs in pairs(followed.runs(records[i]) or {}) do
       by_path[path] = by_path[path] or {}
       for _, run in ipairs(runs) do
-        local own = { before = run.before, lines = run.lines, after = run.after, at = run.at }
-        own.record, own.uncertain = records[i], run.uncertain
-        table.insert(by_path[path], own)
+        run.record = records[i]
+        table.insert(by_path[path], run)
       end
     end
   end

@@ -10,7 +10,6 @@ local failure = require("mjchanged.util.failure")
 local history = require("mjchanged")._internal.history
 local late = require("mjchanged.links.late")
 local lists = require("mjchanged.util.lists")
-local once = require("mjchanged.util.once")
 local prints = require("mjchanged.work.prints")
 local text = require("mjchanged.util.text")
 local trees = require("mjchanged.follow.trees")
@@ -72,31 +71,38 @@ local function runs_of(file, own)
 end
 
 ---A hook manager may have put the unstaged edits aside, so the last look counts as the work tree too.
----@type fun(file: mjchanged.HeldFile, candidates: mjchanged.Candidates): table<mjchanged.Order, true>
-local in_last_look = once(function(file, candidates)
+---@private
+---@param file mjchanged.HeldFile
+---@return table<mjchanged.Order, true> ids
+function Drafts:in_last_look(file)
   local path, tree = file.diff.path, trees.own(file.snapshot).id
-  local holding = candidates:dirty_in(tree)[path]
-  return holding and file:find_in(holding, candidates.journal:prints(tree, path, holding)) or {}
-end)
+  local holding = self.candidates:dirty_in(tree)[path]
+  return holding and file:find_in(holding, self.journal:prints(tree, path, holding)) or {}
+end
 
 ---Adds one session's part of a file to its draft. Of its other changes there, only what is left out waits on.
 ---@private
 ---@param draft mjchanged.RecordDraft
 ---@param file mjchanged.HeldFile
----@param changes mjchanged.Candidate[]
-function Drafts:add_file(draft, file, changes)
+function Drafts:add_file(draft, file)
   local path, own = file.diff.path, {} ---@type string, table<mjchanged.Order, mjchanged.Candidate>
-  local sides = file.commit.sides[path]
+  local sides, looked = file.commit.sides[path], nil ---@type mjchanged.Work, table<mjchanged.Order, true>?
   local listed = draft.paths[path] or { before = sides.before, runs = {} }
   draft.paths[path], listed.after = listed, sides.after
+  local changes = lists.filter(file.candidates, function(change)
+    return change.account == draft.account
+  end)
   for _, change in ipairs(changes) do
-    local hold = file.held[change]
+    local hold, remains = file.held[change], false
     if hold then
       own[change.id], draft.held[change.id], listed.by_hand = change, path, listed.by_hand or change.by_hand
       listed.is_certain = listed.is_certain or (hold ~= "reworked" and not change.uncertain)
     end
-    local may_remain = hold ~= "whole" and hold ~= "reworked"
-    if may_remain and (file:is_left_out(change) or in_last_look(file, self.candidates)[change.id]) then
+    if not hold or hold == "part" then
+      looked = looked or self:in_last_look(file)
+      remains = looked[change.id] or file:is_left_out(change)
+    end
+    if remains then
       table.insert(file.left_out, change)
     elseif hold or change.tree == file.commit.tree then
       table.insert(draft.done, change.id)
@@ -108,25 +114,21 @@ end
 
 ---Adds what a commit holds to one draft for each session.
 ---@private
----@param drafts table<string, mjchanged.RecordDraft> By session.
+---@param drafts table<mjchanged.Account, mjchanged.RecordDraft>
 ---@param commit mjchanged.Proposed
 ---@param by_path table<string, mjchanged.Candidate[]>
 ---@return table<mjchanged.RecordDraft, true> drafts Those that it has added to.
 function Drafts:take(drafts, commit, by_path)
   local added = {} ---@type table<mjchanged.RecordDraft, true>
   each_held(self.journal.snapshot, by_path, commit, function(file)
-    local by_session = lists.group(file.candidates, function(change)
-      return change.account and change.account.session_id or ""
-    end)
-    for session, changes in pairs(by_session) do
-      local held = lists.find(changes, function(change)
-        return file.held[change]
-      end)
-      if held then
-        drafts[session] = drafts[session] or self:add_draft(held.account)
-        self:add_file(drafts[session], file, changes)
-        added[drafts[session]] = true
-      end
+    local holders = {} ---@type table<mjchanged.Account, true>
+    for change in pairs(file.held) do
+      holders[change.account] = true
+    end
+    for account in pairs(holders) do
+      local draft = drafts[account] or self:add_draft(account)
+      drafts[account], added[draft] = draft, true
+      self:add_file(draft, file)
     end
     for _, change in ipairs(file.left_out) do
       self.passed[#self.passed + 1] = not change.is_passed and change or nil
@@ -145,7 +147,7 @@ function Drafts:add_draft(account)
 end
 
 ---@private
----@param drafts table<string, mjchanged.RecordDraft>
+---@param drafts table<mjchanged.Account, mjchanged.RecordDraft>
 ---@param entry mjchanged.TreeEntry
 ---@param tree string
 ---@param tips string[]
@@ -153,7 +155,7 @@ end
 function Drafts:take_made(drafts, entry, tree, tips)
   local snapshot, found = self.journal.snapshot, {} ---@type mjchanged.Snapshot, string[]
   for _, tip in ipairs(tips) do
-    found = found[1] and found or late.find_commits(snapshot, entry, tip)
+    lists.append(found, found[1] and {} or late.find_commits(snapshot, entry, tip))
   end
   local is_due = found[1] ~= entry.commit and os.time() - self.journal.time_of(entry.id) < SOUGHT_FOR
   for _, id in ipairs(found) do
@@ -171,7 +173,7 @@ end
 ---Adds the late records of the commits in a history that ran no hook.
 ---@param tips string[]
 function Drafts:add_late(tips)
-  local drafts, own = {}, trees.own(self.journal.snapshot).id ---@type table<string, mjchanged.RecordDraft>, string
+  local drafts, own = {}, trees.own(self.journal.snapshot).id ---@type table<mjchanged.Account, mjchanged.RecordDraft>, string
   for _, tree in ipairs(text.sorted_keys(self.candidates.logs)) do
     local unseen = tree ~= own and tips[1] and failure.catch(late.unseen, self.journal, self.candidates, tree, tips[1])
     for _, entry in ipairs(lists.append(lists.slice(self.candidates.logs[tree], 1), unseen or {})) do
@@ -201,13 +203,14 @@ function Drafts:add_notes()
       return record.place == "here"
     end)
     for _, note in ipairs(account.notes) do
-      local draft ---@type mjchanged.RecordDraft?
-      for i, record in ipairs(accounts.unexplained(note, records)) do
-        draft = draft or self:add_draft(account)
-        draft.notes, draft.explains = { note }, draft.explains or {}
-        draft.explains[i] = record.name
-        for _, path in ipairs(accounts.paths_of(note, record.held)) do
-          draft.paths[path] = { before = "", runs = {}, is_certain = true }
+      local unexplained = accounts.unexplained(note, records)
+      if unexplained[1] then
+        local draft = self:add_draft(account)
+        draft.notes, draft.explains = { note }, lists.pluck(unexplained, "name")
+        for _, record in ipairs(unexplained) do
+          for _, path in ipairs(accounts.paths_of(note, record.held)) do
+            draft.paths[path] = { before = "", runs = {}, is_certain = true }
+          end
         end
       end
     end
@@ -238,7 +241,8 @@ function Drafts.content(snapshot, draft)
       { files_only = true }
     )
   end
-  local facts = { runs = {}, hand_edited = {}, named = draft.named, explains = draft.explains }
+  local facts = { runs = {}, hand_edited = {}, uncertain = {}, notes = {} } ---@type mjchanged.FollowedFacts
+  facts.named, facts.explains = draft.named, draft.explains
   facts.uncertain = lists.filter(changed.files, function(path)
     return not draft.paths[path].is_certain
   end)

@@ -5,7 +5,6 @@ local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
-local once = require("mjchanged.util.once")
 local prints = require("mjchanged.work.prints")
 local stashes = require("mjchanged.work.stashes")
 
@@ -28,6 +27,8 @@ local stashes = require("mjchanged.work.stashes")
 ---@field held table<mjchanged.Candidate, mjchanged.Hold>
 ---@field left_out mjchanged.Candidate[] Those that have been found to be so.
 ---@field owners table<integer, mjchanged.Candidate> The change that each added line is from.
+---@field private stashed table<mjchanged.Order, true>?
+---@field private unstaged table<mjchanged.Order, true>?
 local File = {}
 File.__index = File
 
@@ -62,29 +63,28 @@ function File:find_in(holding, all, found)
   return found
 end
 
----@type fun(self: mjchanged.HeldFile): table<mjchanged.Order, true>
-File.in_stashes = once(function(self)
-  local found = {} ---@type table<mjchanged.Order, true>
-  for _, stash in ipairs(stashes.list(self.snapshot)) do
-    local holding = stashes.holding(self.snapshot, stash, self.diff.path)
-    if holding then
-      self:find_in(holding, prints.of_holding(self.snapshot, holding), found)
+---@param change mjchanged.Candidate
+---@return boolean
+function File:is_stashed(change)
+  if not self.stashed then
+    self.stashed = {}
+    for _, stash in ipairs(stashes.list(self.snapshot)) do
+      local holding = stashes.holding(self.snapshot, stash, self.diff.path)
+      if holding then
+        self:find_in(holding, prints.of_holding(self.snapshot, holding), self.stashed)
+      end
     end
   end
-  return found
-end)
-
----@type fun(self: mjchanged.HeldFile): table<mjchanged.Order, true>
-File.in_work_tree = once(function(self)
-  local path = self.diff.path
-  return self:find_in(holdings.now(self.snapshot, { path })[path], prints.of_file(self.snapshot, path))
-end)
+  return self.stashed[change.id] == true
+end
 
 ---Whether some of a change is still in the work tree or in a stash.
 ---@param change mjchanged.Candidate
 ---@return boolean
 function File:is_left_out(change)
-  return self:in_work_tree()[change.id] or self:in_stashes()[change.id] or false
+  local snapshot, path = self.snapshot, self.diff.path
+  self.unstaged = self.unstaged or self:find_in(holdings.now(snapshot, { path })[path], prints.of_file(snapshot, path))
+  return self.unstaged[change.id] or self:is_stashed(change)
 end
 
 ---Whether a change was not in this work tree to be committed. Then a line like its own may be a coincidence.
@@ -129,7 +129,7 @@ function File:find_owners()
     end
   end
   for change, lines in pairs(lines_by_change(owners)) do
-    if self:is_telling(change, lines) or not (self:is_away(change) or self:in_stashes()[change.id]) then
+    if self:is_telling(change, lines) or not (self:is_away(change) or self:is_stashed(change)) then
       for _, line in ipairs(lines) do
         self.owners[line] = change
       end
@@ -212,7 +212,7 @@ return function(snapshot, by_path, commit, on_file)
     if may_be_renamed or have_lines(by_path[path]) then
       new_files = new_files + (may_be_renamed and 1 or 0)
       new = commit.is_work_tree and prints.of_file(snapshot, path) or prints.of_holding(snapshot, sides.after or "")
-      from = may_be_renamed and new and likest(new) or nil
+      from = likest and may_be_renamed and new and likest(new) or nil
       old = prints.of_holding(snapshot, commit.sides[from or path].before)
     end
     local diff = Comparison.new(old, new, sides.after or "")

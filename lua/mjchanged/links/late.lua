@@ -26,10 +26,7 @@ end
 ---@param tip string
 ---@return string[]
 function late.find_commits(snapshot, entry, tip)
-  local git, made, path =
-    snapshot.git,
-    entry.commit, --[[@as string]]
-    entry.paths[1]
+  local git, made, path = snapshot.git, assert(entry.commit), entry.paths[1]
   if commits.has(snapshot, tip, made) then
     return { made }
   end

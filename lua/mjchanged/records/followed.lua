@@ -8,13 +8,14 @@ local followed = {}
 
 ---@class mjchanged.RecordedRun: mjchanged.Run
 ---@field uncertain boolean?
+---@field record mjchanged.Record? Set by whoever matches it.
 
 ---@alias mjchanged.RecordedNote { text: string, paths: string[] }
 
 ---@alias mjchanged.NamedCommit { id: string, author_time: integer }
 
 ---@class mjchanged.FollowedFacts
----@field conversation string
+---@field conversation string?
 ---@field model string?
 ---@field uncertain string[]
 ---@field hand_edited string[]
