@@ -26,7 +26,7 @@ local write = require("mjchanged.records.write")
 ---@field left_over table<string, mjchanged.Attachment> Those of ours that are in the store but in no commit, by path.
 ---@field chosen mjchanged.Attachment[]
 ---@field texts table<mjchanged.Attachment, string> Of those that are new.
----@field may_add boolean
+---@field may_add boolean? A hook adds no record to a commit that has nothing else.
 
 ---Finds the records that earlier runs have left in this tree. One that is staged stays if someone has
 ---edited it or asked for it, or if it comes with another branch's work. One that is being removed never comes back.
@@ -186,8 +186,17 @@ return function(snapshot, options)
   end
   local store, all = stores.writable(snapshot:layout().sessions), accounts.all(journal)
   released.adopt(journal, all, store)
-  local run = { journal = journal, snapshot = snapshot, store = store, staged = staged } --[[@as mjchanged.Attaching]]
-  run.records, run.left_over, run.chosen, run.texts = attached.read(journal), {}, {}, {}
+  ---@type mjchanged.Attaching
+  local run = {
+    journal = journal,
+    snapshot = snapshot,
+    store = store,
+    staged = staged,
+    records = attached.read(journal),
+    left_over = {},
+    chosen = {},
+    texts = {},
+  }
   find_left_over(run)
   run.may_add = not os.getenv("GIT_INDEX_FILE") or lists.count_keys(staged) > #staged_left_over(run)
   local drafts = choose_due(run, all)

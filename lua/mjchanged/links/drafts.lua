@@ -123,7 +123,7 @@ function Drafts:take(drafts, commit, by_path)
   each_held(self.journal.snapshot, by_path, commit, function(file)
     local holders = {} ---@type table<mjchanged.Account, true>
     for change in pairs(file.held) do
-      holders[change.account] = true
+      holders[assert(change.account)] = true
     end
     for account in pairs(holders) do
       local draft = drafts[account] or self:add_draft(account)
