@@ -67,6 +67,12 @@ for _, backend in ipairs { "native", "command" } do
       assert.equal("", one:finish())
     end)
 
+    it("nor one that it only stashes", function()
+      repo:write { "a", "new" }
+      one:run("git stash -qu")
+      assert.equal("", one:finish())
+    end)
+
     it("names its own work that it stashes", function()
       one:edit("a")
       one:run("git stash -q")

@@ -52,7 +52,7 @@ end)
 describe("a step with a stash", function()
   it("tells what was written and stashed from what was only put away", function()
     local step, repo = step_of("tail_of s; git stash -q; tail_of p q", "tail_of q r; fill n; git stash -qu")
-    assert.same({ "n p q r", "n p q r", "p" }, { names(step.paths), names(step.stashed), names(step.put_away) })
+    assert.same({ "n q r", "n p q r" }, { names(step.paths), names(step.stashed) })
     assert.equal("100644 " .. repo:sh("git rev-parse stash:q"):sub(1, 40), step.paths.q.after)
   end)
 
@@ -78,7 +78,7 @@ describe("a change in what is ignored", function()
     ["by a nested file"] = { "echo '!*.env' >src/.gitignore", "src/.gitignore" },
     ["by a stash"] = {
       "git stash -q",
-      ".gitignore",
+      "",
       "cp .gitignore ..; : >.gitignore; record .gitignore; cp ../.gitignore .",
     },
     ["by the repository's own file"] = { ": >.git/info/exclude", "", "echo z >.git/info/exclude; fill z" },

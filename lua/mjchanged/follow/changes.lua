@@ -3,10 +3,15 @@
 --- Each version is compared with all its *origins*: the versions that were there before, or that git has
 --- brought. A line is new only if it is new to each. So a pull, a pick, a revert, a rename and a popped
 --- stash write no line, though none of them has a rule of its own.
+---
+--- Git can also bring lines from a stash or a branch and leave no trace. Lines that are there may as well have
+--- been typed, so they go to no one, and the file has an uncertain change as a whole.
 local credit = require("mjchanged.follow.credit")
+local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
+local once = require("mjchanged.util.once")
 local prints = require("mjchanged.work.prints")
 local stashes = require("mjchanged.work.stashes")
 local text = require("mjchanged.util.text")
@@ -16,6 +21,7 @@ local trees = require("mjchanged.follow.trees")
 ---@class mjchanged.KeptChange: mjchanged.Run
 ---@field id mjchanged.Order
 ---@field left string? What the path held after it, as records/left words that.
+---@field uncertain boolean?
 
 ---@alias mjchanged.NewVersion { path: string, holding: mjchanged.Holding, prints: string?, origins: mjchanged.Holding[] }
 
@@ -29,12 +35,29 @@ local trees = require("mjchanged.follow.trees")
 ---@field seen table<string, mjchanged.Holding> What `attach` has found staged since the last look.
 ---@field visited string[] The commits that HEAD has been at, oldest first.
 ---@field moved_to table<string, true> Those that it has only now gone to.
----@field stashes string[]
+---@field stashes string[] Those that have just been made, or have gone.
+---@field old_stashes string[]
+---@field has_git_run boolean Whether git may have written to the work tree.
 ---@field private files_read integer
 local Finder = { NO_CHANGES = {} }
 Finder.__index = Finder
 
-local MOST_FILES, MOST_ORIGINS = 2000, 10
+local MOST_FILES, MOST_ORIGINS, DEPTH = 2000, 10, 5
+
+---The last commits of HEAD and of the newest branches, and whether each is a branch's.
+---@type fun(snapshot: mjchanged.Snapshot): table<string, boolean>
+local nearby_commits = once(function(snapshot)
+  local found, head = {}, snapshot:facts().head ---@type table<string, boolean>, string?
+  for _, tip in ipairs(lists.append({ head }, lists.slice(trees.newest_tips(snapshot), 1, MOST_ORIGINS))) do
+    local commit = tip ---@type string?
+    for _ = 1, DEPTH do
+      if commit and found[commit] == nil then
+        found[commit], commit = tip ~= head, (internal.history.parents(snapshot.git, commit) or {})[1]
+      end
+    end
+  end
+  return found
+end)
 
 ---@param journal mjchanged.Journal
 ---@param snapshot mjchanged.Snapshot Of the tree.
@@ -42,7 +65,9 @@ local MOST_FILES, MOST_ORIGINS = 2000, 10
 ---@return mjchanged.Finder
 function Finder.new(journal, snapshot, last)
   local self = { journal = journal, snapshot = snapshot, tree = trees.own(snapshot).id, last = last, files_read = 0 }
-  self.id, self.found, self.seen, self.visited, self.moved_to, self.stashes = journal:next_order(), {}, {}, {}, {}, {}
+  self.id, self.found, self.seen, self.visited, self.stashes, self.old_stashes =
+    journal:next_order(), {}, {}, {}, {}, {}
+  self.moved_to, self.has_git_run = {}, true
   return setmetatable(self, Finder)
 end
 
@@ -71,52 +96,83 @@ function Finder:origins(path)
   return origins, is_origin
 end
 
----`cherry-pick -n`, `merge --squash` and `checkout BRANCH -- PATH` stage another branch's lines, and leave no trace.
+---The versions that `stash apply`, `cherry-pick -n`, `merge --squash` or `restore --source` may have brought.
 ---@private
----@param version mjchanged.NewVersion
----@param hunks mjchanged.Hunk[]
----@return mjchanged.Hunk[]
-function Finder:without_branches(version, hunks)
-  local is_tried, branches = { [""] = true }, 0 ---@type table<string, boolean>, integer
-  for _, tip in ipairs(trees.newest_tips(self.snapshot)) do
-    if branches == MOST_ORIGINS or not hunks[1] then
-      break
-    elseif not self.moved_to[tip] then
-      local holding = internal.history.side(self.snapshot.git, tip, version.path) or ""
-      local old = not is_tried[holding] and prints.of_holding(self.snapshot, holding)
-      if old then
-        hunks = prints.narrow(hunks, internal.lines.diff(old, version.prints), true)
-      end
-      is_tried[holding], branches = true, branches + 1
-    end
+---@param path string
+---@return table<mjchanged.Holding, boolean> holdings Whether a part of each counts too, and not only all of it.
+function Finder:doubtful_origins(path)
+  local found = {} ---@type table<mjchanged.Holding, boolean>
+  for commit, is_beside in pairs(self.has_git_run and nearby_commits(self.snapshot) or {}) do
+    local holding = not self.moved_to[commit] and internal.history.side(self.snapshot.git, commit, path) or ""
+    found[holding] = found[holding] or is_beside
   end
-  return hunks
+  for _, stash in ipairs(self.old_stashes) do
+    found[stashes.holding(self.snapshot, stash, path) or ""] = true
+  end
+  found[""] = nil
+  return found
 end
 
 ---@private
 ---@param version mjchanged.NewVersion
----@param source mjchanged.NewVersion Itself, or that of its old name.
 ---@param is_work_tree boolean Only there is it a change to delete a line that was never committed.
 ---@return mjchanged.Hunk[] hunks
 ---@return boolean is_whole Whether the file has changed as a whole too.
-function Finder:compare(version, source, is_work_tree)
+function Finder:compare(version, is_work_tree)
   local new = version.prints
   if not new or version.holding == "" then
     return {}, true
   end
   local hunks ---@type mjchanged.Hunk[]?
-  local has_same_lines, has_new_mode = new == "", source.origins[1] ~= nil
-  for _, holding in ipairs(source.origins) do
-    local old = self.journal:prints(self.tree, source.path, holding)
+  local has_same_lines, has_new_mode = new == "", version.origins[1] ~= nil
+  for _, holding in ipairs(version.origins) do
+    local old = self.journal:prints(self.tree, version.path, holding)
     if not old then
       return {}, true
     end
-    local diff, is_heads = internal.lines.diff(old, new), holding == self.last.committed[source.path]
+    local diff, is_heads = internal.lines.diff(old, new), holding == self.last.committed[version.path]
     hunks = hunks and prints.narrow(hunks, diff, is_work_tree and is_heads) or diff
     has_same_lines = has_same_lines or old == new
     has_new_mode = has_new_mode and holding:sub(1, 6) ~= version.holding:sub(1, 6)
   end
-  return hunks or internal.lines.diff("", new), has_same_lines or has_new_mode or source ~= version
+  return hunks or internal.lines.diff("", new), has_same_lines or has_new_mode
+end
+
+---@private
+---@param version mjchanged.NewVersion
+---@param old_name string? The file that it may have been moved from.
+---@param index table<string, mjchanged.Holding>?
+---@return mjchanged.KeptChange[] changes With no ids yet.
+function Finder:changes_of(version, old_name, index)
+  local journal, path = self.journal, version.path
+  local hunks, is_whole = self:compare(version, index ~= nil)
+  ---@param other string? The fingerprints of one more version.
+  ---@return boolean has_any Whether it has some of the lines, which are then taken out.
+  local function take_out(other)
+    local count = prints.added(hunks)
+    hunks = other and count > 0 and prints.narrow(hunks, internal.lines.diff(other, version.prints), true) or hunks
+    return prints.added(hunks) < count
+  end
+  if index and index[path] == holdings.UNKNOWN then
+    take_out(prints.of_markers(self.snapshot, path))
+  end
+  for _, holding in ipairs(old_name and self:origins(old_name) or {}) do
+    is_whole = take_out(journal:prints(self.tree, old_name --[[@as string]], holding)) or is_whole
+  end
+  local is_doubtful = false
+  for holding, counts_in_part in pairs((hunks[1] or is_whole) and self:doubtful_origins(path) or {}) do
+    if holding == version.holding then
+      return { { uncertain = true } }
+    end
+    is_doubtful = counts_in_part and take_out(prints.of_holding(self.snapshot, holding)) or is_doubtful
+  end
+  local changes = lists.map(hunks, function(hunk)
+    return prints.run(version.prints, hunk.first, hunk.count)
+  end)
+  if is_whole or is_doubtful then
+    table.insert(changes, { uncertain = not is_whole or nil })
+  end
+  return changes
 end
 
 ---The versions that no origin has. Only so many are read, work first. A record is no one's change.
@@ -145,30 +201,25 @@ function Finder:new_versions(held)
   return versions
 end
 
----Pairs each file that is new with the one that has gone and is most like it.
+---Finds the files that have gone, as any version may have been moved from one.
 ---@private
 ---@param versions mjchanged.NewVersion[]
 ---@param held table<string, mjchanged.Holding>
----@return table<mjchanged.NewVersion, mjchanged.NewVersion> sources
-function Finder:find_renames(versions, held)
-  local added = lists.filter(versions, function(version)
-    return version.prints and not version.origins[1]
+---@return fun(all: string): string? likest
+function Finder:find_gone(versions, held)
+  local has_new_file = lists.find(versions, function(version)
+    return not version.origins[1]
   end)
-  local gone, by_path, count = {}, {}, 0 ---@type table<string, string>, table<string, mjchanged.NewVersion>, integer
-  for _, paths in ipairs(added[1] and { held, self.last.held } or {}) do -- git may never have had the old name
+  local gone, count = {}, 0 ---@type table<string, string>, integer
+  for _, paths in ipairs { versions[1] and held, has_new_file and self.last.held } do -- git may never have had it
     for path in pairs(paths) do
       if count < MOST_FILES and (held[path] or internal.files.kind(self.snapshot:absolute(path)) or "") == "" then
-        local origins = self:origins(path)
-        gone[path] = origins[1] and self.journal:prints(self.tree, path, origins[1])
-        by_path[path], count = { path = path, holding = "", origins = origins }, count + 1
+        local origin = self:origins(path)[1]
+        gone[path], count = origin and self.journal:prints(self.tree, path, origin), count + 1
       end
     end
   end
-  local likest, sources = prints.likest(gone), {} ---@type function, table<mjchanged.NewVersion, mjchanged.NewVersion>
-  for _, version in ipairs(added) do
-    sources[version] = by_path[likest(version.prints)]
-  end
-  return sources
+  return prints.likest(gone)
 end
 
 ---Adds the changes that some new versions of files have.
@@ -177,29 +228,30 @@ end
 ---@return mjchanged.NewVersion[] versions Those that were read.
 function Finder:take(held, index)
   local versions = self:new_versions(held)
+  local likest = self:find_gone(versions, held)
   for _, version in ipairs(versions) do
     if index then
       version.prints = prints.of_file(self.snapshot, version.path)
     else
       version.prints = prints.of_holding(self.snapshot, version.holding)
     end
-  end
-  local sources = self:find_renames(versions, held)
-  for _, version in ipairs(versions) do
-    local path = version.path
-    local hunks, is_whole = self:compare(version, sources[version] or version, index ~= nil)
-    if hunks[1] and (not index or (index[path] and index[path] ~= self.last.staged[path])) then
-      hunks = self:without_branches(version, hunks)
-      is_whole = is_whole or not hunks[1]
+    local changes = self:changes_of(version, likest(version.prints or ""), index)
+    for _, change in ipairs(changes) do
+      change.id, change.left = self.journal:next_order(), left.word(version.holding)
     end
-    local changes = {} ---@type mjchanged.KeptChange[]
-    for i = 1, #hunks + (is_whole and 1 or 0) do
-      changes[i] = hunks[i] and prints.run(version.prints, hunks[i].first, hunks[i].count) or {} --[[@as table]]
-      changes[i].id, changes[i].left = self.journal:next_order(), left.word(version.holding)
-    end
-    self.found[path] = lists.append(lists.slice(self.found[path], 1), changes)
+    self.found[version.path] = lists.append(lists.slice(self.found[version.path], 1), changes)
   end
   return versions
+end
+
+---Whether all that has happened to a dirty path is that a stash was popped.
+---@param path string
+---@return boolean
+function Finder:is_popped(path)
+  local is_unchanged = self.found[path] and not self.found[path][1]
+  return lists.find(is_unchanged and self.stashes or {}, function(stash)
+    return stashes.holding(self.snapshot, stash, path)
+  end) ~= nil
 end
 
 return Finder

@@ -66,8 +66,15 @@ local function take(journal, snapshot, newcomer)
   local watched = present[1] and last
   local now, still_resting = tree_state.take(snapshot, last, rows, not watched)
   local finder = written.in_history(journal, snapshot, last or { state = tree_state.clean(now.state) }, now.state)
+  finder.has_git_run = not last or last.git_time ~= now.git_time
   written.in_work_tree(finder, now.state)
-  steps.log(finder, present, watched and work.between(snapshot, watched.state, now.state), now.state.staged)
+  local step = watched and work.between(snapshot, watched.state, now.state)
+  for path in pairs(step and step.paths or {}) do
+    if now.state.held[path] and finder:is_popped(path) then
+      step.paths[path] = nil
+    end
+  end
+  steps.log(finder, present, step, now.state.staged)
   if watched then
     take_handovers(journal, snapshot, watched.state.time)
   end
@@ -95,7 +102,7 @@ function look.at_index(journal, staged)
   local finder = written.in_history(journal, snapshot, last, mark)
   finder:take(staged)
   local present = steps.present(journal, finder.tree)
-  local step = { paths = {}, others = {}, commits = {}, stashed = {}, put_away = {}, is_exact = true }
+  local step = { paths = {}, others = {}, commits = {}, stashed = {}, is_exact = true }
   mark.seen = present[1] and finder.seen or {}
   for path, changes in pairs(finder.found) do
     local was, is = last.state.held[path], staged[path] or commits.holding(snapshot, mark.head, path)

@@ -13,6 +13,7 @@ local tree_state = {}
 ---@field root string
 ---@field state mjchanged.TreeState
 ---@field stamps table<string, string> The stat of each file when it was hashed.
+---@field git_time string? When git last took a lock in its directory, as it does to write to the work tree.
 ---@field resting string? The journal's file with the other dirty paths.
 ---@field mark mjchanged.Mark? How far `attach` has looked since.
 
@@ -37,7 +38,7 @@ end
 ---@return mjchanged.Look now
 ---@return string rows The files that still rest.
 function tree_state.take(snapshot, last, rows, settles)
-  local now = { root = snapshot.root, stamps = {} }
+  local now = { root = snapshot.root, stamps = {}, git_time = tostring((internal.survey.times(snapshot.git_dir))) }
 
   ---@param paths string[]
   ---@return table<string, mjchanged.Holding>

@@ -17,7 +17,6 @@ local work = require("mjchanged.work.rule")
 ---@class mjchanged.OwnChange: mjchanged.KeptChange
 ---@field tree string
 ---@field path string
----@field uncertain boolean?
 ---@field by_hand boolean?
 
 ---It is about the session's changes from `first` up to its own place in the journal.
@@ -63,12 +62,13 @@ end
 ---@param change mjchanged.Credited
 ---@param is_certain boolean
 local function add_change(tree, entry, change, is_certain)
-  local trail = extend_trail(tree, change, is_certain)
   local changes = change.changes
     or { { id = entry.id .. change.path, left = change.after and left.word(change.after) } }
+  local trail = extend_trail(tree, change, is_certain and not (changes[1] and changes[1].uncertain))
   for _, kept in ipairs(changes) do
     ---@cast kept mjchanged.OwnChange
-    kept.tree, kept.path, kept.uncertain, kept.by_hand = entry.tree, change.path, not is_certain or nil, change.by_hand
+    kept.tree, kept.path, kept.by_hand = entry.tree, change.path, change.by_hand
+    kept.uncertain = kept.uncertain or not is_certain or nil
     table.insert(trail.changes, kept)
   end
 end

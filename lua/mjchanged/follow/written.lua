@@ -8,6 +8,7 @@ local lists = require("mjchanged.util.lists")
 local reflog = require("mjchanged.work.reflog")
 local stashes = require("mjchanged.work.stashes")
 local text = require("mjchanged.util.text")
+local trees = require("mjchanged.follow.trees")
 
 local written = {}
 
@@ -29,10 +30,10 @@ local written = {}
 ---@field is_discard true?
 ---@field passed mjchanged.Order? A change that a commit has left out.
 
-local MOST_COMMITS = 100
+local MOST_COMMITS, MOST_BRANCHES = 100, 10
 
 -- These make a commit of what someone else wrote.
-local IMPORTS = { "^cherry%-pick", "^commit %(cherry%-pick%)", "^revert", "^am" }
+local IMPORTS = { "^cherry%-pick", "^revert", "^am" }
 
 -- Git's files that name a commit which is being brought in, each with the suffix that gives its lines.
 local UNFINISHED = { MERGE_HEAD = "", CHERRY_PICK_HEAD = "", REBASE_HEAD = "", REVERT_HEAD = "^" }
@@ -47,12 +48,31 @@ local function add_new_sides(held, changes)
   return held
 end
 
+---The commits that one may be a pick of. A pick keeps its author's time.
+---@param finder mjchanged.Finder
+---@param pick string
+---@return string[]
+local function originals_of(finder, pick)
+  local git, found = finder.snapshot.git, {} ---@type mjchanged.GitReader, string[]
+  local time = internal.history.commit_time(git, pick, true)
+  for _, tip in ipairs(lists.append({ "ORIG_HEAD" }, lists.slice(trees.newest_tips(finder.snapshot), 1, MOST_BRANCHES))) do
+    local beside = not finder.moved_to[tip] and internal.history.between(git, pick, tip) or {}
+    for i = math.max(#beside - MOST_COMMITS, 1), #beside do
+      if not finder.moved_to[beside[i]] and internal.history.commit_time(git, beside[i], true) == time then
+        found[#found + 1] = beside[i]
+      end
+    end
+  end
+  return found
+end
+
 ---A commit that was made here is logged for `attach`, as it may have run no hook.
 ---@param finder mjchanged.Finder
 ---@param move mjchanged.ReflogEntry
 local function take_commit(finder, move)
   local kind, step = reflog.kind_of(move.message)
-  if kind ~= "commit" and kind ~= "unknown" and step ~= "continue" then
+  local settles_conflict = step == "continue" or text.starts(move.message, "commit (cherry-pick)")
+  if kind ~= "commit" and kind ~= "unknown" and not settles_conflict then
     return
   end
   local parents = commits.parents(finder.snapshot, move.to)
@@ -62,8 +82,10 @@ local function take_commit(finder, move)
       finder.found[path] = finder.found[path] or Finder.NO_CHANGES
     end
     return
-  elseif kind == "commit" then -- of any other, it is not known whose lines it has
-    lists.append(finder.visited, parents)
+  end
+  local originals = settles_conflict and originals_of(finder, move.to) or {}
+  if originals[1] or (kind == "commit" and not settles_conflict) then -- else it is not known whose lines it has
+    lists.append(lists.append(finder.visited, originals), parents)
     finder:take(held)
   end
   finder.journal:log_tree(finder.tree, { commit = move.to, paths = text.sorted_keys(held) })
@@ -108,8 +130,12 @@ end
 ---@return mjchanged.Finder
 function written.in_history(journal, snapshot, last, now)
   local finder, mark = Finder.new(journal, snapshot, last.state), last.mark or last.state --[[@as mjchanged.Mark]]
-  local moves, old_stashes = moves_since(snapshot, mark, now), mark.stashes or now.stashes or {}
-  finder.seen, finder.visited, finder.stashes = mark.seen or {}, { mark.head }, lists.slice(old_stashes, 1)
+  local moves, is_there = moves_since(snapshot, mark, now), lists.set(now.stashes)
+  local old_stashes = lists.append(lists.slice(last.state.stashes or now.stashes, 1), last.mark and mark.stashes or {})
+  for _, stash in ipairs(old_stashes) do
+    table.insert(is_there[stash] and finder.old_stashes or finder.stashes, stash)
+  end
+  finder.seen, finder.visited = mark.seen or {}, { mark.head }
   finder.moved_to = lists.set(lists.pluck(moves, "to"))
   for _, move in ipairs(moves) do
     failure.catch(take_commit, finder, move)

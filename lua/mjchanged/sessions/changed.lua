@@ -93,9 +93,6 @@ return function(snapshot, session, options)
   local status = without_renames(snapshot:status(options))
   local start, base = start_of(snapshot, session)
   local step = work.between(snapshot, start, end_of(snapshot, status, start))
-  for path in pairs(step.put_away) do
-    step.paths[path] = nil
-  end
 
   local changes, seen = {}, {} ---@type mjchanged.SidedChange[], table<string, boolean>
   ---@param change mjchanged.SidedChange

@@ -1,5 +1,6 @@
 --- The fingerprints of a file's lines, as one string with four characters for each line.
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 
 local prints = { WIDTH = 4 }
@@ -59,6 +60,19 @@ function prints.of_file(snapshot, path)
   return code == "missing" and "" or content and internal.lines.fingerprints(content)
 end
 
+---@param snapshot mjchanged.Snapshot
+---@param path string Of a file with a conflict.
+---@return string? prints Those of the lines with which git has marked it.
+function prints.of_markers(snapshot, path)
+  local markers = lists.filter(
+    text.words(internal.files.read(snapshot:absolute(path), LARGEST) or "", "[^\n]*\n"),
+    function(line)
+      return line:find("^([<|=>])%1%1%1%1%1%1")
+    end
+  )
+  return internal.lines.fingerprints(table.concat(markers))
+end
+
 ---Cuts changes down to what is a change from one more version too.
 ---@param changes mjchanged.Hunk[]
 ---@param hunks mjchanged.Hunk[] The diff from that version.
@@ -86,6 +100,16 @@ function prints.narrow(changes, hunks, keeps_deletions)
     end
   end
   return kept
+end
+
+---@param hunks mjchanged.Hunk[]
+---@return integer lines
+function prints.added(hunks)
+  local count = 0
+  for _, hunk in ipairs(hunks) do
+    count = count + hunk.count
+  end
+  return count
 end
 
 ---@param all string

@@ -21,7 +21,6 @@ local work = {}
 ---@class mjchanged.Step
 ---@field paths table<string, mjchanged.Work> The work, generated files included.
 ---@field stashed table<string, true> The paths whose uncommitted content went into a stash.
----@field put_away table<string, true> Those of `paths` that changed only because what they held at the start was stashed.
 ---@field commits mjchanged.MadeCommit[] Those made in this work tree, oldest first.
 ---@field others string[] The paths that changed, but are not work.
 ---@field is_exact boolean False where `paths` may have others' work too, as after a gap in the reflog.
@@ -217,13 +216,12 @@ local function has_unstashed_work(evidence, path)
   return is_dirty or is_committed or is_in_index(evidence, path) or not evidence.route.is_whole
 end
 
----Adds the work that is now in a stash alone.
+---Adds the work that is now in a stash alone, and takes out what was there at the start and was only stashed.
 ---@param evidence mjchanged.Evidence
 ---@param paths table<string, mjchanged.Work>
 ---@return table<string, true> stashed
----@return table<string, true> put_away
 local function add_stashed(evidence, paths)
-  local stashed, put_away = {}, {} ---@type table<string, true>, table<string, true>
+  local stashed = {} ---@type table<string, true>
   for path, versions in pairs(stashes.taken(evidence)) do
     local was = evidence.before.held[path]
     local own = lists.find(versions, function(version)
@@ -233,11 +231,11 @@ local function add_stashed(evidence, paths)
     if is_only_in_stash and own then
       paths[path] = { before = was or own.before, after = own.after }
     elseif is_only_in_stash and paths[path] and lists.set(lists.pluck(versions, "after"))[was] then
-      put_away[path] = true
+      paths[path] = nil
     end
     stashed[path] = true
   end
-  return stashed, put_away
+  return stashed
 end
 
 ---@param evidence mjchanged.Evidence
@@ -295,7 +293,7 @@ function work.between(snapshot, before, now)
   local moved = commits.diff(snapshot, before.head, now.head)
   evidence.moved = moved
   local paths = find_work(evidence)
-  local stashed, put_away = add_stashed(evidence, paths)
+  local stashed = add_stashed(evidence, paths)
 
   local others = lists.filter(text.sorted_keys(moved), function(path)
     return not paths[path]
@@ -314,7 +312,6 @@ function work.between(snapshot, before, now)
   return {
     paths = paths,
     stashed = stashed,
-    put_away = put_away,
     commits = evidence.made,
     others = others,
     is_exact = evidence.route.is_whole,
