@@ -1,6 +1,6 @@
 /* Any bytes, as a pack or as its index, must give an object within the limit or none. */
-#include "git/native/pack.h"
 #include "fuzz.h"
+#include "git/native/objects.h"
 
 enum { IDS = 8 + 256 * 4, ID_SIZE = 20, LARGEST = 4096 };
 

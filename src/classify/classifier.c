@@ -48,14 +48,13 @@ static mj_status add_attribute_rule(mj_classifier *c, const mj_rule *rule) {
 }
 
 mj_status mj_classifier_compile(mj_classifier *c, mj_repo *repo, const mj_id *commit) {
-  MJ_TRY(mj_repo_special_files(&c->special_files, repo, commit));
-  for (size_t i = 0; i < c->special_files.list.count; i++) {
-    mj_file *file = &c->special_files.list.items[i];
-    if (file->is_submodule && (commit || !is_replaced(repo, file->path)))
+  size_t most_lines = MJ_MOST_RULES - c->rules.counted;
+  MJ_TRY(mj_attr_files_open(&c->attribute_files, repo, commit, most_lines, &c->warnings));
+  for (size_t i = 0; i < c->attribute_files.special.list.count; i++) {
+    mj_file *file = &c->attribute_files.special.list.items[i];
+    if (file->side.mode == MJ_MODE_SUBMODULE && (commit || !is_replaced(repo, file->path)))
       MJ_TRY(mj_map_put(&c->submodules, file->path, file));
   }
-  mj_attr_files_options options = {commit, &c->special_files, MJ_MOST_RULES - c->rules.counted};
-  MJ_TRY(mj_attr_files_open(&c->attribute_files, repo, options, &c->warnings));
 
   for (size_t i = 0; i < c->rules.list.count; i++) {
     const mj_rule *rule = &c->rules.list.items[i];
@@ -215,7 +214,6 @@ void mj_classifier_free(mj_classifier *c) {
   mj_glob_cursor_free(&c->cursor);
   free(c->by_attribute.items);
   mj_attr_files_free(&c->attribute_files);
-  mj_files_free(&c->special_files);
   mj_map_free(&c->submodules);
   mj_map_free(&c->warned);
   free(c->found.items);

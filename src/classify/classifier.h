@@ -37,7 +37,6 @@ typedef struct {
   mj_glob_cursor cursor;
   MJ_VEC(mj_attribute_rule) by_attribute;
   mj_attr_files attribute_files;
-  mj_files special_files; /* the tracked attribute files and submodules */
   mj_map submodules;
   mj_map warned; /* the patterns that matching has warned of */
   mj_verdicts found;

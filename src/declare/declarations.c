@@ -186,7 +186,7 @@ static mj_status digest_files(unsigned char *out, const mj_reader *reader, mj_la
   }
   for (size_t i = 0; i < special->list.count; i++) {
     const mj_file *file = &special->list.items[i];
-    add_file(&digester, file->path, file->is_submodule ? "" : file->id.hex);
+    add_file(&digester, file->path, file->side.mode == MJ_MODE_SUBMODULE ? "" : file->side.id.hex);
   }
   mj_digester_finish(out, &digester);
   return MJ_OK;

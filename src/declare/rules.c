@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/publish.h"
-#include "git/attr_line.h"
+#include "git/attr.h"
 #include "glob/pattern.h"
 
 mj_status mj_rules_source(const mj_source **out, mj_rules *rules, mj_source source) {

@@ -1,10 +1,9 @@
 #include "git/answers.h"
 
 #include <ctype.h>
+#include <nettle/base16.h>
 
 enum { STAGE_OURS = 2 };
-
-static const char digits[] = "0123456789abcdef";
 
 bool mj_id_read(mj_id *out, mj_str hex) {
   mj_id id = {{0}};
@@ -39,10 +38,7 @@ mj_str mj_id_bytes(char room[MJ_SHA256_SIZE], const mj_id *id) {
 
 mj_id mj_id_of_bytes(mj_str bytes) {
   mj_id id = {{0}};
-  for (size_t i = 0; i < bytes.len && i < sizeof id.hex / 2; i++) {
-    id.hex[2 * i] = digits[(unsigned char)bytes.ptr[i] >> 4];
-    id.hex[2 * i + 1] = digits[bytes.ptr[i] & 0xf];
-  }
+  base16_encode_update(id.hex, bytes.len, (const uint8_t *)bytes.ptr);
   return id;
 }
 
@@ -80,10 +76,8 @@ void mj_moves_free(mj_moves *moves) {
 mj_status mj_files_add(mj_files *files, mj_file file, unsigned stage) {
   mj_file *last = files->list.count ? &files->list.items[files->list.count - 1] : NULL;
   if (stage && last && mj_str_equal(last->path, file.path)) {
-    if (stage == STAGE_OURS) {
-      last->id = file.id;
-      last->mode = file.mode;
-    }
+    if (stage == STAGE_OURS)
+      last->side = file.side;
     return MJ_OK;
   }
   MJ_TRY(mj_arena_copy(&file.path, &files->arena, file.path));

@@ -26,6 +26,7 @@ bool mj_id_read(mj_id *out, mj_str hex);
 /* Empty for git's id of all zeros, and for any text that is not a whole id. */
 mj_id mj_id_of_hex(mj_str hex);
 
+/* The bytes are at most MJ_SHA256_SIZE. */
 mj_id mj_id_of_bytes(mj_str bytes);
 mj_id mj_id_of_digest(mj_digester *digester);
 mj_str mj_id_bytes(char room[MJ_SHA256_SIZE], const mj_id *id);
@@ -97,9 +98,7 @@ void mj_moves_free(mj_moves *moves);
 
 typedef struct {
   mj_str path;
-  mj_id id;
-  bool is_submodule;
-  uint32_t mode;
+  mj_side side;
 } mj_file;
 
 typedef struct {
@@ -110,8 +109,8 @@ typedef struct {
 /* A classifier must know the attribute files and the submodules in advance. */
 typedef enum { MJ_FILES_ALL, MJ_FILES_ATTRIBUTES_AND_SUBMODULES } mj_files_wanted;
 
-static inline bool mj_files_want(mj_files_wanted wanted, mj_str path, bool is_submodule) {
-  return wanted == MJ_FILES_ALL || is_submodule ||
+static inline bool mj_files_want(mj_files_wanted wanted, mj_str path, uint32_t mode) {
+  return wanted == MJ_FILES_ALL || mode == MJ_MODE_SUBMODULE ||
          mj_str_ends(path, MJ_STR("/" MJ_ATTRIBUTES_FILE)) ||
          mj_str_equal(path, MJ_STR(MJ_ATTRIBUTES_FILE));
 }

@@ -2,9 +2,8 @@
 
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/path.h"
 #include "base/text.h"
+#include "git/environment.h"
 
 /* The values of `visited`. */
 static char file_read, all_beneath_read;
@@ -43,17 +42,16 @@ static mj_status mark(mj_attr_files *files, mj_str directory, char *how_far) {
   return mj_map_put(&files->visited, directory, how_far);
 }
 
-static mj_attr_file file_in_tree(mj_str name) {
-  mj_str directory = mj_path_directory(name);
+static mj_attr_file file_in_tree(mj_str name, mj_str directory) {
   return (mj_attr_file){name, directory, MJ_RANK_TREE + (uint32_t)directory.len};
 }
 
 /* `*found` is false where git would turn to the index. */
 static mj_status read_from_work_tree(bool *found, mj_attr_files *files, mj_str directory) {
   MJ_TRY(mark(files, directory, &file_read));
-  MJ_TRY(MJ_BUF_SET(&files->path, files->root, directory, MJ_STR(MJ_ATTRIBUTES_FILE)));
-  mj_attr_file file = file_in_tree(mj_str_skip(mj_buf_str(&files->path), files->root.len));
-  mj_status status = read_text(files, files->path.items, true);
+  const char *path = MJ_PATH("%s%.*s" MJ_ATTRIBUTES_FILE, files->root.ptr, MJ_WHOLE(directory));
+  mj_attr_file file = file_in_tree(mj_str_of(path + files->root.len), directory);
+  mj_status status = read_text(files, path, true);
   *found = status != MJ_MISSING && status != MJ_REFUSED;
   if (status == MJ_REFUSED)
     return mj_warn_of_failure(files->warnings, file.name, 0, status, "only a staged copy counts");
@@ -61,35 +59,37 @@ static mj_status read_from_work_tree(bool *found, mj_attr_files *files, mj_str d
 }
 
 static mj_status read_tracked(mj_attr_files *files, mj_repo *repo, const mj_file *tracked) {
-  mj_attr_file file = file_in_tree(tracked->path);
+  mj_attr_file file = file_in_tree(tracked->path, mj_path_directory(tracked->path));
   bool found = false;
   if (!files->complete)
     MJ_TRY(read_from_work_tree(&found, files, file.directory));
   if (found)
     return MJ_OK;
-  mj_status status = mj_repo_read_blob(&files->text, repo, &tracked->id, MJ_LARGEST_DECLARATION);
+  mj_status status =
+      mj_repo_read_blob(&files->text, repo, &tracked->side.id, MJ_LARGEST_DECLARATION);
   return status && status != MJ_LIMIT ? status : add_text(files, file, status);
 }
 
-mj_status mj_attr_files_add_outside(mj_attr_files *files, const char *path, uint32_t rank) {
+static mj_status add_outside(mj_attr_files *files, const char *path, uint32_t rank) {
   mj_attr_file file = {mj_str_of(path), MJ_STR(""), rank};
   mj_str_take(&file.name, files->root);
   return add_text(files, file, read_text(files, path, false));
 }
 
-mj_status mj_attr_files_open(mj_attr_files *files, mj_repo *repo, mj_attr_files_options options,
-                             mj_warnings *warnings) {
-  *files = (mj_attr_files){.warnings = warnings, .complete = options.commit != NULL};
+mj_status mj_attr_files_open(mj_attr_files *files, mj_repo *repo, const mj_id *commit,
+                             size_t most_lines, mj_warnings *warnings) {
+  *files = (mj_attr_files){.warnings = warnings, .complete = commit != NULL};
+  MJ_TRY(mj_repo_special_files(&files->special, repo, commit));
   const mj_config *config;
   MJ_TRY(mj_repo_config(&config, repo));
-  bool fold = !options.commit && mj_config_bool(config, "core.ignorecase", false);
-  MJ_TRY(mj_attrs_init(&files->attrs, fold, options.most_lines));
+  bool fold = !commit && mj_config_bool(config, "core.ignorecase", false);
+  MJ_TRY(mj_attrs_init(&files->attrs, fold, most_lines));
   MJ_TRY(MJ_ARENA_JOIN(&files->root, &files->attrs.arena, mj_buf_str(&repo->root), MJ_STR("/")));
 
-  for (size_t i = 0; i < options.listed->list.count; i++)
-    if (!options.listed->list.items[i].is_submodule)
-      MJ_TRY(read_tracked(files, repo, &options.listed->list.items[i]));
-  if (options.commit)
+  for (size_t i = 0; i < files->special.list.count; i++)
+    if (files->special.list.items[i].side.mode != MJ_MODE_SUBMODULE)
+      MJ_TRY(read_tracked(files, repo, &files->special.list.items[i]));
+  if (commit)
     return MJ_OK;
   const mj_strs *plain = &repo->cache.status.plain_directories.list;
   for (size_t i = 0; i < plain->count; i++)
@@ -97,14 +97,27 @@ mj_status mj_attr_files_open(mj_attr_files *files, mj_repo *repo, mj_attr_files_
   bool found;
   if (!mj_map_get(&files->visited, MJ_STR("")))
     MJ_TRY(read_from_work_tree(&found, files, MJ_STR("")));
-  MJ_TRY(MJ_BUF_SET(&files->path, mj_buf_str(&repo->common_dir), MJ_STR("/info/attributes")));
-  return mj_attr_files_add_outside(files, files->path.items, MJ_RANK_INFO);
+  return add_outside(files, MJ_PATH("%s/info/attributes", repo->common_dir.items), MJ_RANK_INFO);
 }
 
-/* Sets files->path to the directory's absolute path, without the slash that would follow a link. */
-static mj_status locate(mj_attr_files *files, mj_str directory) {
-  return MJ_BUF_SET(&files->path, files->root,
-                    directory.len ? mj_str_first(directory, directory.len - 1) : MJ_STR("."));
+mj_status mj_attr_files_add_global(mj_attr_files *files, mj_repo *repo, bool is_exact) {
+  const mj_config *config;
+  MJ_TRY(mj_repo_config(&config, repo));
+  char path[MJ_PATH_SIZE];
+  mj_status found =
+      mj_config_user_file(path, config, files->root, "core.attributesfile", "attributes");
+  if (found != MJ_UNSUPPORTED || is_exact)
+    MJ_TRY(found ? found : add_outside(files, path, MJ_RANK_USER));
+  found = mj_git_system_attributes(path);
+  if (found != MJ_UNSUPPORTED || is_exact)
+    MJ_TRY(found ? found : add_outside(files, path, MJ_RANK_SYSTEM));
+  return MJ_OK;
+}
+
+/* The directory's absolute path, without the slash that would follow a link. */
+static const char *locate(char out[MJ_PATH_SIZE], const mj_attr_files *files, mj_str directory) {
+  mj_str name = directory.len ? mj_str_first(directory, directory.len - 1) : MJ_STR(".");
+  return mj_path_format(out, "%s%.*s", files->root.ptr, MJ_WHOLE(name));
 }
 
 /* Only directories that exist are remembered, so no list of paths can outgrow the work tree. */
@@ -122,9 +135,9 @@ mj_status mj_attr_files_reach(mj_attr_files *files, mj_str directory) {
     if (mj_map_get(&files->visited, above))
       continue;
     struct stat info;
-    MJ_TRY(locate(files, above));
+    char path[MJ_PATH_SIZE];
     absent = mj_str_span(name, ".") == name.len && name.len <= 2;
-    absent = absent || mj_str_has(name, '\0') || lstat(files->path.items, &info) != 0 ||
+    absent = absent || mj_str_has(name, '\0') || lstat(locate(path, files, above), &info) != 0 ||
              !S_ISDIR(info.st_mode);
     bool found;
     if (!absent)
@@ -155,8 +168,8 @@ static mj_status note_entry(void *context, mj_str name, mj_file_kind kind) {
 static mj_status search(mj_attr_files *files, mj_str directory, mj_paths *pending) {
   listing found = {directory, pending, false};
   int fd;
-  MJ_TRY(locate(files, directory));
-  mj_status status = mj_directory_open(&fd, AT_FDCWD, files->path.items);
+  char path[MJ_PATH_SIZE];
+  mj_status status = mj_directory_open(&fd, AT_FDCWD, locate(path, files, directory));
   if (status == MJ_MISSING)
     return MJ_OK;
   if (!status) {
@@ -203,6 +216,6 @@ void mj_attr_files_free(mj_attr_files *files) {
   mj_paths_free(&files->unknown);
   mj_map_free(&files->visited);
   mj_buf_free(&files->settled);
-  mj_buf_free(&files->path);
+  mj_files_free(&files->special);
   mj_buf_free(&files->text);
 }

@@ -11,6 +11,7 @@
 
 typedef struct {
   mj_attrs attrs;
+  mj_files special; /* the attribute files and submodules of the commit, or of the index */
   mj_warnings *warnings;
   /* Directories whose file could not be read whole. A line that is missing might have overridden
    * any other, so no attribute is known beneath them. */
@@ -21,21 +22,17 @@ typedef struct {
   mj_map visited; /* directories, to how far they were read */
   mj_buf settled; /* a directory that is known to need no reading, */
   bool is_absent; /* and whether that is because it does not exist */
-  mj_buf path, text;
+  mj_buf text;
 } mj_attr_files;
 
-typedef struct {
-  const mj_id *commit;    /* read this commit's files rather than the work tree's */
-  const mj_files *listed; /* the attribute files and submodules of the commit, or of the index */
-  size_t most_lines;
-} mj_attr_files_options;
+/* Those of `commit`, or of the work tree where that is NULL. `warnings` must outlive `files`; the
+ * repository need not. */
+mj_status mj_attr_files_open(mj_attr_files *files, mj_repo *repo, const mj_id *commit,
+                             size_t most_lines, mj_warnings *warnings);
 
-/* `warnings` must outlive `files`; the repository need not. */
-mj_status mj_attr_files_open(mj_attr_files *files, mj_repo *repo, mj_attr_files_options options,
-                             mj_warnings *warnings);
-
-/* Adds a file from outside the repository, if it exists. */
-mj_status mj_attr_files_add_outside(mj_attr_files *files, const char *path, uint32_t rank);
+/* Adds the user's file and the system's. One that only git can find is MJ_UNSUPPORTED if
+ * `is_exact`, and else is left out. */
+mj_status mj_attr_files_add_global(mj_attr_files *files, mj_repo *repo, bool is_exact);
 
 /* Reads the files of `directory` and of those above it. */
 mj_status mj_attr_files_reach(mj_attr_files *files, mj_str directory);

@@ -1,6 +1,6 @@
-#include "git/attr_line.h"
-
+/* The syntax of one line of an attribute file. */
 #include "base/text.h"
+#include "git/attr.h"
 
 #define BLANKS " \t\r\n"
 

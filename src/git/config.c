@@ -1,7 +1,5 @@
 #include "git/config.h"
 
-#include <limits.h>
-
 mj_status mj_config_set(mj_config *config, mj_str key, mj_str value) {
   MJ_TRY(mj_arena_copy(&key, &config->arena, key));
   MJ_TRY(mj_arena_copy(&value, &config->arena, value));
@@ -64,36 +62,40 @@ bool mj_config_bool(const mj_config *config, const char *key, bool fallback) {
   return value ? mj_config_truth(value) : fallback;
 }
 
-mj_status mj_config_path(mj_buf *out, const char *key, mj_str value, mj_str directory) {
+mj_status mj_config_path(char out[MJ_PATH_SIZE], const char *key, const char *value,
+                         mj_str directory) {
   const char *home = getenv("HOME");
-  if (home && mj_str_take(&value, MJ_STR("~/")))
-    return MJ_BUF_SET(out, mj_str_of(home), MJ_STR("/"), value);
-  if (value.len && mj_is_one_of(value.ptr[0], "~%:"))
+  directory.len -= mj_path_is_directory(directory);
+  if (home && strncmp(value, "~/", 2) == 0)
+    mj_path_format(out, "%s%s", home, value + 1);
+  else if (mj_is_one_of(*value, "~%:"))
     return MJ_FAIL(MJ_UNSUPPORTED, "%s has a prefix that only git expands", key);
-  if (mj_str_starts(value, MJ_STR("/")))
-    return MJ_BUF_SET(out, value);
-  bool has_slash = mj_str_ends(directory, MJ_STR("/"));
-  return MJ_BUF_SET(out, directory, has_slash ? MJ_STR("") : MJ_STR("/"), value);
+  else if (*value == '/')
+    mj_path_format(out, "%s", value);
+  else
+    mj_path_format(out, "%.*s/%s", MJ_WHOLE(directory), value);
+  return MJ_OK;
 }
 
-mj_status mj_config_xdg_file(mj_buf *out, const char *name) {
+void mj_config_xdg_file(char out[MJ_PATH_SIZE], const char *name) {
   const char *xdg = getenv("XDG_CONFIG_HOME");
   const char *home = getenv("HOME");
+  *out = '\0';
   if (xdg && *xdg)
-    return MJ_BUF_SET(out, mj_str_of(xdg), MJ_STR("/git/"), mj_str_of(name));
-  if (home)
-    return MJ_BUF_SET(out, mj_str_of(home), MJ_STR("/.config/git/"), mj_str_of(name));
-  return MJ_BUF_SET(out, MJ_STR(""));
+    mj_path_format(out, "%s/git/%s", xdg, name);
+  else if (home)
+    mj_path_format(out, "%s/.config/git/%s", home, name);
 }
 
-mj_status mj_config_user_file(mj_buf *out, const mj_config *config, mj_str root, const char *key,
-                              const char *name) {
+mj_status mj_config_user_file(char out[MJ_PATH_SIZE], const mj_config *config, mj_str root,
+                              const char *key, const char *name) {
   const char *named = mj_config_get(config, key);
+  *out = '\0';
   if (!named)
-    return mj_config_xdg_file(out, name);
-  if (!*named || strcmp(named, "/dev/null") == 0)
-    return MJ_BUF_SET(out, MJ_STR(""));
-  return mj_config_path(out, key, mj_str_of(named), root);
+    mj_config_xdg_file(out, name);
+  else if (*named && strcmp(named, "/dev/null") != 0)
+    return mj_config_path(out, key, named, root);
+  return MJ_OK;
 }
 
 void mj_config_free(mj_config *config) {

@@ -3,8 +3,8 @@
 #define MJ_GIT_CONFIG_H
 
 #include "base/arena.h"
-#include "base/buf.h"
 #include "base/map.h"
+#include "base/path.h"
 
 /* Keys are as git prints them: section and name in lower case. */
 typedef struct {
@@ -32,15 +32,16 @@ bool mj_config_is(const mj_config *config, const char *key, const char *word);
 
 /* Sets `out` to the file that a setting's value names. `directory` is where a relative one starts.
  * MJ_UNSUPPORTED for a prefix other than "~/". */
-mj_status mj_config_path(mj_buf *out, const char *key, mj_str value, mj_str directory);
+mj_status mj_config_path(char out[MJ_PATH_SIZE], const char *key, const char *value,
+                         mj_str directory);
 
 /* Sets `out` to the file called `name` in git's XDG directory. Empty where there is no home. */
-mj_status mj_config_xdg_file(mj_buf *out, const char *name);
+void mj_config_xdg_file(char out[MJ_PATH_SIZE], const char *name);
 
 /* Sets `out` to the user's file that a setting such as core.excludesFile names, or else to the XDG
  * file called `name`. Empty where there is neither. `root` is the work tree's. */
-mj_status mj_config_user_file(mj_buf *out, const mj_config *config, mj_str root, const char *key,
-                              const char *name);
+mj_status mj_config_user_file(char out[MJ_PATH_SIZE], const mj_config *config, mj_str root,
+                              const char *key, const char *name);
 
 void mj_config_free(mj_config *config);
 

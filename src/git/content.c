@@ -1,12 +1,7 @@
 #include "git/content.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#include "base/digest.h"
-#include "base/path.h"
-#include "git/installation.h"
 
 mj_mode_trust mj_mode_trust_of(const mj_config *config) {
   return (mj_mode_trust){.executable_bit = mj_config_bool(config, "core.filemode", true),
@@ -110,18 +105,8 @@ static mj_status read_attributes(mj_hasher *hasher) {
   MJ_TRY(mj_repo_config(&config, hasher->repo));
   if (mj_config_get(config, "attr.tree") || getenv("GIT_ATTR_SOURCE"))
     return MJ_FAIL(MJ_UNSUPPORTED, "attributes are read from a tree");
-  mj_files listed = {0};
-  mj_attr_files_options options = {.listed = &listed, .most_lines = SIZE_MAX};
-  mj_status status = mj_repo_special_files(&listed, hasher->repo, NULL);
-  if (!status)
-    status = mj_attr_files_open(&hasher->attributes, hasher->repo, options, &hasher->warnings);
-  mj_files_free(&listed);
-  MJ_TRY(status);
-  MJ_TRY(mj_config_user_file(&hasher->content, config, mj_buf_str(&hasher->repo->root),
-                             "core.attributesfile", "attributes"));
-  MJ_TRY(mj_attr_files_add_outside(&hasher->attributes, hasher->content.items, MJ_RANK_USER));
-  MJ_TRY(mj_git_system_attributes(&hasher->content));
-  return mj_attr_files_add_outside(&hasher->attributes, hasher->content.items, MJ_RANK_SYSTEM);
+  MJ_TRY(mj_attr_files_open(&hasher->attributes, hasher->repo, NULL, SIZE_MAX, &hasher->warnings));
+  return mj_attr_files_add_global(&hasher->attributes, hasher->repo, true);
 }
 
 static mj_status conversion_for(line_conversion *out, mj_hasher *hasher, mj_str path) {
@@ -135,7 +120,7 @@ static mj_status conversion_for(line_conversion *out, mj_hasher *hasher, mj_str 
   mj_attrs *attrs = &hasher->attributes.attrs;
   MJ_TRY(mj_attr_files_reach(&hasher->attributes, mj_path_directory(path)));
   if (!mj_attr_files_know(&hasher->attributes, path))
-    return MJ_FAIL(MJ_UNSUPPORTED, "an attribute file above %s is faulty", path.ptr);
+    return MJ_FAIL(MJ_UNSUPPORTED, "an attribute file above %.*s is faulty", MJ_SHOW(path));
   MJ_TRY(mj_attrs_seek(attrs, path, MJ_MATCH_PATH));
 
   mj_attr_value values[ATTRIBUTES];
@@ -145,7 +130,7 @@ static mj_status conversion_for(line_conversion *out, mj_hasher *hasher, mj_str 
     MJ_TRY(mj_attrs_name(&name, attrs, mj_str_of(attribute_names[i])));
     MJ_TRY(mj_attrs_first(&line, &values[i], attrs, name));
     if (i >= FILTER && values[i].kind >= MJ_ATTR_SET)
-      return MJ_FAIL(MJ_UNSUPPORTED, "%s must be hashed and has the attribute %s", path.ptr,
+      return MJ_FAIL(MJ_UNSUPPORTED, "%.*s must be hashed and has the attribute %s", MJ_SHOW(path),
                      attribute_names[i]);
   }
   *out = conversion_of(values[TEXT], values[CRLF], values[EOL], hasher->autocrlf);
@@ -157,13 +142,6 @@ static void start_blob(mj_digester *digester, const mj_hasher *hasher, uintmax_t
   int length = snprintf(header, sizeof header, "blob %ju", size);
   mj_digester_start(digester, hasher->id_size);
   mj_digester_add(digester, (mj_str){header, (size_t)length + 1});
-}
-
-static mj_id blob_id(const mj_hasher *hasher, mj_str bytes) {
-  mj_digester digester;
-  start_blob(&digester, hasher, bytes.len);
-  mj_digester_add(&digester, bytes);
-  return mj_id_of_digest(&digester);
 }
 
 /* A file that is read in pieces, once for each thing that must be learnt of it. */
@@ -255,16 +233,19 @@ mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *
   *out = (mj_id){{0}};
   if (!hasher->id_size)
     MJ_TRY(read_settings(hasher));
-  MJ_TRY(MJ_BUF_SET(&hasher->path, mj_buf_str(&hasher->repo->root), MJ_STR("/"), path));
+  const char *absolute = MJ_PATH("%s/%.*s", hasher->repo->root.items, MJ_WHOLE(path));
   char target[PATH_MAX];
-  ssize_t length = readlink(hasher->path.items, target, sizeof target);
+  ssize_t length = readlink(absolute, target, sizeof target);
   if (length >= 0) {
-    *out = blob_id(hasher, (mj_str){target, (size_t)length});
+    mj_digester digester;
+    start_blob(&digester, hasher, (uintmax_t)length);
+    mj_digester_add(&digester, (mj_str){target, (size_t)length});
+    *out = mj_id_of_digest(&digester);
     return MJ_OK;
   }
   line_conversion conversion;
   MJ_TRY(conversion_for(&conversion, hasher, path));
-  int fd = open(hasher->path.items, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  int fd = open(absolute, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
   if (fd < 0)
     return MJ_OK;
   mj_status status = hash_open_file(out, hasher, fd, staged, conversion);
@@ -275,7 +256,6 @@ mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *
 void mj_hasher_free(mj_hasher *hasher) {
   mj_attr_files_free(&hasher->attributes);
   mj_warnings_free(&hasher->warnings);
-  mj_buf_free(&hasher->path);
   mj_buf_free(&hasher->content);
   mj_buf_free(&hasher->staged);
 }

@@ -34,10 +34,10 @@ typedef struct {
   size_t id_size;
   mj_attr_files attributes;
   mj_warnings warnings; /* not passed on: the classifier gives the same */
-  mj_buf path, content, staged;
+  mj_buf content, staged;
 } mj_hasher;
 
-/* Hashes the file or link at `path`, which a NUL follows. `staged` is its id in the index, or
+/* Hashes the file or link at `path`. `staged` is its id in the index, or
  * empty. `*out` is empty where the file has gone or cannot be read, which git counts as changed.
  * MJ_UNSUPPORTED where only git can tell, as where it would run a filter. */
 mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *staged);

@@ -108,51 +108,45 @@ static bool is_passed_on(const mj_repo *repo, mj_str assignment) {
   return true;
 }
 
-/* Adds an assignment, unless one of the first `count` is to the same name. */
-static mj_status add_unless_set(mj_git_environment *out, const char *assignment, size_t count) {
+/* The slot of the variable that `assignment` names, or else the final NULL. */
+static const char **slot_of(mj_git_environment *environment, const char *assignment) {
   size_t length = strcspn(assignment, "=") + 1;
-  for (size_t i = 0; i < count; i++)
-    if (strncmp(assignment, out->variables.items[i], length) == 0)
-      return MJ_OK;
-  return MJ_PUSH(&out->variables, assignment);
+  const char **slot = environment->variables.items;
+  while (*slot && strncmp(*slot, assignment, length) != 0)
+    slot++;
+  return slot;
+}
+
+mj_status mj_git_environment_set(mj_git_environment *environment, const char *assignment) {
+  const char **slot = slot_of(environment, assignment);
+  bool is_new = !*slot;
+  *slot = assignment;
+  return is_new ? MJ_PUSH(&environment->variables, NULL) : MJ_OK;
 }
 
 static mj_status assign(mj_git_environment *out, mj_str name, const char *value) {
   mj_str assignment;
   MJ_TRY(MJ_ARENA_JOIN(&assignment, &out->arena, name, MJ_STR("="), mj_str_of(value)));
-  return MJ_PUSH(&out->variables, assignment.ptr);
+  return mj_git_environment_set(out, assignment.ptr);
 }
 
-/* Once the repository is found it is named: a search from its root may find another, or none. */
-static mj_status name_repository(mj_git_environment *out, const mj_repo *repo) {
+mj_status mj_git_environment_make(mj_git_environment *out, const mj_repo *repo) {
+  for (char *const *variable = mj_environment(); *variable; variable++)
+    if (is_passed_on(repo, mj_str_of(*variable)))
+      MJ_TRY(MJ_PUSH(&out->variables, *variable));
+  MJ_TRY(MJ_PUSH(&out->variables, NULL));
+  for (size_t i = 0; i < MJ_COUNT(defaults); i++)
+    if (!*slot_of(out, defaults[i]))
+      MJ_TRY(mj_git_environment_set(out, defaults[i]));
+  for (size_t i = 0; i < MJ_COUNT(settings); i++)
+    MJ_TRY(mj_git_environment_set(out, settings[i]));
+  if (!repo->index_file.count)
+    return MJ_OK;
+  /* Once the repository is found it is named: a search from its root may find another, or none. */
   char git_dir[MJ_PATH_SIZE];
   MJ_TRY(assign(out, MJ_STR("GIT_DIR"), mj_git_dir_as_spelt(git_dir, repo)));
   MJ_TRY(assign(out, MJ_STR("GIT_WORK_TREE"), repo->root.items));
   return assign(out, MJ_STR("GIT_INDEX_FILE"), repo->index_file.items);
-}
-
-mj_status mj_git_environment_make(mj_git_environment *out, const mj_repo *repo) {
-  for (size_t i = 0; i < MJ_COUNT(settings); i++)
-    MJ_TRY(MJ_PUSH(&out->variables, settings[i]));
-  if (repo->index_file.count)
-    MJ_TRY(name_repository(out, repo));
-  size_t ours = out->variables.count;
-  for (char *const *variable = mj_environment(); *variable; variable++)
-    if (is_passed_on(repo, mj_str_of(*variable)))
-      MJ_TRY(add_unless_set(out, *variable, ours));
-  for (size_t i = 0; i < MJ_COUNT(defaults); i++)
-    MJ_TRY(add_unless_set(out, defaults[i], out->variables.count));
-  return MJ_PUSH(&out->variables, NULL);
-}
-
-mj_status mj_git_environment_set(mj_git_environment *environment, const char *assignment) {
-  size_t length = strcspn(assignment, "=") + 1;
-  const char **slot = environment->variables.items;
-  while (*slot && strncmp(*slot, assignment, length) != 0)
-    slot++;
-  bool is_new = !*slot;
-  *slot = assignment;
-  return is_new ? MJ_PUSH(&environment->variables, NULL) : MJ_OK;
 }
 
 void mj_git_environment_free(mj_git_environment *environment) {

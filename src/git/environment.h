@@ -1,4 +1,4 @@
-/* git's environment variables: what they say about a repository, and those that git is run with. */
+/* git's surroundings: its variables, the place where it is installed, and what it is run with. */
 #ifndef MJ_GIT_ENVIRONMENT_H
 #define MJ_GIT_ENVIRONMENT_H
 
@@ -17,6 +17,16 @@ const char *mj_git_only_variable(const mj_repo *repo);
 /* The git directory as the user's own git spells it, which may be through links: a gitdir:
  * condition is tried on that spelling too. Returns `out`. */
 char *mj_git_dir_as_spelt(char out[MJ_PATH_SIZE], const mj_repo *repo);
+
+bool mj_git_is_on_path(void);
+
+/* The places where a system file, "gitconfig" or "gitattributes", may be. The true one is fixed
+ * when git is built. The first is in /etc, the only one for a git in /usr/bin, or with no git. */
+mj_status mj_git_system_files(mj_paths *out, const char *name);
+
+/* The system's attribute file; empty where none applies. MJ_UNSUPPORTED where there is a file, but
+ * only git knows whether it reads that one. */
+mj_status mj_git_system_attributes(char out[MJ_PATH_SIZE]);
 
 /* A zeroed one is empty. */
 typedef struct {

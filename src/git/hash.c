@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/path.h"
 #include "git/backend.h"
 #include "git/content.h"
 
@@ -13,7 +12,6 @@ typedef struct {
   const mj_files *tracked;
   mj_mode_trust trust;
   mj_hasher hasher;
-  mj_buf absolute;
   mj_str real_directory; /* the latest that was found to have no link in its path */
   MJ_VEC(mj_hash_request) for_git;
   char reason[MJ_MESSAGE_SIZE]; /* why git is needed for the first of them */
@@ -21,26 +19,19 @@ typedef struct {
 
 static const mj_side unreadable = {.mode = MJ_MODE_FILE};
 
-/* Leaves the absolute path in job->absolute. `*cause` is 0 or an errno. */
-static mj_status examine(struct stat *info, int *cause, job *j, mj_str path) {
-  MJ_TRY(MJ_BUF_SET(&j->absolute, mj_buf_str(&j->repo->root), MJ_STR("/"), path));
-  *cause = lstat(j->absolute.items, info) == 0 ? 0 : errno;
-  return MJ_OK;
-}
-
-/* To git, a path that leads through a link is not there. */
-static mj_status locate(struct stat *info, int *cause, job *j, mj_str path) {
+/* Returns 0 or an errno. To git, a path that leads through a link is not there. */
+static int examine(struct stat *info, job *j, mj_str path) {
+  const char *root = j->repo->root.items;
   for (size_t at = 0; at < path.len; at++) {
     if (path.ptr[at] != '/' || mj_str_starts(j->real_directory, mj_str_first(path, at + 1)))
       continue;
-    MJ_TRY(examine(info, cause, j, mj_str_first(path, at)));
-    if (!*cause && !S_ISDIR(info->st_mode))
-      *cause = ENOTDIR;
-    if (*cause)
-      return MJ_OK;
+    if (lstat(MJ_PATH("%s/%.*s", root, (int)at, path.ptr), info) != 0)
+      return errno;
+    if (!S_ISDIR(info->st_mode))
+      return ENOTDIR;
     j->real_directory = mj_str_first(path, at + 1);
   }
-  return examine(info, cause, j, path);
+  return lstat(MJ_PATH("%s/%.*s", root, MJ_WHOLE(path)), info) == 0 ? 0 : errno;
 }
 
 /* A submodule that is not checked out stays as it is staged. */
@@ -54,13 +45,13 @@ static mj_status hash_directory(mj_side *out, job *j, mj_str path, mj_side stage
 static mj_status hash_file(mj_id *out, job *j, mj_str path, mj_side staged) {
   if (staged.mode == MJ_MODE_SUBMODULE)
     staged.id = (mj_id){{0}};
-  mj_str with_nul = mj_str_skip(mj_buf_str(&j->absolute), j->repo->root.count + 1);
-  mj_status status = mj_hash_file(out, &j->hasher, with_nul, &staged.id);
+  mj_status status = mj_hash_file(out, &j->hasher, path, &staged.id);
   if (status != MJ_UNSUPPORTED)
     return status;
   if (!j->for_git.count)
     snprintf(j->reason, sizeof j->reason, "%s", mj_error_message());
-  if (faccessat(AT_FDCWD, j->absolute.items, R_OK, AT_EACCESS) != 0)
+  const char *absolute = MJ_PATH("%s/%.*s", j->repo->root.items, MJ_WHOLE(path));
+  if (faccessat(AT_FDCWD, absolute, R_OK, AT_EACCESS) != 0)
     return MJ_OK;
   return MJ_PUSH(&j->for_git, (mj_hash_request){path, out});
 }
@@ -71,15 +62,14 @@ static mj_status hash_path(mj_side *out, job *j, mj_str path) {
   if (!path.len || path.ptr[0] == '/' || mj_str_has(path, '\0') || mj_path_climbs(path))
     return MJ_OK;
   struct stat info;
-  int cause;
-  MJ_TRY(locate(&info, &cause, j, path));
+  int cause = examine(&info, j, path);
   if (cause == ENOENT || cause == ENOTDIR)
     *out = (mj_side){0};
   if (cause)
     return MJ_OK;
 
   const mj_file *tracked = mj_files_find(j->tracked, path);
-  mj_side staged = tracked ? (mj_side){tracked->id, tracked->mode} : (mj_side){0};
+  mj_side staged = tracked ? tracked->side : (mj_side){0};
   if (S_ISDIR(info.st_mode))
     return hash_directory(out, j, path, staged);
   if (!S_ISREG(info.st_mode) && !S_ISLNK(info.st_mode))
@@ -105,7 +95,6 @@ mj_status mj_repo_hash(mj_side *out, mj_repo *repo, const mj_strs *paths) {
   job j = {.repo = repo, .hasher.repo = repo};
   mj_status status = paths->count ? run(out, &j, paths) : MJ_OK;
   mj_hasher_free(&j.hasher);
-  mj_buf_free(&j.absolute);
   free(j.for_git.items);
   return status;
 }

@@ -103,15 +103,11 @@ mj_status mj_ignore_read_file(mj_ignore *ignore, int directory, mj_str path, boo
 mj_status mj_ignore_read_excludes(mj_ignore *ignore, mj_repo *repo, mj_warnings *warnings) {
   const mj_config *config;
   MJ_TRY(mj_repo_config(&config, repo));
-  mj_buf path = {0};
-  mj_status status =
-      mj_config_user_file(&path, config, mj_buf_str(&repo->root), "core.excludesfile", "ignore");
-  if (!status)
-    status = mj_ignore_read_file(ignore, AT_FDCWD, mj_buf_str(&path), false, warnings);
-  mj_buf_free(&path);
-  MJ_TRY(status);
-  mj_str own = mj_str_of(MJ_PATH("%s/info/exclude", repo->common_dir.items));
-  return mj_ignore_read_file(ignore, AT_FDCWD, own, false, warnings);
+  char path[MJ_PATH_SIZE];
+  MJ_TRY(mj_config_user_file(path, config, mj_buf_str(&repo->root), "core.excludesfile", "ignore"));
+  MJ_TRY(mj_ignore_read_file(ignore, AT_FDCWD, mj_str_of(path), false, warnings));
+  mj_path_format(path, "%s/info/exclude", repo->common_dir.items);
+  return mj_ignore_read_file(ignore, AT_FDCWD, mj_str_of(path), false, warnings);
 }
 
 typedef struct {

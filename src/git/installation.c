@@ -1,11 +1,7 @@
-#include "git/installation.h"
-
-#include <limits.h>
-#include <stdio.h>
+/* What can be told about the git on the PATH without starting it. */
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/path.h"
 #include "git/environment.h"
 
 /* With no PATH, this is where the C library looks. */
@@ -15,20 +11,20 @@ static mj_str search_path(void) {
 }
 
 /* Finds the next git in `directories`, which it consumes. */
-static bool next_git(char out[PATH_MAX], mj_str *directories) {
+static bool next_git(char out[MJ_PATH_SIZE], mj_str *directories) {
   for (mj_str directory; mj_str_next(&directory, directories, ':');) {
     struct stat info;
     directory = directory.len ? directory : MJ_STR(".");
     directory.len -= mj_path_is_directory(directory);
-    if (snprintf(out, PATH_MAX, "%.*s/git", (int)directory.len, directory.ptr) < PATH_MAX &&
-        stat(out, &info) == 0 && S_ISREG(info.st_mode) && access(out, X_OK) == 0)
+    mj_path_format(out, "%.*s/git", MJ_WHOLE(directory));
+    if (stat(out, &info) == 0 && S_ISREG(info.st_mode) && access(out, X_OK) == 0)
       return true;
   }
   return false;
 }
 
 bool mj_git_is_on_path(void) {
-  char program[PATH_MAX];
+  char program[MJ_PATH_SIZE];
   mj_str directories = search_path();
   return next_git(program, &directories);
 }
@@ -37,16 +33,14 @@ bool mj_git_is_on_path(void) {
 static mj_status add_under_prefix(mj_paths *out, const char *program, const char *name) {
   mj_str bin = mj_path_directory(mj_str_of(program));
   mj_str prefix = mj_path_directory(mj_str_first(bin, bin.len - 1));
-  mj_str path;
-  MJ_TRY(MJ_ARENA_JOIN(&path, &out->arena, prefix, MJ_STR("etc/"), mj_str_of(name)));
-  return MJ_PUSH(&out->list, path);
+  return mj_paths_add(out, prefix, mj_str_of(MJ_PATH("etc/%s", name)));
 }
 
 /* A package manager may link a git into a prefix of its own, and a git may be a script that runs
  * the next one on the PATH. */
 mj_status mj_git_system_files(mj_paths *out, const char *name) {
   MJ_TRY(mj_paths_add(out, MJ_STR("/etc/"), mj_str_of(name)));
-  char program[PATH_MAX];
+  char program[MJ_PATH_SIZE];
   char real[PATH_MAX];
   for (mj_str directories = search_path(); next_git(program, &directories);) {
     if (!realpath(program, real))
@@ -60,23 +54,19 @@ mj_status mj_git_system_files(mj_paths *out, const char *name) {
   return MJ_OK;
 }
 
-static mj_status choose_attributes(mj_buf *out, const mj_strs *files) {
-  if (files->count == 1)
-    return MJ_BUF_SET(out, files->items[0]);
-  for (size_t i = 0; i < files->count; i++)
-    if (access(files->items[i].ptr, F_OK) == 0)
-      return MJ_FAIL(MJ_UNSUPPORTED, "only git can tell whether %s applies", files->items[i].ptr);
-  return MJ_OK;
-}
-
-mj_status mj_git_system_attributes(mj_buf *out) {
-  MJ_TRY(MJ_BUF_SET(out, MJ_STR("")));
+mj_status mj_git_system_attributes(char out[MJ_PATH_SIZE]) {
+  *out = '\0';
   if (mj_git_variable_is_true("GIT_ATTR_NOSYSTEM"))
     return MJ_OK;
   mj_paths files = {0};
   mj_status status = mj_git_system_files(&files, "gitattributes");
-  if (!status)
-    status = choose_attributes(out, &files.list);
+  for (size_t i = 0; !status && i < files.list.count; i++) {
+    const char *path = files.list.items[i].ptr;
+    if (files.list.count == 1)
+      mj_path_format(out, "%s", path);
+    else if (access(path, F_OK) == 0)
+      status = MJ_FAIL(MJ_UNSUPPORTED, "only git can tell whether %s applies", path);
+  }
   mj_paths_free(&files);
   return status;
 }

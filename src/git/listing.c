@@ -23,15 +23,6 @@ mj_status mj_repo_tracked(const mj_files **out, mj_repo *repo) {
   return MJ_OK;
 }
 
-static mj_status list_file(listing *l, const mj_tree_entry *entry) {
-  mj_str path = mj_buf_str(&l->path);
-  bool is_submodule = entry->mode == MJ_MODE_SUBMODULE;
-  if (!mj_files_want(MJ_FILES_ATTRIBUTES_AND_SUBMODULES, path, is_submodule))
-    return MJ_OK;
-  return mj_files_add(l->files,
-                      (mj_file){path, mj_id_of_bytes(entry->id), is_submodule, entry->mode}, 0);
-}
-
 static mj_status list_tree(listing *l, const mj_tree *tree);
 
 /* Commits share most of their trees, so one in which nothing was found is not searched again. */
@@ -52,7 +43,11 @@ static mj_status list_tree(listing *l, const mj_tree *tree) {
   for (const mj_tree_entry *entry = tree->entries; entry < tree->entries + tree->count; entry++) {
     mj_buf_cut(&l->path, directory);
     MJ_TRY(mj_tree_path_add(&l->path, entry));
-    MJ_TRY(mj_tree_entry_is_tree(entry) ? list_subtree(l, entry) : list_file(l, entry));
+    mj_str path = mj_buf_str(&l->path);
+    if (mj_tree_entry_is_tree(entry))
+      MJ_TRY(list_subtree(l, entry));
+    else if (mj_files_want(MJ_FILES_ATTRIBUTES_AND_SUBMODULES, path, entry->mode))
+      MJ_TRY(mj_files_add(l->files, (mj_file){path, mj_tree_entry_side(entry)}, 0));
   }
   return MJ_OK;
 }

@@ -86,8 +86,9 @@ mj_status mj_repo_commit(const mj_commit **out, mj_repo *repo, const mj_id *id);
 /* What a commit, which may be empty, has at `path`. A directory counts as absent. */
 mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path);
 
-/* The same, but only a directory counts. */
-mj_status mj_repo_directory(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path);
+/* The same, but for a `mode` of MJ_MODE_TREE only a directory counts. */
+mj_status mj_repo_entry(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path,
+                        uint32_t mode);
 
 /* The attribute files and submodules of a commit, or of the index where `commit` is NULL. */
 mj_status mj_repo_special_files(mj_files *out, mj_repo *repo, const mj_id *commit);

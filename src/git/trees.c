@@ -93,9 +93,8 @@ mj_status mj_repo_diff(mj_changes *out, mj_repo *repo, const mj_id *from, const 
   return status;
 }
 
-/* `mode` tells a directory from a file of the same name. */
-static mj_status find_entry(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path,
-                            uint32_t mode) {
+mj_status mj_repo_entry(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path,
+                        uint32_t mode) {
   const mj_tree *tree;
   *out = (mj_side){0};
   mj_objects_trim(repo);
@@ -116,11 +115,7 @@ static mj_status find_entry(mj_side *out, mj_repo *repo, const mj_id *commit, mj
 }
 
 mj_status mj_repo_side(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path) {
-  return find_entry(out, repo, commit, path, MJ_MODE_FILE);
-}
-
-mj_status mj_repo_directory(mj_side *out, mj_repo *repo, const mj_id *commit, mj_str path) {
-  return find_entry(out, repo, commit, path, MJ_MODE_TREE);
+  return mj_repo_entry(out, repo, commit, path, MJ_MODE_FILE);
 }
 
 mj_status mj_repo_find_file(mj_id *out, mj_repo *repo, const mj_id *commit, const char *path) {

@@ -1,22 +1,17 @@
 /* The value of any attribute for a path, as `git check-attr` gives it. */
 #include "base/path.h"
 #include "git/attr_files.h"
-#include "git/installation.h"
 #include "lua/functions.h"
 
 typedef struct {
   mj_attr_files files;
-  mj_files tracked;
   mj_warnings warnings;
-  mj_buf path;
 } attributes;
 
 static void release(void *payload) {
   attributes *self = payload;
   mj_attr_files_free(&self->files);
-  mj_files_free(&self->tracked);
   mj_warnings_free(&self->warnings);
-  mj_buf_free(&self->path);
 }
 
 /* The line that decides the attribute which the method's arguments name for their path, or NULL. */
@@ -58,23 +53,9 @@ static int warnings(lua_State *L) {
   return mj_lua_push_warnings(L, &self->warnings);
 }
 
-/* `found` is the outcome of looking for self->path. A file that only git can find is left out. */
-static mj_status add_outside(attributes *self, mj_status found, uint32_t rank) {
-  if (found)
-    return found == MJ_UNSUPPORTED ? MJ_OK : found;
-  return mj_attr_files_add_outside(&self->files, self->path.items, rank);
-}
-
 static mj_status read_files(attributes *self, mj_repo *repo) {
-  MJ_TRY(mj_repo_special_files(&self->tracked, repo, NULL));
-  mj_attr_files_options options = {NULL, &self->tracked, MJ_MOST_RULES};
-  MJ_TRY(mj_attr_files_open(&self->files, repo, options, &self->warnings));
-  const mj_config *config;
-  MJ_TRY(mj_repo_config(&config, repo));
-  mj_status found = mj_config_user_file(&self->path, config, mj_buf_str(&repo->root),
-                                        "core.attributesfile", "attributes");
-  MJ_TRY(add_outside(self, found, MJ_RANK_USER));
-  return add_outside(self, mj_git_system_attributes(&self->path), MJ_RANK_SYSTEM);
+  MJ_TRY(mj_attr_files_open(&self->files, repo, NULL, MJ_MOST_RULES, &self->warnings));
+  return mj_attr_files_add_global(&self->files, repo, false);
 }
 
 static int open_attributes(lua_State *L) {

@@ -113,7 +113,6 @@ static int is_tracked(lua_State *L) {
 /* An empty core.hooksPath only turns the hooks off for a while, as Gemini CLI's shell does. */
 static int hooks_directory(lua_State *L) {
   mj_repo *repo = mj_lua_self(L);
-  mj_buf *path = mj_lua_temporary_buf(L);
   const mj_config *config;
   MJ_LUA_TRY(L, mj_repo_config(&config, repo));
   mj_str named = MJ_STR("");
@@ -122,8 +121,10 @@ static int hooks_directory(lua_State *L) {
       named = config->values.items[i];
   if (!named.len)
     named = mj_str_of(lua_pushfstring(L, "%s/hooks", repo->common_dir.items));
-  mj_status status = mj_config_path(path, "core.hooksPath", named, mj_buf_str(&repo->root));
-  return mj_lua_return_text(L, status, path);
+  char path[MJ_PATH_SIZE];
+  MJ_LUA_TRY(L, mj_config_path(path, "core.hooksPath", named.ptr, mj_buf_str(&repo->root)));
+  lua_pushstring(L, path);
+  return 1;
 }
 
 const luaL_Reg mj_lua_declaration_functions[] = {

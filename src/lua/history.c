@@ -179,8 +179,8 @@ static int side(lua_State *L) {
   mj_id commit;
   mj_side found;
   MJ_LUA_TRY(L, to_commit(&commit, L, 2));
-  MJ_LUA_TRY(L, lua_toboolean(L, 4) ? mj_repo_directory(&found, mj_lua_self(L), &commit, path)
-                                    : mj_repo_side(&found, mj_lua_self(L), &commit, path));
+  uint32_t mode = lua_toboolean(L, 4) ? MJ_MODE_TREE : MJ_MODE_FILE;
+  MJ_LUA_TRY(L, mj_repo_entry(&found, mj_lua_self(L), &commit, path, mode));
   mj_lua_push_side(L, &found);
   return 1;
 }

@@ -90,16 +90,14 @@ mj_status mj_command_tracked(mj_files *out, mj_repo *repo, mj_files_wanted wante
   }
   mj_files_free(out);
   for (mj_str entry; mj_str_next(&entry, &text, '\0');) {
-    bool is_submodule = mj_str_starts(entry, MJ_STR("160000"));
-    mj_str path = entry;
-    mj_str fields = MJ_STR("");
+    mj_str path = entry, fields = MJ_STR("");
     mj_str_next(&fields, &path, '\t');
-    if (!mj_files_want(wanted, path, is_submodule))
+    bool is_submodule = mj_str_starts(fields, MJ_STR("160000"));
+    if (!mj_files_want(wanted, path, is_submodule ? MJ_MODE_SUBMODULE : MJ_MODE_FILE))
       continue;
-    uint32_t mode = mj_git_take_mode(&fields);
-    mj_id id = mj_git_take_id(&fields);
-    unsigned stage = (unsigned)strtoul(fields.ptr, NULL, 10);
-    MJ_TRY(mj_files_add(out, (mj_file){path, id, is_submodule, mode}, stage));
+    mj_file file = {path, .side.mode = mj_git_take_mode(&fields)};
+    file.side.id = mj_git_take_id(&fields);
+    MJ_TRY(mj_files_add(out, file, (unsigned)strtoul(fields.ptr, NULL, 10)));
   }
   return MJ_OK;
 }

@@ -18,13 +18,8 @@ typedef struct {
   size_t taken;    /* of git->out */
 } conversation;
 
-static mj_status add_request(conversation *talk, const char *name) {
-  MJ_TRY(mj_buf_add(&talk->requests, mj_str_of(name)));
-  return mj_buf_add_byte(&talk->requests, '\n');
-}
-
 static mj_status begin(conversation *talk, mj_repo *repo) {
-  mj_process *git = talk->git = &repo->cache.cat_file;
+  mj_process *git = talk->git;
   if (!git->id)
     MJ_TRY(mj_git_start(git, repo, MJ_GIT(repo->root.items, "cat-file", "--batch")));
   git->input = mj_buf_str(&talk->requests);
@@ -35,7 +30,7 @@ static mj_status begin(conversation *talk, mj_repo *repo) {
 
 /* After a failure git is stopped, so that the rest of one answer is not taken for the next. */
 static mj_status end(conversation *talk, mj_status status) {
-  if (status && talk->git)
+  if (status)
     mj_process_free(talk->git);
   mj_buf_free(&talk->requests);
   return status;
@@ -106,9 +101,9 @@ static mj_status take_answer(header *out, mj_buf *content, conversation *talk, s
 }
 
 static mj_status ask(header *out, mj_buf *content, mj_repo *repo, const char *name, size_t limit) {
-  conversation talk = {0};
+  conversation talk = {.git = &repo->cache.cat_file};
   *out = (header){0};
-  mj_status status = add_request(&talk, name);
+  mj_status status = MJ_BUF_SET(&talk.requests, mj_str_of(name), MJ_STR("\n"));
   if (!status)
     status = begin(&talk, repo);
   return end(&talk, status ? status : take_answer(out, content, &talk, limit));
@@ -155,12 +150,12 @@ mj_status mj_command_read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj
 }
 
 mj_status mj_command_read_trees(mj_repo *repo, const mj_ids *ids, mj_tree_receiver receive) {
-  conversation talk = {0};
-  mj_status status = MJ_OK;
-  for (size_t i = 0; !status && i < ids->count; i++)
-    status = add_request(&talk, ids->items[i].hex);
-  if (!status)
-    status = begin(&talk, repo);
+  conversation talk = {.git = &repo->cache.cat_file};
+  for (size_t i = 0; i < ids->count; i++)
+    if (mj_buf_add(&talk.requests, mj_str_of(ids->items[i].hex)) ||
+        mj_buf_add_byte(&talk.requests, '\n'))
+      return end(&talk, MJ_NO_MEMORY);
+  mj_status status = begin(&talk, repo);
   mj_buf bytes = {0};
   for (size_t i = 0; !status && i < ids->count; i++) {
     header found;

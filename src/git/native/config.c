@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "git/environment.h"
-#include "git/installation.h"
 #include "git/native/refs.h"
 #include "glob/match.h"
 
@@ -82,7 +81,7 @@ static mj_status read_file(mj_config *out, const mj_repo *repo, const char *path
   if (depth > DEEPEST_INCLUDE)
     return MJ_FAIL(MJ_UNSUPPORTED, "%s is more than %d includes deep", path, DEEPEST_INCLUDE);
   mj_config own = {0};
-  mj_buf included = {0};
+  char included[MJ_PATH_SIZE];
   mj_status status = mj_config_file_read(&own, path);
   for (size_t i = 0; !status && i < own.keys.count; i++) {
     mj_str key = own.keys.items[i];
@@ -92,11 +91,10 @@ static mj_status read_file(mj_config *out, const mj_repo *repo, const char *path
     if (!status)
       status = is_include(&includes, repo, key);
     if (!status && includes)
-      status = mj_config_path(&included, key.ptr, value, mj_path_directory(mj_str_of(path)));
+      status = mj_config_path(included, key.ptr, value.ptr, mj_path_directory(mj_str_of(path)));
     if (!status && includes)
-      status = read_file(out, repo, included.items, depth + 1);
+      status = read_file(out, repo, included, depth + 1);
   }
-  mj_buf_free(&included);
   mj_config_free(&own);
   return status;
 }
@@ -155,34 +153,30 @@ static mj_status read_system(mj_config *out, const mj_repo *repo) {
   return status;
 }
 
-static mj_status read_global(mj_config *out, mj_buf *path, const mj_repo *repo) {
+static mj_status read_global(mj_config *out, const mj_repo *repo) {
   if (getenv("GIT_CONFIG_GLOBAL"))
     return read_named(out, repo, "GIT_CONFIG_GLOBAL");
-  MJ_TRY(mj_config_xdg_file(path, "config"));
-  MJ_TRY(read_if_allowed(out, repo, path->items));
+  char path[MJ_PATH_SIZE];
+  mj_config_xdg_file(path, "config");
+  MJ_TRY(read_if_allowed(out, repo, path));
   const char *home = getenv("HOME");
   return home ? read_if_allowed(out, repo, MJ_PATH("%s/.gitconfig", home)) : MJ_OK;
 }
 
-static const char *numbered_variable(const char *part, unsigned long number) {
-  char name[sizeof "GIT_CONFIG_VALUE_18446744073709551615"];
-  snprintf(name, sizeof name, "GIT_CONFIG_%s_%lu", part, number);
-  return getenv(name);
-}
-
-static mj_status read_environment(mj_config *out, mj_buf *key) {
+static mj_status read_environment(mj_config *out) {
   const char *count = getenv("GIT_CONFIG_COUNT");
   char *end = NULL;
   unsigned long total = count ? strtoul(count, &end, 10) : 0;
   mj_status status = end && *end ? MJ_INVALID : MJ_OK;
   for (unsigned long i = 0; !status && i < total; i++) {
-    const char *name = numbered_variable("KEY", i);
-    const char *value = numbered_variable("VALUE", i);
-    status = name && value ? mj_config_key_read(key, name) : MJ_INVALID;
-    if (!status && mj_str_starts(mj_buf_str(key), MJ_STR("include")))
+    char variable[sizeof "GIT_CONFIG_VALUE_18446744073709551615"];
+    snprintf(variable, sizeof variable, "GIT_CONFIG_KEY_%lu", i);
+    const char *key = getenv(variable);
+    snprintf(variable, sizeof variable, "GIT_CONFIG_VALUE_%lu", i);
+    const char *value = getenv(variable);
+    status = key && value ? mj_config_assign(out, key, value) : MJ_INVALID;
+    if (!status && mj_str_starts(out->keys.items[out->keys.count - 1], MJ_STR("include")))
       status = MJ_INVALID;
-    if (!status)
-      status = mj_config_set(out, mj_buf_str(key), mj_str_of(value));
   }
   return status == MJ_INVALID
              ? MJ_FAIL(MJ_UNSUPPORTED, "GIT_CONFIG_COUNT gives a faulty setting, or an include")
@@ -190,14 +184,9 @@ static mj_status read_environment(mj_config *out, mj_buf *key) {
 }
 
 mj_status mj_native_read_config(mj_config *out, const mj_repo *repo) {
-  mj_buf scratch = {0};
-  mj_status status = read_system(out, repo);
-  if (!status)
-    status = read_global(out, &scratch, repo);
-  if (!status && repo)
-    status = read_file(out, repo, MJ_PATH("%s/config", repo->common_dir.items), 0);
-  if (!status)
-    status = read_environment(out, &scratch);
-  mj_buf_free(&scratch);
-  return status;
+  MJ_TRY(read_system(out, repo));
+  MJ_TRY(read_global(out, repo));
+  if (repo)
+    MJ_TRY(read_file(out, repo, MJ_PATH("%s/config", repo->common_dir.items), 0));
+  return read_environment(out);
 }

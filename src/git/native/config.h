@@ -13,8 +13,8 @@ mj_status mj_native_read_config(mj_config *out, const mj_repo *repo);
  * A missing file has none. Of one that cannot be read, or is faulty, git must say what is wrong. */
 mj_status mj_config_file_read(mj_config *out, const char *path);
 
-/* Puts "Section.subsection.Name" in the letter case that is looked up. MJ_INVALID, with no message,
- * where git would refuse it. */
-mj_status mj_config_key_read(mj_buf *out, const char *key);
+/* Sets a key as a user spells it, "Section.subsection.Name". MJ_INVALID, with no message, where git
+ * would refuse it. */
+mj_status mj_config_assign(mj_config *out, const char *key, const char *value);
 
 #endif

@@ -133,17 +133,20 @@ static mj_status parse(mj_config *out, parser *p) {
   return MJ_OK;
 }
 
-mj_status mj_config_key_read(mj_buf *out, const char *key) {
+mj_status mj_config_assign(mj_config *out, const char *key, const char *value) {
   size_t section = strspn(key, NAME_BYTES);
   const char *name = key[section] == '.' ? strrchr(key, '.') + 1 : "";
   if (!section || !mj_is_one_of(*name, LETTERS) || name[strspn(name, NAME_BYTES)] ||
       strchr(key, '\n'))
     return MJ_INVALID;
-  MJ_TRY(MJ_BUF_SET(out, mj_str_of(key)));
+  mj_buf folded = {0};
+  MJ_TRY(MJ_BUF_SET(&folded, mj_str_of(key)));
   for (size_t i = 0; key[i]; i++)
     if (i < section || key + i >= name)
-      out->items[i] = mj_lower(key[i]);
-  return MJ_OK;
+      folded.items[i] = mj_lower(key[i]);
+  mj_status status = mj_config_set(out, mj_buf_str(&folded), mj_str_of(value));
+  mj_buf_free(&folded);
+  return status;
 }
 
 /* People link a config to /dev/null, or include that, to have none. */

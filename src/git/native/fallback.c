@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "git/environment.h"
-#include "git/installation.h"
 #include "git/native/config.h"
 #include "git/native/refs.h"
 

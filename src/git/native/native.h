@@ -2,12 +2,19 @@
 #ifndef MJ_GIT_NATIVE_NATIVE_H
 #define MJ_GIT_NATIVE_NATIVE_H
 
-#include "base/path.h"
 #include "git/backend.h"
 #include "git/native/index.h"
-#include "git/native/pack.h"
 
 enum { MJ_SHA1_HEX_SIZE = 2 * MJ_SHA1_SIZE };
+
+typedef struct {
+  mj_str index, data; /* the content of the .idx file, and of the .pack */
+} mj_pack;
+
+typedef struct {
+  size_t largest; /* in bytes, of an object or of any that it is made from */
+  size_t deltas;  /* how many more may be applied; a read counts it down */
+} mj_pack_limits;
 
 /* Kept until the repository is closed. */
 typedef struct mj_native {

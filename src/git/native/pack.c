@@ -1,9 +1,8 @@
-/* The format is that of gitformat-pack(5), with an index of version 2. */
-#include "git/native/pack.h"
-
+/* Reading an object out of a pack, as gitformat-pack(5) has it, with an index of version 2. */
 #include <zlib.h>
 
 #include "base/hash.h"
+#include "git/native/objects.h"
 
 enum { FAN_OUT = 8, IDS = FAN_OUT + 256 * 4, ID_SIZE = MJ_SHA1_SIZE };
 enum { OFFSET_DELTA = 6, ID_DELTA = 7 };

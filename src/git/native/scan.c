@@ -114,16 +114,6 @@ static mj_status is_nested_repository(bool *out, const mj_repo *repo, mj_str dir
   return MJ_OK;
 }
 
-static mj_status report_nested_repository(worker *w) {
-  const mj_index *index = w->scan->index;
-  mj_str directory = w->task->directory;
-  mj_str as_file = mj_str_first(directory, directory.len - 1);
-  size_t at = mj_index_seek(index, (mj_index_range){0, index->entries.count, 0}, as_file);
-  bool is_tracked =
-      at < index->entries.count && mj_str_equal(index->entries.items[at].path, as_file);
-  return is_tracked ? MJ_OK : report_untracked(w, directory);
-}
-
 static mj_status judge_untracked(worker *w, untracked_entry entry) {
   const task *t = w->task;
   bool ignored;
@@ -147,19 +137,22 @@ static mj_status cannot_list(worker *w, mj_status failure) {
 }
 
 static mj_status find_untracked(worker *w, int fd) {
+  const task *t = w->task;
   w->entries.count = 0;
   w->has_ignore_file = w->has_attribute_file = w->has_dot_git = false;
   mj_status status = mj_directory_each(fd, note_entry, w);
   if (status)
     return cannot_list(w, status);
   if (!w->has_attribute_file)
-    MJ_TRY(mj_paths_add(&w->found->plain_directories, w->task->directory, MJ_STR("")));
+    MJ_TRY(mj_paths_add(&w->found->plain_directories, t->directory, MJ_STR("")));
 
   bool is_nested = false;
-  if (w->has_dot_git && w->task->untracked_from)
-    MJ_TRY(is_nested_repository(&is_nested, w->scan->repo, w->task->directory));
+  if (w->has_dot_git && t->untracked_from)
+    MJ_TRY(is_nested_repository(&is_nested, w->scan->repo, t->directory));
+  /* One that stands in place of a tracked file is a change to that file. */
+  bool is_tracked = t->replaces_file && t->untracked_from == t->directory.len;
   if (is_nested)
-    return report_nested_repository(w);
+    return is_tracked ? MJ_OK : report_untracked(w, t->directory);
   if (w->has_ignore_file)
     MJ_TRY(read_ignore_file(w));
   for (size_t i = 0; i < w->entries.count; i++)

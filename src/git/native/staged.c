@@ -129,12 +129,8 @@ mj_status mj_native_tracked(mj_files *out, mj_repo *repo, mj_files_wanted wanted
   MJ_TRY(mj_native_index(&index, repo));
   for (size_t i = 0; i < index->entries.count; i++) {
     const mj_index_entry *entry = &index->entries.items[i];
-    bool is_submodule = mj_entry_type(entry) == MJ_MODE_SUBMODULE;
-    if (!mj_files_want(wanted, entry->path, is_submodule))
-      continue;
-    mj_side side = mj_entry_side(entry);
-    MJ_TRY(
-        mj_files_add(out, (mj_file){entry->path, side.id, is_submodule, side.mode}, entry->stage));
+    if (mj_files_want(wanted, entry->path, mj_entry_type(entry)))
+      MJ_TRY(mj_files_add(out, (mj_file){entry->path, mj_entry_side(entry)}, entry->stage));
   }
   return MJ_OK;
 }
