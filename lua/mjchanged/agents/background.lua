@@ -1,7 +1,5 @@
 --- Tells whether a shell command leaves something running, by a lone `&`.
 
-local LONE = "[^&<>|]&[^&>]"
-
 ---@param command string
 ---@return string command With the text of its here-documents taken out.
 local function without_documents(command)
@@ -28,9 +26,6 @@ end
 ---@param command string
 ---@return boolean
 return function(command)
-  if not command:find("&", 1, true) then
-    return false
-  end
   local code = without_documents("\n" .. command .. "\n"):gsub("\\.", " "):gsub("\n[ \t]*#[^\n]*", "")
-  return code:gsub("(['\"])(.-)%1", unquoted):find(LONE) ~= nil
+  return code:gsub("(['\"])(.-)%1", unquoted):find("[^&<>|]&[^&>]") ~= nil
 end

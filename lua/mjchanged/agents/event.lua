@@ -1,16 +1,38 @@
 --- The one reader of events. Of what an agent sends, only names, paths, ids and the closing message leave it.
 local agents = require("mjchanged.agents.list")
 local failure = require("mjchanged.util.failure")
-local json_fields = require("mjchanged.agents.json_fields")
 local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 
-local at, has_sign = json_fields.at, json_fields.has_sign
-
 local event = {}
 
----@type table<string, boolean>
-local PATCH_HEADINGS = { ["Add File"] = true, ["Update File"] = true, ["Delete File"] = true, ["Move to"] = true }
+local PATCH_HEADINGS = lists.set { "Add File", "Update File", "Delete File", "Move to" }
+
+---What an agent sends or writes may have any shape.
+---@param value any Decoded JSON.
+---@param name string? Such as "data.content".
+---@return any field Nil where it is absent or null.
+function event.at(value, name)
+  for key in (name or ""):gmatch("[^.]+") do
+    value = type(value) == "table" and value[key] or nil
+  end
+  return name and type(value) ~= "userdata" and value or nil
+end
+
+---@param value any
+---@param signs mjchanged.AgentSigns?
+---@return boolean
+function event.has_sign(value, signs)
+  for name, pattern in pairs(signs or {}) do
+    local field = event.at(value, name)
+    if field and tostring(field):find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
+local at, has_sign = event.at, event.has_sign
 
 ---@param fields table<string, any>
 ---@return string? directory Where the agent is working.
@@ -45,21 +67,6 @@ function event.sender(name, fields)
   return (own_key and own_key == fields.session_id) and named or guest or named, named
 end
 
----@param patch string
----@return string[] paths
-local function patched_paths(patch)
-  local paths = {} ---@type string[]
-  local _, last = patch:find("\n*** ", 1, true)
-  while last do
-    local heading, path = patch:match("^([%a ]+): ([^\r\n\0]+)", last + 1)
-    if PATCH_HEADINGS[heading] then
-      paths[#paths + 1] = path:match("^%s*(.*%S)")
-    end
-    _, last = patch:find("\n*** ", last, true)
-  end
-  return paths
-end
-
 ---A tool's command, or input that is bare text, can only be a patch: it is never taken for a path, and so stored.
 ---@param agent mjchanged.Agent
 ---@param input any What a tool was given.
@@ -71,17 +78,14 @@ local function named_paths(agent, input)
       return { path }
     end
   end
-  local paths = patched_paths(text.given(at(input, "command") or input) or "")
+  local paths, patch = {}, text.given(at(input, "command") or input) or "" ---@type string[], string
+  ---@param path string
+  for heading, path in patch:gmatch("\n%*%*%* ([%a ]+): ([^\r\n\0]+)") do
+    if PATCH_HEADINGS[heading] then
+      paths[#paths + 1] = path:match("^%s*(.*%S)")
+    end
+  end
   return paths[1] and paths or nil
-end
-
----@param agent mjchanged.Agent
----@param fields table<string, any>
----@return boolean
-local function is_background(agent, fields)
-  local command = text.given(at(fields, "tool_input.command")) or ""
-  return has_sign(fields, agent.background)
-    or (command:find("&", 1, true) ~= nil and require("mjchanged.agents.background")(command))
 end
 
 ---@param agent mjchanged.Agent
@@ -102,7 +106,9 @@ local function with_call(agent, fields, options)
     local edited = text.given(at(fields, agent.fields.edited))
     options.paths, options.edited = named_paths(agent, fields.tool_input), edited and { edited }
   else
-    options.background = is_background(agent, fields)
+    local command = text.given(at(fields, "tool_input.command")) or ""
+    options.background = has_sign(fields, agent.background)
+      or (command:find("&", 1, true) ~= nil and require("mjchanged.agents.background")(command))
   end
   local milliseconds = at(fields, agent.fields.milliseconds)
   options.duration = math.type(milliseconds) and milliseconds >= 0 and milliseconds / 1000 or nil

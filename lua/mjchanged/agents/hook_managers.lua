@@ -77,11 +77,8 @@ end
 ---@return string? text Nil unless the step is as `with_step` wrote it.
 function managers.without_step(manager, path, text)
   if path:find("%.jsonc?$") then
-    local way = { json_text.parse(text) } ---@type mjchanged.JsonNode[]
-    for i, key in ipairs { manager.keys[1], manager.keys[2], "mjchanged" } do
-      way[i + 1] = json_text.member(way[i], key)
-    end
-    return way[4] and json_text.remove(text, way)
+    local step = json_text.find(text, { manager.keys[1], manager.keys[2], "mjchanged" })
+    return step and json_text.remove(text, step)
   elseif not path:find("%.toml$") then
     return yaml_text.remove(text, manager.keys, manager.step:format(managers.COMMAND))
   end

@@ -1,6 +1,7 @@
 --- Adds to and takes from a JSON text in place, so that its comments and its layout stay.
 local cjson = require("cjson.safe") ---@type cjson
 local failure = require("mjchanged.util.failure")
+local indent_at = require("mjchanged.util.text").indent_at
 local line_at = require("mjchanged.util.text").line_at
 
 local json_text = {}
@@ -11,6 +12,8 @@ local DEEPEST = 100
 ---@field opener string? "{" or "[", unless it is a scalar.
 ---@field value any Of a scalar.
 ---@field [integer] mjchanged.JsonNode Its members or items.
+---@field members table<string, mjchanged.JsonNode> Of two with one key it has the last, which is the one that counts.
+---@field parent mjchanged.JsonNode?
 ---@field key string? Of a member.
 ---@field start integer Where its key starts, or else its value.
 ---@field first integer Where its value starts.
@@ -62,8 +65,8 @@ end
 ---@param depth integer
 ---@return mjchanged.JsonNode
 local function read(text, at, depth)
-  local node, opener = { start = at, first = at, last = at }, text:sub(at, at) ---@type mjchanged.JsonNode, string
-  local closer = CLOSERS[opener]
+  local node = { start = at, first = at, last = at, members = {} } ---@type mjchanged.JsonNode
+  local opener, closer = text:sub(at, at), CLOSERS[text:sub(at, at)]
   if not closer then
     node.last = scalar_end(text, at)
     node.value = cjson.decode(text:sub(at, node.last))
@@ -74,17 +77,16 @@ local function read(text, at, depth)
   node.opener, at = opener, skip(text, at + 1)
   local has_more = text:sub(at, at) ~= closer
   while has_more do
-    local start, key = at, nil ---@type integer, mjchanged.JsonNode?
     expect(text:sub(at, at) ~= closer, "more after the last comma", text, at)
-    if opener == "{" then
-      expect(text:sub(at, at) == '"', "a key in double quotes", text, at)
-      key = read(text, at, depth)
-      at = skip(text, key.last + 1)
-      expect(text:sub(at, at) == ":", "':'", text, at)
-      at = skip(text, at + 1)
-    end
+    expect(opener == "[" or text:sub(at, at) == '"', "a key in double quotes", text, at)
     local child = read(text, at, depth + 1)
-    node[#node + 1], child.start, child.key = child, start, key and key.value
+    if opener == "{" then
+      local key, colon = child, skip(text, child.last + 1)
+      expect(text:sub(colon, colon) == ":", "':'", text, colon)
+      child = read(text, skip(text, colon + 1), depth + 1)
+      child.start, child.key, node.members[key.value] = at, key.value, child
+    end
+    node[#node + 1], child.parent = child, node
     at = skip(text, child.last + 1)
     has_more = text:sub(at, at) == ","
     if has_more then
@@ -99,7 +101,7 @@ end
 ---Raises "refused" unless the text is one JSON value. It may have comments and a byte-order mark.
 ---@param text string
 ---@return mjchanged.JsonNode? root Nil where there is nothing else.
-function json_text.parse(text)
+local function parse(text)
   local at = skip(text, text:match("^\u{feff}()") or 1)
   if at > #text then
     return nil
@@ -110,15 +112,15 @@ function json_text.parse(text)
   return root
 end
 
----@param object mjchanged.JsonNode?
----@param key string
----@return mjchanged.JsonNode? member The last of that name, which is the one that counts.
-function json_text.member(object, key)
-  local found ---@type mjchanged.JsonNode?
-  for _, member in ipairs(object or {}) do
-    found = member.key == key and member or found
+---@param text string
+---@param keys string[]
+---@return mjchanged.JsonNode? node What they lead to from the root.
+function json_text.find(text, keys)
+  local node = parse(text)
+  for _, key in ipairs(keys) do
+    node = node and node.members[key]
   end
-  return found
+  return node
 end
 
 ---@param text string
@@ -129,13 +131,6 @@ local function before_blanks(text, at)
     at = at - 1
   end
   return at
-end
-
----@param text string
----@param at integer
----@return string indent Of the line that `at` is on.
-local function indent_at(text, at)
-  return text:sub(1, at):match("^.*\n([ \t]*)") or ""
 end
 
 ---Gives each member and item a line, which is the one layout that formatters leave alone.
@@ -184,15 +179,14 @@ end
 ---@param value string?
 ---@return string
 function json_text.add(text, keys, item, value)
-  local node, opener = json_text.parse(text), item:find('^"') and "{" or "["
+  local node, opener = parse(text), item:find('^"') and "{" or "["
   if not node then
     local line_end = text:match("\r?\n") or "\n"
     return json_text.add(text .. (text:find("/[^\n]*$") and line_end or "") .. "{}" .. line_end, keys, item, value)
   end
   local depth = 0
-  while keys[depth + 1] and json_text.member(node, keys[depth + 1]) do
-    depth = depth + 1
-    node = json_text.member(node, keys[depth]) --[[@as mjchanged.JsonNode]]
+  while node.members[keys[depth + 1]] do
+    node, depth = node.members[keys[depth + 1]], depth + 1
   end
   for i = #keys, depth + 1, -1 do
     item, opener = ('"%s": %s%s%s'):format(keys[i], opener, item, CLOSERS[opener]), "{"
@@ -206,12 +200,12 @@ end
 
 ---Takes an item out with one comma, with its line if it has that to itself, and with what held nothing else.
 ---@param text string
----@param way mjchanged.JsonNode[] From the root down to the item.
+---@param item mjchanged.JsonNode
 ---@return string
-function json_text.remove(text, way)
-  local container, item = way[#way - 1], way[#way]
-  if #container == 1 and #way > 2 then
-    return json_text.remove(text, { table.unpack(way, 1, #way - 1) })
+function json_text.remove(text, item)
+  local container = assert(item.parent)
+  if #container == 1 and container.parent then
+    return json_text.remove(text, container)
   end
   local comma = item.comma or container[2] and container[#container - 1].comma
   local before, after = text:sub(1, item.start - 1), text:sub(item.last + 1)

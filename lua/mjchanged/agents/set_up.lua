@@ -48,19 +48,17 @@ local BARE = { "^{}%s*$", '^{%s*"version": %d+%s*}%s*$', "^#!/bin/sh\n$" }
 ---@param program string
 ---@return boolean
 local function is_on_path(program)
-  for directory in (os.getenv("PATH") or ""):gmatch("[^:]+") do
-    if files.is_executable(directory .. "/" .. program) then
-      return true
-    end
-  end
-  return false
+  return lists.find(text.words(os.getenv("PATH") or "", "[^:]+"), function(directory)
+    return files.is_executable(directory .. "/" .. program)
+  end) ~= nil
 end
 
 ---@param snapshot mjchanged.Snapshot
----@return string[] names Of the agents whose settings run the hook, in any form.
-function set_up.hooked(snapshot)
+---@param arguments string A pattern for them.
+---@return string[] names Of the agents whose settings run mjchanged so.
+local function running(snapshot, arguments)
   return lists.filter(all_names, function(name)
-    return settings.runs_hook(snapshot:read_named(agents[name].settings.file) or "")
+    return settings.runs(snapshot:read_named(agents[name].settings.file) or "", arguments)
   end)
 end
 
@@ -117,38 +115,22 @@ local function make(snapshot, edit, is_dry_run)
   return is_removed and "remove" or old and "change" or "create", reason
 end
 
----Each teammate runs a plain `init`, which must not undo the team's choice to keep no notes.
----@param snapshot mjchanged.Snapshot
----@param options mjchanged.InitOptions
----@return mjchanged.NotesChoice
-local function choose_notes(snapshot, options)
-  if options.notes ~= nil then
-    return { keeps = options.notes, is_given = true }
-  end
-  local declining = lists.find(all_names, function(name)
-    return settings.runs(snapshot:read_named(agents[name].settings.file) or "", "[^;&|\n]-%-%-no%-notes")
-  end)
-  return { keeps = not declining, is_given = false }
-end
-
 ---@param snapshot mjchanged.Snapshot
 ---@param names string[]
----@param options mjchanged.InitOptions
 ---@param notes mjchanged.NotesChoice? Nil for a removal.
----@param hook mjchanged.GitHook
+---@param hook mjchanged.GitHook? Nil to leave it alone.
 ---@return mjchanged.SetupEdit[]
-local function plan(snapshot, names, options, notes, hook)
-  local edits = { not options.remove and ignoring(snapshot) or nil } ---@type mjchanged.SetupEdit[]
+local function plan(snapshot, names, notes, hook)
+  local edits, is_named = { notes and ignoring(snapshot) }, lists.set(names) ---@type mjchanged.SetupEdit[], table
   for _, name in ipairs(names) do
     local agent = agents[name] or failure.raise("invalid", "unknown agent '%s'", name)
     edits[#edits + 1] = settings.edit(agent, snapshot:absolute(agent.settings.file), notes)
   end
-  local is_named = lists.set(names)
-  local staying = lists.find(options.remove and set_up.hooked(snapshot) or {}, function(name)
+  local staying = lists.find(notes and {} or running(snapshot, settings.HOOK), function(name)
     return not is_named[name]
   end)
-  if options.git_hook ~= false and not staying then -- an agent that stays still needs git's hook
-    lists.append(edits, (options.remove and git_hook.removals or git_hook.additions)(hook))
+  if hook and not staying then -- an agent that stays still needs git's hook
+    lists.append(edits, notes and git_hook.additions(hook) or git_hook.removals(hook))
   end
   return edits
 end
@@ -202,13 +184,17 @@ end
 ---@return mjchanged.Initialized
 function set_up.run(snapshot, options)
   local names = options.agents and options.agents[1] and options.agents
-    or options.remove and set_up.hooked(snapshot)
+    or options.remove and running(snapshot, settings.HOOK)
     or lists.filter(all_names, function(name)
       return files.kind(snapshot:absolute(agents[name].folder)) or is_on_path(agents[name].program)
     end)
   local changes, refused, todo, to_commit = {}, {}, {}, {} ---@type table[], table[], string[], string[]
-  local notes, hook = not options.remove and choose_notes(snapshot, options) or nil, git_hook.find(snapshot)
-  for _, edit in ipairs(plan(snapshot, names, options, notes, hook)) do
+  local hook, keeps = git_hook.find(snapshot), options.notes
+  if keeps == nil then -- each teammate runs a plain `init`, which must not undo the team's choice to keep no notes
+    keeps = not running(snapshot, "[^;&|\n]-%-%-no%-notes")[1]
+  end
+  local notes = not options.remove and { keeps = keeps, is_given = options.notes ~= nil } or nil
+  for _, edit in ipairs(plan(snapshot, names, notes, options.git_hook ~= false and hook or nil)) do
     local path = shown(snapshot, edit.path)
     local action, detail = failure.catch(make, snapshot, edit, options.dry_run)
     if action then
@@ -236,7 +222,7 @@ function set_up.run(snapshot, options)
     refused = refused,
     obstacles = obstacles,
     todo = todo,
-    notes = names[1] ~= nil and notes ~= nil and notes.keeps,
+    notes = names[1] ~= nil and keeps and not options.remove,
     attaches = hook.attaches,
     warnings = snapshot.warnings.list,
   }
@@ -246,7 +232,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@return mjchanged.Initialized
 function set_up.survey(snapshot)
-  local hooked = set_up.hooked(snapshot)
+  local hooked = running(snapshot, settings.HOOK)
   local nothing = { agents = {}, changes = {}, refused = {}, obstacles = {} }
   return hooked[1] and set_up.run(snapshot, { agents = hooked, dry_run = true }) or nothing
 end

@@ -3,9 +3,9 @@ local failure = require("mjchanged.util.failure")
 local json_text = require("mjchanged.agents.json_text")
 local sorted_keys = require("mjchanged.util.text").sorted_keys
 
-local member = json_text.member
-
 local settings = {}
+
+settings.HOOK = "[^;&|\n]-%f[%S]hook[%s;&|'\"]" -- for `runs`: the hook, in any form
 
 local LONGEST_ARGUMENTS = 256
 
@@ -23,7 +23,6 @@ local BEFORE, AFTER = "command -v mjchanged >/dev/null && ", " || echo '{}'"
 ---@field agent string? Its `--agent`.
 ---@field flag string? Its `--notes` or `--no-notes`.
 ---@field written mjchanged.JsonNode The string that holds the command.
----@field nodes mjchanged.JsonNode[] From the root down to the object that has the command.
 
 ---Whether a text runs mjchanged with certain arguments. Only so much is tried after each mention, to take linear time.
 ---@param text string A command, or a whole file.
@@ -39,45 +38,34 @@ function settings.runs(text, pattern)
   return false
 end
 
----@param text string
----@return boolean
-function settings.runs_hook(text)
-  return settings.runs(text, "[^;&|\n]-%f[%S]hook[%s;&|'\"]")
-end
-
----@param nodes mjchanged.JsonNode[] The way to an event's list, or to a part of it.
+---@param node mjchanged.JsonNode An event's list, or a part of it.
+---@param event string
 ---@param lines mjchanged.HookLine[]
-local function collect(nodes, lines)
-  local node = nodes[#nodes]
-  local written = member(node, "command") or member(node, "bash")
+local function collect(node, event, lines)
+  local written = node.members.command or node.members.bash
   local command = written and written.value ---@type any
-  if written and type(command) == "string" and settings.runs_hook(command) then
+  if type(command) == "string" and settings.runs(command, settings.HOOK) then
     if command:sub(1, #BEFORE) == BEFORE and command:sub(-#AFTER) == AFTER then
       command = command:sub(#BEFORE + 1, -#AFTER - 1) ---@type string
     end
-    lines[#lines + 1] = {
-      event = nodes[3].key,
-      command = command,
-      agent = command:match("%-%-agent[ =]+['\"]?([%w-]+)"),
-      flag = command:match(" (%-%-notes)") or command:match(" (%-%-no%-notes)"),
-      written = written,
-      nodes = { table.unpack(nodes) },
-    }
+    local agent = command:match("%-%-agent[ =]+['\"]?([%w-]+)")
+    local flag = command:match(" (%-%-notes)") or command:match(" (%-%-no%-notes)")
+    lines[#lines + 1] = { event = event, command = command, agent = agent, flag = flag, written = written }
   end
   for _, child in ipairs(node) do
-    nodes[#nodes + 1] = child
-    collect(nodes, lines)
-    nodes[#nodes] = nil
+    collect(child, event, lines)
   end
 end
 
 ---@param text string
----@return mjchanged.HookLine[]
+---@return mjchanged.HookLine[] lines In the order of the text.
 local function hook_lines(text)
-  local root, lines = json_text.parse(text), {} ---@type mjchanged.JsonNode?, mjchanged.HookLine[]
-  local hooks = member(root, "hooks")
+  local lines = {} ---@type mjchanged.HookLine[]
+  local hooks = json_text.find(text, { "hooks" })
   for _, event in ipairs(hooks or {}) do
-    collect({ root, hooks, member(hooks, event.key) }, lines)
+    if hooks and hooks.members[event.key] == event then
+      collect(event, event.key, lines)
+    end
   end
   return lines
 end
@@ -91,10 +79,11 @@ local function without_lines(text, name)
     if line.agent == name and line.command:find("[;&|\n]") then
       failure.raise("refused", "under %s, the hook is part of a longer command: take it out by hand", line.event)
     elseif line.agent == name then
-      local way = line.nodes
+      local hook = assert(line.written.parent)
+      local list = assert(hook.parent)
       -- An event's entry that loses its `hooks` has no use for its matcher.
-      local is_last_of_entry = #way > 5 and way[#way - 1].key == "hooks" and #way[#way - 1] == 1
-      return without_lines(json_text.remove(text, is_last_of_entry and { table.unpack(way, 1, #way - 2) } or way), name)
+      local is_last_of_entry = list.key == "hooks" and #list == 1 and list.parent.parent
+      return without_lines(json_text.remove(text, is_last_of_entry and list.parent or hook), name)
     end
   end
   return text
@@ -140,7 +129,7 @@ local function with_hooks(agent, text, notes)
   end
   flag = not notes.is_given and flag or notes.keeps and "--notes" or "--no-notes"
   text = with_flag(text, agent.name, flag, notes.is_given)
-  if agent.settings.version and not member(json_text.parse(text), "version") then
+  if agent.settings.version and not json_text.find(text, { "version" }) then
     text = json_text.add(text, {}, '"version": ' .. agent.settings.version)
   end
   local option = worker and worker ~= agent.name and " --worker " .. worker or ""
@@ -161,17 +150,14 @@ end
 ---@param notes mjchanged.NotesChoice? Without it, the hooks are taken out.
 ---@return mjchanged.SetupEdit
 function settings.edit(agent, path, notes)
-  local edit = { path = path }
-  if notes then
-    edit.lines, edit.todo = with_hooks(agent, "", notes), agent.todo
-  end
-  edit.apply = function(old)
+  ---@type fun(old: string): string, string?
+  local apply = function(old)
     if notes then
       return with_hooks(agent, old, notes)
     end
     return without_lines(old, agent.name)
   end
-  return edit
+  return { path = path, apply = apply, lines = notes and apply(""), todo = notes and agent.todo }
 end
 
 return settings

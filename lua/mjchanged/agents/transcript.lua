@@ -1,8 +1,8 @@
 --- Takes the model's name and its last message from the end of an agent's transcript, and nothing else.
 --- A transcript that cannot be read gives neither, and is no failure.
 local cjson = require("cjson.safe") ---@type cjson
+local event = require("mjchanged.agents.event")
 local internal = require("mjchanged")._internal
-local json_fields = require("mjchanged.agents.json_fields")
 local text = require("mjchanged.util.text")
 
 local TAIL_BYTES = 256 << 10
@@ -17,11 +17,7 @@ local function last_lines(path)
     return {}
   end
   file:seek("set", math.max(0, file:seek("end") - TAIL_BYTES))
-  local lines, tail = {}, file:read(TAIL_BYTES) or "" ---@type string[], string
-  for line in tail:gmatch("[^\n]+") do
-    lines[#lines + 1] = line
-  end
-  return lines
+  return text.words(file:read(TAIL_BYTES) or "", "[^\n]+")
 end
 
 ---@param format mjchanged.AgentTranscript
@@ -31,11 +27,11 @@ local function last_message(format, lines)
   local is_whole = not format.is_whole
   for i = #lines, 1, -1 do
     local entry = cjson.decode(lines[i])
-    local kind = json_fields.at(entry, "type")
+    local kind = event.at(entry, "type")
     if kind == format.message or kind == format.prompt then
       return kind == format.message and is_whole and entry or nil
     end
-    is_whole = is_whole or json_fields.has_sign(entry, format.is_whole)
+    is_whole = is_whole or event.has_sign(entry, format.is_whole)
   end
   return nil
 end
@@ -51,5 +47,5 @@ return function(format, path)
     internal.system.sleep(PAUSE_MS)
     message = last_message(format, last_lines(path))
   end
-  return text.given(json_fields.at(message, format.model)), text.given(json_fields.at(message, format.note))
+  return text.given(event.at(message, format.model)), text.given(event.at(message, format.note))
 end

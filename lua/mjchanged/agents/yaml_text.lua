@@ -1,6 +1,7 @@
 --- Adds an entry to a YAML text, and takes it out, so that the comments and the layout stay.
 --- An entry is given as a whole document: a line for each key on the way to it, then its own, with tabs to indent.
 local failure = require("mjchanged.util.failure")
+local indent_at = require("mjchanged.util.text").indent_at
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 
@@ -20,36 +21,12 @@ local function merged(value, addition)
   return copy
 end
 
----@param a any
----@param b any
----@return boolean
-local function is_same(a, b)
-  if type(a) ~= "table" or type(b) ~= "table" then
-    return a == b
-  end
-  ---@cast a table<any, any>
-  ---@cast b table<any, any>
-  for key, value in pairs(a) do
-    if not is_same(value, b[key]) then
-      return false
-    end
-  end
-  return lists.count_keys(a) == lists.count_keys(b)
-end
-
 ---@param document string
 ---@param depth integer
 ---@return string lines Those below so many keys, each with a line break before it, and with no indent for those keys.
 local function below(document, depth)
   local lines = ("\n" .. document):gsub("\n$", ""):gsub("\n[^\n]*", "", depth)
   return (lines:gsub("\n" .. ("\t"):rep(depth), "\n"))
-end
-
----@param text string
----@param at integer
----@return string spaces Those that start the line that holds the byte at `at`.
-local function indent_at(text, at)
-  return text:sub(1, at):match("^.*\n( *)") or ""
 end
 
 ---Raises "refused" unless the result reads back as the old document and the entry.
@@ -74,7 +51,7 @@ function yaml_text.add(text, keys, document)
   local at = written and text:match("^[^\r\n]*()", written) ---@type integer?
   local edited = at and text:sub(1, at - 1) .. lines .. text:sub(at) or lines:sub(#line_end + 1) .. line_end
   local addition = internal.text.yaml((document:gsub("\t", "  ")), "")
-  if not is_same(merged(old, addition), (internal.text.yaml(edited, ""))) then
+  if not lists.is_same(merged(old, addition), (internal.text.yaml(edited, ""))) then
     local way_there = table.concat(keys, ".")
     failure.raise("refused", "'%s' is in brackets, is an alias or has another form: add the step by hand", way_there)
   end

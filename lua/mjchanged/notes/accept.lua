@@ -12,12 +12,8 @@ function accept.for_record(snapshot, body)
     local message = "the note will be committed, so %s been replaced with [removed]"
     snapshot.warnings:say(message, removed == 1 and "a secret has" or removed .. " secrets have")
   end
-  local last = cleaned:match("^.*()[^ \t\n]") ---@type integer?
-  return last
-      and (cleaned:sub(1, last) .. "\n"):gsub("[^\n]*", function(line)
-        return line:match("^.*[^ \t]") or ""
-      end)
-    or ""
+  local written = cleaned:match("^.*[^ \t\n]") ---@type string?
+  return written and written:gsub("%f[ \t][ \t]+\n", "\n") .. "\n" or ""
 end
 
 return accept

@@ -108,10 +108,8 @@ end
 ---@param paths string[]
 ---@return string[]
 local function without_difference(git, old, paths)
-  local differs = {} ---@type table<string, boolean>
-  for path in git:run(lists.append({ "diff", "--name-only", "--no-renames", "-z" }, old)):gmatch("[^\0]+") do
-    differs[path] = true
-  end
+  local listing = git:run(lists.append({ "diff", "--name-only", "--no-renames", "-z" }, old))
+  local differs = lists.set(text.words(listing, "[^\0]+"))
   return lists.filter(paths, function(path)
     return not (differs[path] or git.refused[path])
   end)

@@ -96,7 +96,7 @@ return function(budget, is_wanted)
   local function take(piece)
     local at, stop = 1, piece:find("\n", 1, true)
     while stop do
-      local mark = budget == 0 and pending == "" and piece:byte(at)
+      local mark = budget == 0 and pending == "" and piece:byte(at) or nil
       if mark == KEPT or heading and (mark == ADDED or mark == REMOVED) then
         count(patches[#patches], mark) -- much sooner than a string of the line is made
       else

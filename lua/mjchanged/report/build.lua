@@ -25,8 +25,8 @@ local text = require("mjchanged.util.text")
 ---@field rule mjchanged.Rule
 ---@field newly_covered integer How many of its files the declarations at the base count as work.
 
----`gone` says that the edit added lines, and that the file has none of them.
----@alias mjchanged.HandEdit { file: mjchanged.ReviewFile, rule: mjchanged.Rule, gone: true? }
+---`line` is the first that is left of the edit's added lines, and `gone` says that it added some and none is left.
+---@alias mjchanged.HandEdit { file: mjchanged.ReviewFile, rule: mjchanged.Rule, line: integer?, gone: true? }
 
 ---@class mjchanged.ReviewLeftOut: mjchanged.ReviewGroup
 ---@field rules mjchanged.ReviewRule[]
@@ -149,9 +149,11 @@ return function(snapshot, stores, options)
     local has_lines = records[1] and (file.added or 0) > 0
     sessions.credit(all, file, has_lines and authors.fingerprints(snapshot, changed.to, file.path) or nil)
     if rule_of[file.path] and file.sessions[1] then
-      local had_lines = all.hand_edited[file.path] or all.hand_edited[file.from]
-      local gone = had_lines and file.added and not group.written(file)[1] or nil
-      table.insert(hand_edited, { file = file, rule = rule_of[file.path], gone = gone })
+      local left = lists.find(file.hunks, function(hunk)
+        return hunk.session
+      end)
+      local gone = not left and file.added and (all.hand_edited[file.path] or all.hand_edited[file.from]) or nil
+      table.insert(hand_edited, { file = file, rule = rule_of[file.path], line = left and left.first, gone = gone })
     end
   end
   if with_text then -- read again, now that it is known which lines are to be kept past the cut

@@ -1,6 +1,5 @@
 --- A report as one HTML file. It has no script, and its policy lets the browser fetch nothing.
 local Page = require("mjchanged.report.page")
-local directories_of = require("mjchanged.report.directories")
 local group = require("mjchanged.report.group")
 local lists = require("mjchanged.util.lists")
 local put_diff = require("mjchanged.report.html_diff")
@@ -59,7 +58,7 @@ local function put_pictures(page, report)
     page:put("<td>%s</td><td><b>%s</b></td>\n", wording.share(share, added))
   end
   page:put("</table>\n<h2>Where the work is <small>%s %s</small></h2><table>", wording.lines(report.work))
-  for _, directory in ipairs(directories_of(report.work.files)) do
+  for _, directory in ipairs(group.directories(report.work.files)) do
     page:put('<tr><th scope="row"><code>%s</code></th>', directory.path or "all the others")
     put_bar(page, directory.files, added)
     page:put("<td>%s</td><td>", wording.count(directory.count, "file"))

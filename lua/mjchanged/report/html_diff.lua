@@ -59,11 +59,12 @@ local function hunks_of(page, file, anchor)
   local markup = {} ---@type string[]
   for i, hunk in ipairs((file.patch or NO_PATCH).hunks) do
     local rows, writers, old, new = {}, {}, hunk.old, hunk.new ---@type string[], true[], integer, integer
-    local text = table.concat(hunk, "\n") .. "\n"
+    local text = table.concat(hunk, "\n") .. "\n" ---@type string
     if text:find("\r\n", 1, true) then -- these ends are shown only where there may be others too
       text = text:gsub("\r\n", (file.patch.cut > 0 or text:find("[^\r]\n")) and "⟨CR⟩\n" or "\n")
     end
-    for code, sign in Page.escape(text):gmatch("((.)[^\n]*)\n") do
+    for code in Page.escape(text):gmatch("[^\n]+") do
+      local sign = code:sub(1, 1)
       if sign == "+" then
         local author, tag = file.authors[new] or {}, "<ins>"
         if anchor and author.session then

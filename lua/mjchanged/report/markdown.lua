@@ -1,6 +1,5 @@
 --- A report as Markdown for GitHub. All text from the repository is inside code, which is the one
 --- place where GitHub adds no mention, reference, link, emoji or formula.
-local directories_of = require("mjchanged.report.directories")
 local group = require("mjchanged.report.group")
 local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
@@ -168,7 +167,7 @@ local function render(report, most, lasting)
   local others = file_table(lasting.others, OPEN_FILES, 10 * most)
   local heading = sessions[1] and "\n### Work of no session\n\n" .. wording.NO_SESSION .. "\n" or "\n### Work\n"
   table.insert(page, others ~= "" and heading .. others or "")
-  local directories = report.work.count > OPEN_FILES and directories_of(report.work.files) or {}
+  local directories = report.work.count > OPEN_FILES and group.directories(report.work.files) or {}
   local head = "\n| Path | Files | Lines |\n|:--|--:|--:|\n"
   section("Where the work is", directories, OPEN_FILES, "row", head, function(part)
     return row(part.path and code(part.path) or "all the others", wording.number(part.count), lines_of(part))

@@ -62,24 +62,11 @@ local function old_names_in(commits)
   return old_names
 end
 
+---A commit's records are all made at once, so the time of their making does not order their sessions.
 ---@type fun(record: mjchanged.Record): number
 local start_of = once(function(record)
   return time.parse(text.given(record.fields.started_at) or "") or record.seconds
 end)
-
----A commit's records are all made at once, so the time of their making does not order their sessions.
----@param a mjchanged.Record
----@param b mjchanged.Record
----@return boolean
-local function starts_sooner(a, b)
-  return start_of(a) < start_of(b) or start_of(a) == start_of(b) and stores.is_older(a, b)
-end
-
----@param run mjchanged.Run
----@return boolean
-local function adds_lines(run)
-  return run.lines ~= ""
-end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param records mjchanged.Record[] Oldest first.
@@ -87,16 +74,26 @@ end
 ---@param to string? The range's new side. The default is the work tree.
 ---@return mjchanged.ReviewSessions
 function sessions.of(snapshot, records, commits, to)
-  local all = { list = {}, records = records, numbers = {}, note_numbers = {}, naming = {}, hand_edited = {} } --[[@as mjchanged.ReviewSessions]]
-  all.old_names = old_names_in(commits)
-  all.is_gone = function(path)
-    if to then
-      return not internal.history.side(snapshot.git, to, path)
-    end
-    return not internal.files.kind(snapshot:absolute(path))
-  end
+  ---@type mjchanged.ReviewSessions
+  local all = {
+    list = {},
+    records = records,
+    numbers = {},
+    note_numbers = {},
+    naming = {},
+    old_names = old_names_in(commits),
+    hand_edited = {},
+    is_gone = function(path)
+      if to then
+        return not internal.history.side(snapshot.git, to, path)
+      end
+      return not internal.files.kind(snapshot:absolute(path))
+    end,
+  }
   local by_start = lists.slice(records, 1)
-  table.sort(by_start, starts_sooner)
+  table.sort(by_start, function(a, b)
+    return start_of(a) < start_of(b) or start_of(a) == start_of(b) and stores.is_older(a, b)
+  end)
   for _, record in ipairs(by_start) do
     local number = all.numbers[record.conversation] or #all.list + 1
     local session = all.list[number] or { records = {}, notes = {}, uncertain = {}, hand_edited = {} }
@@ -120,7 +117,7 @@ function sessions.of(snapshot, records, commits, to)
     end
     for _, path in ipairs(edited) do
       local runs = (followed.runs(record) or {})[path] or {}
-      all.hand_edited[path] = all.hand_edited[path] or lists.find(runs, adds_lines) ~= nil
+      all.hand_edited[path] = all.hand_edited[path] or table.concat(lists.pluck(runs, "lines")) ~= ""
     end
   end
   for _, session in ipairs(all.list) do

@@ -89,10 +89,10 @@ end
 local function hand_edit(edit)
   local file, state = edit.file, edit.rule.source == "scope-never-read" and "left out" or "generated"
   local who = (file.sessions[2] and "sessions " or "session ") .. table.concat(file.sessions, ", ")
-  local first, left = group.written(file)[1], "No added line is recorded, so read the file's whole diff."
-  if first then
+  local left = "No added line is recorded, so read the file's whole diff."
+  if edit.line then
     local lines = file.added - (group.lines_by_session({ file })[0] or 0)
-    left = ("The diff has %s of that edit, from line %d."):format(wording.count(lines, "line"), first.first)
+    left = ("The diff has %s of that edit, from line %d."):format(wording.count(lines, "line"), edit.line)
   elseif edit.gone then
     left = "The lines that it wrote there are gone."
   end

@@ -1,6 +1,7 @@
 --- Adds items to a list in YAML text, in the style that it finds there. It only inserts text, except
 --- for a `null` that the list replaces. An alias can mislead it, so its caller must read the result back.
 local emit = require("mjchanged.records.emit")
+local indent_at = require("mjchanged.util.text").indent_at
 local internal = require("mjchanged")._internal
 
 ---@class mjchanged.YamlEdit
@@ -22,13 +23,6 @@ end
 ---@return integer last The end of the line that holds the byte at `at`, before its line break.
 local function line_end(text, at)
   return (text:find("[\r\n]", at + 1) or #text + 1) - 1
-end
-
----@param text string
----@param at integer
----@return string spaces Those that start the line that holds the byte at `at`.
-local function indent_at(text, at)
-  return ("\n" .. text:sub(1, at)):match("^.*[\r\n]( *)")
 end
 
 ---@param text string

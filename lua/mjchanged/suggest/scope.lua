@@ -30,23 +30,6 @@ function scope.show(rules)
   return rules[1] and table.concat(lines, "\n") .. "\n" or ""
 end
 
----@param a any
----@param b any
----@return boolean
-local function is_same(a, b)
-  if type(a) ~= "table" or type(b) ~= "table" then
-    return a == b
-  end
-  ---@cast a table<any, any>
-  ---@cast b table<any, any>
-  for key, value in pairs(a) do
-    if not is_same(value, b[key]) then
-      return false
-    end
-  end
-  return lists.count_keys(a) == lists.count_keys(b)
-end
-
 ---A document as it should read once `items` are in the list at `keys`. It shares no changed table
 ---with `value`, so an edit that also reaches an alias shows as a difference.
 ---@param value any
@@ -78,8 +61,8 @@ local function add_to_list(content, key, patterns)
   end
   local expected = with_items(old, keys, patterns)
   local edited = append(content, keys, patterns)
-  local is_right = is_same(expected, (internal.text.yaml(edited, "")))
-    and is_same(expected.out.generated[key], (internal.text.yaml(edited, "", dotted)))
+  local is_right = lists.is_same(expected, (internal.text.yaml(edited, "")))
+    and lists.is_same(expected.out.generated[key], (internal.text.yaml(edited, "", dotted)))
   if not is_right then
     failure.raise("refused", "%s cannot be added to without changing something else, as with an alias", dotted)
   end

@@ -11,6 +11,24 @@ function lists.count_keys(map)
   return count
 end
 
+---Whether two values are equal, or are tables whose fields are the same in turn.
+---@param a any
+---@param b any
+---@return boolean
+function lists.is_same(a, b)
+  if type(a) ~= "table" or type(b) ~= "table" then
+    return a == b
+  end
+  ---@cast a table<any, any>
+  ---@cast b table<any, any>
+  for key, value in pairs(a) do
+    if not lists.is_same(value, b[key]) then
+      return false
+    end
+  end
+  return lists.count_keys(a) == lists.count_keys(b)
+end
+
 ---Whether it is a table with the keys 1 to n alone, whose items all pass `accepts`.
 ---@param value any
 ---@param accepts (fun(item: any): boolean)?

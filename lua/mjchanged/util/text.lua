@@ -65,6 +65,14 @@ function text.line_at(content, position)
   return select(2, content:sub(1, position - 1):gsub("\n", "")) + 1
 end
 
+---The blanks that start the line that holds the byte at `position`.
+---@param content string
+---@param position integer
+---@return string
+function text.indent_at(content, position)
+  return ("\n" .. content:sub(1, position)):match("^.*[\r\n]([ \t]*)")
+end
+
 ---"1 rule", "2 rules".
 ---@param count integer
 ---@param noun string
