@@ -90,6 +90,73 @@ for _, backend in ipairs { "auto", "command" } do
         end
       end)
 
+      local RENAME = "git mv %s %s; git commit -qm renamed"
+      for how, story in pairs {
+        ["by its session, in the same commit"] = function()
+          one:type("a", 2, "own")
+          one:run("git mv a z; git commit -qam both")
+        end,
+        ["by its session, in the same call"] = function()
+          one:run("sed -i '2a own' a; git mv a z; git commit -qam both")
+        end,
+        ["in a later commit"] = function()
+          one:type("a", 2, "own")
+          repo:commit():sh(RENAME:format("a", "z"))
+        end,
+        ["before and after its change"] = function()
+          repo:sh(RENAME:format("a", "between"))
+          one:type("between", 2, "own")
+          repo:commit():sh(RENAME:format("between", "z"))
+        end,
+        ["after its session made it, and nothing else"] = function()
+          one:run("echo own >made")
+          repo:commit():sh(RENAME:format("made", "z"))
+        end,
+        ["after a person made it"] = function()
+          repo:run("seq -f 'new %g' 20 >made"):commit()
+          one:type("made", 2, "own")
+          repo:commit():sh(RENAME:format("made", "z"))
+        end,
+        ["and then grown past git's knowing it"] = function()
+          one:type("a", 2, "own")
+          repo:commit():sh(RENAME:format("a", "z"))
+          repo:run("seq -f 'more %g' 100 >>z"):commit()
+        end,
+      } do
+        it("and its note outlast a squash of a file that is renamed " .. how, function()
+          story()
+          one:say("It is needed.")
+          repo:write({ "e" }):commit()
+          for _, where in ipairs { repo, Agent.squashed(repo) } do
+            assert.equal("one:own", written("z", where))
+            assert.equal("It is needed.", blame("z", where).sessions[1].note)
+          end
+        end)
+      end
+
+      it("is known after a rename that is not committed", function()
+        one:type("a", 2, "early")
+        repo:commit()
+        one:type("a", 12, "late")
+        repo:sh("git mv a z")
+        assert.equal("one:early one:late", written("z"))
+      end)
+
+      it("is no session that had the same line in a file that has gone", function()
+        one:type("a", 2, "import os")
+        repo:commit():run("git rm -q a; seq -f 'new %g' 5 | sed '2a import os' >z"):commit()
+        assert.equal("", written("z", Agent.squashed(repo)))
+      end)
+
+      it("is the same whichever lines are asked for", function()
+        one:type("d", 2, "twice")
+        person("d", 12, "twice")
+        repo:commit()
+        assert.equal("one:twice", written("d"))
+        assert.equal("one:twice", written("d", repo, { first = 3, last = 3 }))
+        assert.equal("", written("d", repo, { first = 13, last = 13 }))
+      end)
+
       it("is known in a new file that git does not have yet, and at a revision", function()
         one:run("printf 'x\\ny' >new")
         assert.same({ "one:x one:y", "one:y" }, { written("new"), written("new", repo, { first = 2, last = 2 }) })
@@ -275,6 +342,15 @@ for _, backend in ipairs { "auto", "command" } do
             note = "It is needed.",
           },
         }, found.sessions)
+      end)
+
+      it("gives only the notes that are about the file, before a commit and after it", function()
+        for _, path in ipairs { "a", "b", "a" } do
+          one:edit(path)
+          one:say(("On %s, call %d."):format(path, one.calls))
+        end
+        assert.equal("On a, call 1.\n\nOn a, call 3.", blame("a").sessions[1].note)
+        assert.equal("On b, call 2.", blame("b", repo:commit()).sessions[1].note)
       end)
 
       it("refuses what has no such lines", function()

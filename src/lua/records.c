@@ -63,17 +63,21 @@ static int parse(lua_State *L) {
   for (size_t i = 0; i < matter->entries.count; i++) {
     const mj_entry *entry = &matter->entries.items[i];
     mj_lua_push_str(L, entry->key);
-    if (entry->kind == MJ_ENTRY_COMMENT) {
-      lua_rawseti(L, COMMENTS, (lua_Integer)lua_rawlen(L, COMMENTS) + 1);
-      mj_lua_push_str(L, entry->value);
-      lua_rawseti(L, COMMENTS, (lua_Integer)lua_rawlen(L, COMMENTS) + 1);
-      continue;
-    }
     lua_pushvalue(L, -1);
-    if (lua_rawget(L, FIELDS) == LUA_TNIL) {
+    bool is_comment = entry->kind == MJ_ENTRY_COMMENT;
+    if (lua_rawget(L, is_comment ? COMMENTS : FIELDS) == LUA_TNIL) {
       lua_pop(L, 1);
-      push_value(L, matter, entry, READ_NESTED, SEEN);
-      lua_rawset(L, FIELDS);
+      if (is_comment)
+        lua_newtable(L);
+      else
+        push_value(L, matter, entry, READ_NESTED, SEEN);
+      lua_pushvalue(L, -1);
+      lua_insert(L, -3);
+      lua_rawset(L, is_comment ? COMMENTS : FIELDS);
+    }
+    if (is_comment) {
+      mj_lua_push_str(L, entry->value);
+      lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
     }
     lua_settop(L, COMMENTS);
   }

@@ -18,7 +18,7 @@ local records = {}
 ---@param read_nested fun(key: string, yaml: string, line: string): any `line` is what follows the key.
 ---@param seen table<integer, string> Where it keeps the items' strings, to use them again.
 ---@return table<string, any>? fields
----@return string[] comments The name and the value of each, in turn.
+---@return table<string, string[]> comments Their values, by name.
 ---@return string body
 ---@return integer? seconds Where `created_at` is spelt as we write it.
 function records.parse(text, read_nested, seen) end

@@ -5,6 +5,7 @@ local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local prints = require("mjchanged.work.prints")
+local text = require("mjchanged.util.text")
 
 local authors = {}
 
@@ -16,7 +17,7 @@ local authors = {}
 ---@field is_new boolean? The default is whether all its lines are added.
 ---@field is_gone fun(path: string): boolean Whether the new side lacks a path. It is the same for every file of that side.
 
----@alias mjchanged.Author { record: mjchanged.Record, uncertain: boolean? }
+---@alias mjchanged.Author { record: mjchanged.Record, path: string, uncertain: boolean? } With the path as the record has it.
 
 ---@param snapshot mjchanged.Snapshot
 ---@param commit string? The default is the work tree.
@@ -45,14 +46,19 @@ local likest_gone = once(function(by_path, is_gone)
   return prints.likest(gone)
 end)
 
+---@param file mjchanged.AddedLines
+---@return boolean?
+local function is_new(file)
+  return file.is_new or (file.added[1] and file.added[1].count * prints.WIDTH == #file.prints)
+end
+
 ---The runs that may be in a file, under this name or its old one.
 ---@generic R: mjchanged.Run
 ---@param by_path table<string, R[]>
 ---@param file mjchanged.AddedLines
 ---@return R[]
 function authors.candidates(by_path, file)
-  local is_new = file.is_new or (file.added[1] and file.added[1].count * prints.WIDTH == #file.prints)
-  local from = file.from or is_new and likest_gone(by_path, file.is_gone)(file.prints)
+  local from = file.from or is_new(file) and likest_gone(by_path, file.is_gone)(file.prints)
   return lists.append(lists.append({}, by_path[file.path] or {}), by_path[from] or {})
 end
 
@@ -95,26 +101,76 @@ function authors.match(runs, file)
   return found
 end
 
----@type fun(records: mjchanged.Record[]): table<string, (mjchanged.Run|mjchanged.Author)[]>
-local runs_by_path = once(function(records)
+---@param records mjchanged.Record[] Oldest first.
+---@param only string? The one path that is wanted.
+---@return table<string, (mjchanged.Run|mjchanged.Author)[]> by_path Newest first.
+function authors.runs(records, only)
   local by_path = {} ---@type table<string, table[]>
   for i = #records, 1, -1 do
-    for path, runs in pairs(followed.runs(records[i]) or {}) do
+    local own = only and followed.read_runs(records[i], only) or followed.runs(records[i]) or {} ---@type table<string, table[]>
+    for path, runs in pairs(own) do
       by_path[path] = by_path[path] or {}
       for _, run in ipairs(runs) do
-        run.record = records[i]
+        run.record, run.path = records[i], path
         table.insert(by_path[path], run)
       end
     end
   end
   return by_path
+end
+
+local runs_by_path = once(authors.runs)
+
+-- So many different lines in a row, none of them blank, are no accident.
+local TELLING = 3
+
+---The runs of the files that have gone, by their first lines and then by their last, neighbours included.
+---@type fun(by_path: table<string, mjchanged.Run[]>, is_gone: fun(path: string): boolean): table<string, { last: string, run: mjchanged.Run }[]>
+local gone_by_start = once(function(by_path, is_gone)
+  local by_start, length = {}, TELLING * prints.WIDTH ---@type table<string, table[]>, integer
+  for _, path in ipairs(lists.filter(text.sorted_keys(by_path), is_gone)) do
+    for _, run in ipairs(by_path[path]) do
+      local whole = run.before .. run.lines .. run.after
+      if lists.count_keys(prints.distinct(whole)) >= TELLING then
+        local start = whole:sub(1, length)
+        by_start[start] = lists.append(by_start[start] or {}, { { last = whole:sub(-length), run = run } })
+      end
+    end
+  end
+  return by_start
 end)
+
+---A squash can hide a name that a file had, and a few runs say little of the file that they were in. So a
+---run of any file that has gone may be in this one, if this has the lines at both its ends.
+---@param by_path table<string, mjchanged.Run[]>
+---@param file mjchanged.AddedLines
+---@return mjchanged.Run[]
+local function from_hidden_names(by_path, file)
+  local by_start = (file.from or is_new(file)) and gone_by_start(by_path, file.is_gone) or {}
+  local all, length = prints.EDGE .. file.prints .. prints.EDGE, TELLING * prints.WIDTH
+  local has, started, runs = {}, {}, {} ---@type table<string, true>, table[], mjchanged.Run[]
+  for at = 1, next(by_start) and #all or 0, prints.WIDTH do
+    local lines = all:sub(at, at + length - 1)
+    if by_start[lines] and not has[lines] then
+      lists.append(started, by_start[lines])
+    end
+    has[lines] = true
+  end
+  for _, gone in ipairs(started) do
+    if has[gone.last] then
+      table.insert(runs, gone.run)
+    end
+  end
+  return runs
+end
 
 ---@param records mjchanged.Record[] Oldest first. Many files are judged more quickly if each is given the same list.
 ---@param file mjchanged.AddedLines
 ---@return table<integer, mjchanged.Author> by_line
 function authors.find(records, file)
-  return authors.match(authors.candidates(runs_by_path(records), file), file)
+  local by_path = runs_by_path(records)
+  local runs = lists.append(authors.candidates(by_path, file), from_hidden_names(by_path, file))
+  return authors.match(lists.distinct(runs), file)
 end
 
 return authors

@@ -1,6 +1,7 @@
 --- `ws:blame`: git gives each line's commit, and that commit's records say which session wrote it.
 local authors = require("mjchanged.links.authors")
 local failure = require("mjchanged.util.failure")
+local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
 local linked = require("mjchanged.links.linked")
 local lists = require("mjchanged.util.lists")
@@ -38,68 +39,71 @@ local text = require("mjchanged.util.text")
 ---@alias mjchanged.Blame { path: string, hunks: mjchanged.BlameHunk[], sessions: mjchanged.BlameSession[], warnings: mjchanged.Warning[] }
 
 ---A version of the file, from which git says that some lines come.
----@class mjchanged.Origin
----@field commit { id: string, author: string?, author_time: integer? } Its id is `linked.UNCOMMITTED` for the work tree.
+---@class mjchanged.BlamedVersion
+---@field commit { id: string?, author: string?, author_time: integer? } Empty for the work tree.
 ---@field path string
 ---@field previous string? Its name in the commit before.
 ---@field lines integer[] Their numbers there.
 ---@field authors table<integer, mjchanged.Author>
 
----@alias mjchanged.BlamedLine { number: integer, origin: mjchanged.Origin, was: integer, text: string }
+---@alias mjchanged.BlamedLine { version: mjchanged.BlamedVersion, was: integer, text: string }
 
 -- As much of a file as git looks into to tell whether it is binary.
 local FIRST_BYTES = 8000
 
----@param porcelain string
----@return mjchanged.BlamedLine[]
----@return mjchanged.Origin[]
-local function read_porcelain(porcelain)
-  local lines, origins, by_key = {}, {}, {} ---@type mjchanged.BlamedLine[], mjchanged.Origin[], table<string, mjchanged.Origin>
-  local said, current = {}, nil ---@type table<string, table<string, string>>, table<string, string>?
-  for line in porcelain:gmatch("([^\n]*)\n") do
-    if not current then
-      local id, was, number = line:match("^(%x+) (%d+) (%d+)") ---@type string, string, string
-      said[id] = said[id] or { id = id:find("[^0]") and id or linked.UNCOMMITTED }
-      current = said[id]
-      current.was, current.number = was, number
-    elseif line:sub(1, 1) ~= "\t" then
-      local key, value = line:match("^(%S+) ?(.*)$") ---@type string, string
-      current[key] = value
-    else
-      local key = current.id .. current.filename
-      if not by_key[key] then
-        local previous = current.previous and current.previous:match(" (.*)") ---@type string?
-        by_key[key] = {
-          commit = { id = current.id, author = current.author, author_time = math.tointeger(current["author-time"]) },
-          path = quoting.unquote(current.filename) or current.filename,
-          previous = previous and (quoting.unquote(previous) or previous),
-          lines = {},
-          authors = {},
-        }
-        origins[#origins + 1] = by_key[key]
-      end
-      local was = tonumber(current.was, 10)
-      table.insert(by_key[key].lines, was)
-      lines[#lines + 1] = { number = tonumber(current.number, 10), origin = by_key[key], was = was, text = line:sub(2) }
-      current = nil
-    end
-  end
-  return lines, origins
+-- A list of commits to ignore would have git guess where their lines came from.
+local GIT_BLAME = { "blame", "--porcelain", "-w", "--no-textconv", "--no-ignore-revs-file", "--encoding=UTF-8" }
+
+---@param name string?
+---@return string? path
+local function unquoted(name)
+  return name and (quoting.unquote(name) or name)
 end
 
----What git would say of a file that it has not been given yet.
----@param content string
----@param options mjchanged.BlameOptions
----@return string porcelain
-local function as_uncommitted(content, options)
-  local parts, number = {}, 0 ---@type string[], integer
-  for line in content:gsub("[^\n]$", "%0\n"):gmatch("[^\n]*\n") do
-    number = number + 1
-    if number >= (options.first or 1) and number <= (options.last or number) then
-      parts[#parts + 1] = ("0 %d %d\nfilename %s\n\t"):format(number, number, quoting.always(options.path)) .. line
+---Git describes a commit once, and names its file again only if it has lines from two.
+---@param porcelain string
+---@return mjchanged.BlamedLine[]
+local function read_porcelain(porcelain)
+  local lines, versions = {}, {} ---@type mjchanged.BlamedLine[], table<string, mjchanged.BlamedVersion>
+  for id, was, said, line in porcelain:gmatch("(%x+) (%d+) (.-\n)\t([^\n]*)\n") do
+    local path = unquoted(said:match("\nfilename ([^\n]*)"))
+    if path and not versions[id .. path] then
+      local author, seconds = said:match("\nauthor ([^\n]*)"), said:match("\nauthor%-time (%d+)") ---@type string?, string?
+      local commit = id:find("[^0]") and { id = id, author = author, author_time = math.tointeger(seconds) } or {}
+      versions[id .. path] = {
+        commit = versions[id] and versions[id].commit or commit,
+        path = path,
+        previous = unquoted(said:match("\nprevious %x+ ([^\n]*)")),
+        lines = {},
+        authors = {},
+      }
     end
+    versions[id] = versions[id .. (path or "")]
+    table.insert(lines, { version = versions[id], was = tonumber(was, 10), text = line })
+    table.insert(versions[id].lines, lines[#lines].was)
   end
-  return table.concat(parts)
+  return lines
+end
+
+---@param snapshot mjchanged.Snapshot
+---@param tip string?
+---@param path string
+---@return mjchanged.BlamedLine[] lines All of the file's, since a line is matched along with the others of its commit.
+---@return boolean is_tracked
+local function ask_git(snapshot, tip, path)
+  local head = snapshot:facts().head
+  if tip or internal.history.side(snapshot.git, head, path) or (head and holdings.staged(snapshot)[path]) then
+    local command = lists.append({ "git", "-C", snapshot.root }, GIT_BLAME)
+    lists.append(command, tip and { tip, "--", path } or { "--", path })
+    local porcelain = failure.check(internal.git.capture(snapshot.git, command, { "GIT_LITERAL_PATHSPECS=1" }, ""))
+    return read_porcelain(porcelain), true
+  end
+  local content = failure.about(quoting.path(path), internal.files.read(snapshot:absolute(path), 4 << 20))
+  local version, lines = { commit = {}, path = path, lines = {}, authors = {} }, {} ---@type mjchanged.BlamedVersion, mjchanged.BlamedLine[]
+  for number, line in ipairs(text.words(content:gsub("[^\n]$", "%0\n"), "([^\n]*)\n")) do
+    version.lines[number], lines[number] = number, { version = version, was = number, text = line }
+  end
+  return lines, false
 end
 
 ---Raises unless the path is a file of text.
@@ -108,76 +112,39 @@ end
 ---@param options mjchanged.BlameOptions
 local function check_file(snapshot, tip, options)
   local path, shown = options.path, quoting.path(options.path)
-  local kind = not tip and internal.files.kind(snapshot:absolute(path))
-  local side = tip and internal.history.side(snapshot.git, tip, path)
-  if
-    path == ""
-    or kind == "directory"
-    or (tip and internal.history.side(snapshot.git, tip, path, true))
-    or text.starts(side or "", "160000")
-  then
-    failure.raise("invalid", "%s is a directory, and blame takes one file", path == "" and "." or shown)
-  elseif not (kind or side) or not (tip or snapshot:confine(path:match("^(.*)/") or ".")) then
-    failure.raise("missing", "there is no file %s in %s", shown, options.rev or "the work tree")
+  local exists, is_directory, start ---@type any, any, string?
+  if tip then
+    exists = internal.history.side(snapshot.git, tip, path)
+    is_directory = internal.history.side(snapshot.git, tip, path, true) or text.starts(exists or "", "160000")
+    start = exists and internal.history.read(snapshot.git, tip, path, FIRST_BYTES)
+  elseif snapshot:confine(path:match("^(.*)/") or ".") then
+    exists = internal.files.kind(snapshot:absolute(path))
+    is_directory, start = exists == "directory", internal.files.read(snapshot:absolute(path), FIRST_BYTES, true)
   end
-  local start = tip and internal.history.read(snapshot.git, tip, path, FIRST_BYTES)
-    or not tip and internal.files.read(snapshot:absolute(path), FIRST_BYTES, true)
-  if start and start:find("\0", 1, true) then
+  if path == "" or is_directory then
+    failure.raise("invalid", "%s is a directory, and blame takes one file", path == "" and "." or shown)
+  elseif not exists then
+    failure.raise("missing", "there is no file %s in %s", shown, options.rev or "the work tree")
+  elseif start and start:find("\0", 1, true) then
     failure.raise("invalid", "%s is a binary file, which has no lines", shown)
   end
 end
 
 ---@param snapshot mjchanged.Snapshot
----@param tip string?
----@param options mjchanged.BlameOptions
----@return string porcelain
----@return boolean is_tracked
-local function ask_git(snapshot, tip, options)
-  local path, head = options.path, snapshot:facts().head
-  local is_known = tip
-    or internal.history.side(snapshot.git, head, path)
-    or head and require("mjchanged.work.holdings").staged(snapshot)[path]
-  if not is_known then
-    local content = failure.about(quoting.path(path), internal.files.read(snapshot:absolute(path), 4 << 20))
-    return as_uncommitted(content, options), false
-  end
-  -- A list of commits to ignore would have git guess where their lines came from.
-  local command = {
-    "git",
-    "-C",
-    snapshot.root,
-    "blame",
-    "--porcelain",
-    "-w",
-    "--no-textconv",
-    "--no-ignore-revs-file",
-    "--encoding=UTF-8",
-  }
-  if options.first or options.last then
-    lists.append(command, { "-L", ("%d,%s"):format(options.first or 1, options.last or "") })
-  end
-  lists.append(lists.append(command, { tip }), { "--", path })
-  local settings = { "GIT_LITERAL_PATHSPECS=1" }
-  local porcelain, message, code = internal.git.capture(snapshot.git, command, settings, "")
-  return (message or ""):find("has only %d+ line") and "" or failure.check(porcelain, message, code), true
-end
-
----@param snapshot mjchanged.Snapshot
----@param origin mjchanged.Origin
+---@param version mjchanged.BlamedVersion
 ---@param records mjchanged.Record[] Its commit's.
-local function find_authors(snapshot, origin, records)
-  local id = origin.commit.id ~= linked.UNCOMMITTED and origin.commit.id or nil
+---@return table<integer, mjchanged.Author>
+local function find_authors(snapshot, version, records)
+  local id, path = version.commit.id, version.path
   for _, record in ipairs(records) do
-    if not record.conversation and internal.records.concerns(record.changed_files, { origin.path }) then
-      snapshot.warnings:add {
-        file = record.path,
-        message = "this record has no fingerprints, so no line is credited to it",
-      }
+    if not record.conversation and internal.records.concerns(record.changed_files, { path }) then
+      local message = "this record has no fingerprints, so no line is credited to it"
+      snapshot.warnings:add { file = record.path, message = message }
     end
   end
-  local all, added = authors.fingerprints(snapshot, id, origin.path), {} ---@type string?, { first: integer, count: integer }[]
-  table.sort(origin.lines)
-  for _, line in ipairs(origin.lines) do
+  local added = {} ---@type { first: integer, count: integer }[]
+  table.sort(version.lines)
+  for _, line in ipairs(version.lines) do
     local last = added[#added]
     if last and last.first + last.count >= line then
       last.count = line - last.first + 1
@@ -185,33 +152,65 @@ local function find_authors(snapshot, origin, records)
       added[#added + 1] = { first = line, count = 1 }
     end
   end
-  origin.authors = all
-      and authors.find(records, {
-        path = origin.path,
-        from = origin.previous ~= origin.path and origin.previous or nil,
-        prints = all,
-        added = added,
-        is_new = not origin.previous,
-        is_gone = function(path)
-          return not (
-            id and internal.history.side(snapshot.git, id, path)
-            or not id and internal.files.kind(snapshot:absolute(path))
-          )
-        end,
-      })
-    or {}
+  local all = records[1] and authors.fingerprints(snapshot, id, path)
+  local file = { path = path, prints = all, added = added, is_new = not version.previous }
+  file.from = version.previous ~= path and version.previous or nil
+  ---@param other string
+  ---@return boolean
+  function file.is_gone(other)
+    if id then
+      return not internal.history.side(snapshot.git, id, other)
+    end
+    return not internal.files.kind(snapshot:absolute(other))
+  end
+  return all and authors.find(records, file) or {}
+end
+
+---Gives the versions of some lines their `authors`.
+---@param snapshot mjchanged.Snapshot
+---@param chosen mjchanged.Store[]
+---@param tip string?
+---@param lines mjchanged.BlamedLine[]
+---@param names table<string, true> Those that git knows for the file. It gets those that only the records know.
+---@return mjchanged.Record[] records All that are linked, with the notes that came late, oldest first.
+local function add_authors(snapshot, chosen, tip, lines, names)
+  local versions = lists.distinct(lists.pluck(lines, "version")) ---@type mjchanged.BlamedVersion[]
+  local range = { tip = tip or snapshot:facts().head, commits = {} }
+  local given = { uncommitted = false, paths = text.sorted_keys(names) }
+  for _, version in ipairs(versions) do
+    local id = version.commit.id
+    if id then
+      table.insert(range.commits, { id = id, changes = ranges.changes_of(snapshot, id) })
+    else
+      given.uncommitted = true
+    end
+  end
+  local records, by_commit = linked.find(snapshot, chosen, range, given)
+  for _, version in ipairs(versions) do
+    version.authors = find_authors(snapshot, version, by_commit[version.commit.id or linked.UNCOMMITTED] or {})
+    for _, author in pairs(version.authors) do
+      names[author.path] = true
+    end
+  end
+  return records
 end
 
 ---@param record mjchanged.Record
----@param all mjchanged.Record[] With the notes that came late, oldest first.
----@return mjchanged.BlameSession
-local function session_of(record, all)
-  local notes, name = lists.pluck(record.notes, "text"), record.path:match("[^/]*$") ---@type string[], string
+---@param all mjchanged.Record[]
+---@param names table<string, true> The file's.
+---@return mjchanged.BlameSession session With the notes that are about the file.
+local function session_of(record, all, names)
+  local notes, name = lists.slice(record.notes, 1), record.path:match("[^/]*$") ---@type mjchanged.RecordedNote[], string
   for _, other in ipairs(all) do
     if other.explains and lists.set(other.explains)[name] then
-      lists.append(notes, lists.pluck(other.notes, "text"))
+      lists.append(notes, other.notes)
     end
   end
+  notes = lists.filter(notes, function(note)
+    return lists.find(note.paths, function(path)
+      return names[path]
+    end)
+  end)
   return {
     record = record.path,
     session_id = record.session_id,
@@ -219,39 +218,35 @@ local function session_of(record, all)
     worker = record.worker,
     model = record.model,
     closed_at = record.created_at,
-    note = text.given(table.concat(notes, "\n\n")),
+    note = text.given(table.concat(lists.pluck(notes, "text"), "\n\n")),
   }
 end
 
----@param blame mjchanged.Blame
 ---@param lines mjchanged.BlamedLine[]
----@param records mjchanged.Record[]
----@param with_text boolean?
-local function add_hunks(blame, lines, records, with_text)
-  local places, hunk = {}, {} ---@type table<mjchanged.Record, integer>, mjchanged.BlameHunk|table
-  for _, line in ipairs(lines) do
-    local commit, author = line.origin.commit, line.origin.authors[line.was] or {} ---@type table, mjchanged.Author|table
+---@param options mjchanged.BlameOptions
+---@return mjchanged.BlameHunk[]
+---@return mjchanged.Record[] credited A hunk's `session` is a place in it.
+local function hunks_of(lines, options)
+  local hunks, credited, places = {}, {}, {} ---@type mjchanged.BlameHunk[], mjchanged.Record[], table<any, integer>
+  for number, line in ipairs(lines) do
+    local commit, author = line.version.commit, line.version.authors[line.was] or {} ---@type table, table
     if author.record and not places[author.record] then
-      table.insert(blame.sessions, session_of(author.record, records))
-      places[author.record] = #blame.sessions
+      table.insert(credited, author.record)
+      places[author.record] = #credited
     end
-    local id, session = text.given(commit.id), places[author.record or false]
-    if not hunk.first or hunk.commit ~= id or hunk.session ~= session or hunk.uncertain ~= author.uncertain then
-      hunk = {
-        first = line.number,
-        commit = id,
-        session = session,
-        uncertain = author.uncertain,
-        text = with_text and {} or nil,
-      }
-      hunk.author, hunk.author_time = id and commit.author, id and commit.author_time
-      table.insert(blame.hunks, hunk)
+    local hunk, session, at = hunks[#hunks], places[author.record], number + (options.first or 1) - 1
+    if not (hunk and hunk.commit == commit.id and hunk.session == session and hunk.uncertain == author.uncertain) then
+      hunk =
+        { first = at, last = at, session = session, uncertain = author.uncertain, text = options.text and {} or nil }
+      hunk.commit, hunk.author, hunk.author_time = commit.id, commit.author, commit.author_time
+      table.insert(hunks, hunk)
     end
-    hunk.last = line.number
-    if with_text then
+    hunk.last = at
+    if hunk.text then
       table.insert(hunk.text, line.text)
     end
   end
+  return hunks, credited
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -259,38 +254,29 @@ end
 ---@param options mjchanged.BlameOptions
 ---@return mjchanged.Blame
 return function(snapshot, all, options)
-  local first, shown = options.first or 1, quoting.path(options.path)
-  if first < 1 or (options.last or first) < first then
+  local path, first, last = options.path, options.first or 1, options.last
+  if first < 1 or (last or first) < first then
     failure.raise("invalid", "lines count from 1, and the last cannot come before the first")
   end
   local tip = options.rev and failure.check(internal.history.resolve(snapshot.git, options.rev))
   check_file(snapshot, tip, options)
-  local porcelain, is_tracked = ask_git(snapshot, tip, options)
-  local lines, origins = read_porcelain(porcelain)
-  if (options.first or options.last) and #lines <= (options.last or first) - first then
-    failure.raise("invalid", "line %d is past the end of %s", options.last or first, shown)
+  local lines, is_tracked = ask_git(snapshot, tip, path)
+  if (last or options.first or 0) > #lines then
+    failure.raise("invalid", "line %d is past the end of %s", last or first, quoting.path(path))
   end
 
-  local range, names, uncommitted =
-    { tip = tip or snapshot:facts().head, commits = {} }, { [options.path] = true }, false
-  for _, origin in ipairs(origins) do
-    local id = origin.commit.id
-    uncommitted, names[origin.path] = uncommitted or id == linked.UNCOMMITTED, true
-    if id ~= linked.UNCOMMITTED then
-      table.insert(range.commits, { id = id, changes = ranges.changes_of(snapshot, id) })
-    end
+  local names = { [path] = true } ---@type table<string, true>
+  for _, line in ipairs(lines) do
+    names[line.version.path] = true
   end
-  local given = { uncommitted = uncommitted, paths = text.sorted_keys(names) }
-  local links = linked.find(snapshot, stores.of_kind(snapshot, all, "session"), range, given)
-  for _, origin in ipairs(origins) do
-    if links.by_commit[origin.commit.id] then
-      find_authors(snapshot, origin, links.by_commit[origin.commit.id])
-    end
+  lines = lists.slice(lines, first, last)
+  local records = add_authors(snapshot, stores.of_kind(snapshot, all, "session"), tip, lines, names)
+  local hunks, credited = hunks_of(lines, options)
+  if not (is_tracked or credited[1] or options.first) then
+    failure.raise("missing", "git does not have %s, and no session has written in it", quoting.path(path))
   end
-  local blame = { path = options.path, hunks = {}, sessions = {}, warnings = snapshot.warnings.list }
-  add_hunks(blame, lines, links.records, options.text)
-  if not (is_tracked or blame.sessions[1] or options.first) then
-    failure.raise("missing", "git does not have %s, and no session has written in it", shown)
-  end
-  return blame
+  local sessions = lists.map(credited, function(record)
+    return session_of(record, records, names)
+  end)
+  return { path = path, hunks = hunks, sessions = sessions, warnings = snapshot.warnings.list }
 end

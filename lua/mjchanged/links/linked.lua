@@ -98,26 +98,34 @@ local function named_by(index, record)
   end) or {})
 end
 
----A late record's own commit says nothing of its work, unless a squash has made the two one.
+---A late record's own commit says nothing of its work, unless a squash has made the two one. A squash may
+---also have renamed every file that a record has lines in.
 ---@param index mjchanged.RangeIndex
 ---@param record mjchanged.Record
----@param commit string
----@return boolean
+---@param commit mjchanged.Commit
+---@return any
 local function speaks_of_adder(index, record, commit)
-  if not record.followed then
-    return true
-  elseif
-    record.explains
-    or lists.find(record.named or {}, function(named)
-      return failure.catch(commits.has, index.snapshot, commit, named.id)
-    end)
-  then
+  local snapshot, id = index.snapshot, commit.id
+  local is_for_earlier = lists.find(record.named or {}, function(named)
+    return failure.catch(commits.has, snapshot, id, named.id)
+  end)
+  if record.explains or is_for_earlier then
     return false
   end
-  local is_for_generated = record.conversation ~= nil and not record.changed_files[1] and not record.named
-  return is_for_generated or changing(index, record, function(changer)
-    return changer == commit
-  end)[1] ~= nil
+  local is_for_generated = record.conversation and not (record.changed_files[1] or record.named)
+  local adds_a_file = record.prints
+    and lists.find(commit.changes, function(change)
+      return change.status == "added" and text.parent(change.path) ~= text.parent(record.path)
+    end)
+  return not record.followed
+    or is_for_generated
+    or changing(index, record, function(changer)
+      return changer == id
+    end)[1]
+    or adds_a_file
+      and lists.find(record.changed_files, function(path)
+        return not history.side(snapshot.git, id, path)
+      end)
 end
 
 ---Reads the records that some changes add.
@@ -160,15 +168,12 @@ local function from_journal(snapshot, tip, with_uncommitted)
   return require("mjchanged.links.pending")(journal, tip, sides)
 end
 
----@class mjchanged.Links
----@field records mjchanged.Record[] All that are linked to a commit or added by the range, oldest first.
----@field by_commit table<string, mjchanged.Record[]> Likewise.
-
 ---@param snapshot mjchanged.Snapshot
 ---@param chosen mjchanged.Store[]
 ---@param range mjchanged.Range
 ---@param given { uncommitted: boolean?, paths: string[]? } A search may pass over a record that has none of the paths.
----@return mjchanged.Links
+---@return mjchanged.Record[] records All that are linked to a commit or added by the range, oldest first.
+---@return table<string, mjchanged.Record[]> by_commit Likewise.
 function linked.find(snapshot, chosen, range, given)
   local index = index_of(snapshot, range)
   local met, commits_of = {}, {} ---@type mjchanged.Record[], table<mjchanged.Record, table<string, true>>
@@ -192,7 +197,7 @@ function linked.find(snapshot, chosen, range, given)
   for _, commit in ipairs(range.commits) do
     for _, record in ipairs(added_by(snapshot, chosen, commit.changes, commit.id)) do
       local is_in_range = range.base and not (record.named or record.explains)
-      meet(record, speaks_of_adder(index, record, commit.id) and { commit.id } or is_in_range and {} or nil)
+      meet(record, speaks_of_adder(index, record, commit) and { commit.id } or is_in_range and {} or nil)
     end
   end
   -- Where the range is on another branch, the work tree lacks some of its records.
@@ -227,19 +232,20 @@ function linked.find(snapshot, chosen, range, given)
       meet(record, ids and text.sorted_keys(ids))
     end
   end
-  local links = { by_commit = {}, records = lists.filter(met, function(record)
+  local records = lists.filter(met, function(record)
     return commits_of[record]
-  end) } ---@type mjchanged.Links
-  table.sort(links.records, stores.is_older)
-  for _, record in ipairs(links.records) do
+  end)
+  table.sort(records, stores.is_older)
+  local by_commit = {} ---@type table<string, mjchanged.Record[]>
+  for _, record in ipairs(records) do
     for id in pairs(commits_of[record]) do
-      links.by_commit[id] = lists.append(links.by_commit[id] or {}, { record })
+      by_commit[id] = lists.append(by_commit[id] or {}, { record })
     end
     if record.prints and not followed.runs(record) then
       snapshot.warnings:add { file = record.path, message = "its fingerprints are broken, so its lines go to no one" }
     end
   end
-  return links
+  return records, by_commit
 end
 
 ---The records that are linked to a range or added by it, oldest first. Warnings go to the snapshot.
@@ -250,7 +256,7 @@ end
 ---@return mjchanged.Record[]
 function linked.to_range(snapshot, all, range, given)
   local chosen = stores.of_kind(snapshot, all, given.kind)
-  return linked.find(snapshot, chosen, range, { uncommitted = given.since ~= nil and not given.to }).records
+  return (linked.find(snapshot, chosen, range, { uncommitted = given.since ~= nil and not given.to }))
 end
 
 ---As `find.records`, for a query that may name commits too.

@@ -35,23 +35,42 @@ local function records_on(journal, snapshot, path)
   return records
 end
 
----The names of the records that still have a line in a file, and the records themselves.
+---The records that still have a line in a file, and the late notes that explain those.
 ---@param records mjchanged.Record[]
 ---@param path string
 ---@param all string The file's fingerprints.
----@return table<mjchanged.Record|string, true>
+---@return mjchanged.Record[]
 local function with_lines(records, path, all)
-  local found, blank = {}, internal.lines.fingerprints("\n") ---@type table<mjchanged.Record|string, true>, string?
+  local has_lines, blank = {}, internal.lines.fingerprints("\n") ---@type table<mjchanged.Record|string, true>, string?
   local file = { path = path, prints = all, added = { { first = 1, count = #all // prints.WIDTH } } }
-  function file.is_gone()
-    return false
-  end
-  for line, author in pairs(authors.find(records, file)) do
-    if prints.at(all, line) ~= blank then
-      found[author.record], found[author.record.path:match("[^/]*$")] = true, true
+  for line, author in pairs(authors.match(authors.runs(records, path)[path] or {}, file)) do
+    if prints.at(all, line) ~= blank and not has_lines[author.record] then
+      has_lines[author.record], has_lines[author.record.path:match("[^/]*$")] = true, true
     end
   end
-  return found
+  return lists.filter(records, function(record)
+    return has_lines[record] or lists.find(record.explains or {}, function(name)
+      return has_lines[name]
+    end)
+  end)
+end
+
+---@param records mjchanged.Record[]
+---@param path string
+---@param own string The conversation that is to be told.
+---@return mjchanged.Notice[]
+local function newest_notes(records, path, own)
+  local notices, is_counted = {}, {} ---@type mjchanged.Notice[], table<string, true>
+  for _, record in ipairs(lists.reversed(records)) do
+    for _, note in ipairs(record.conversation ~= own and lists.reversed(record.notes) or {}) do
+      if #notices < MOST_NOTES and not is_counted[note.text] and lists.set(note.paths)[path] then
+        local notice = { path = path, closed_at = record.created_at, note = clean.cut(note.text, LONGEST_NOTE) }
+        notice.worker = record.worker and clean.cut(record.worker, 100)
+        notices[#notices + 1], is_counted[note.text] = notice, true
+      end
+    end
+  end
+  return notices
 end
 
 ---@param journal mjchanged.Journal
@@ -65,27 +84,8 @@ return function(journal, session, absolute)
   if not snapshot or (all or "") == "" then
     return
   end
-  local records, own = records_on(journal, snapshot, path), accounts.conversation(snapshot, session.key)
-  local has_lines, chosen, is_counted = with_lines(records, path, all), {}, {} ---@type table, mjchanged.Notice[], table<string, true>
-  for i = #records, 1, -1 do
-    local record = records[i]
-    local is_live = has_lines[record]
-      or lists.find(record.explains or {}, function(name)
-        return has_lines[name]
-      end)
-    for n = is_live and record.conversation ~= own and #record.notes or 0, 1, -1 do
-      local note = record.notes[n]
-      if #chosen < MOST_NOTES and not is_counted[note.text] and lists.set(note.paths)[path] then
-        is_counted[note.text] = true
-        local worker = record.worker and clean.cut(record.worker, 100)
-        table.insert(
-          chosen,
-          { path = path, worker = worker, closed_at = record.created_at, note = clean.cut(note.text, LONGEST_NOTE) }
-        )
-      end
-    end
-  end
-  for _, notice in ipairs(chosen) do
+  local records = with_lines(records_on(journal, snapshot, path), path, all)
+  for _, notice in ipairs(newest_notes(records, path, accounts.conversation(snapshot, session.key))) do
     local subject, size =
       "note " .. internal.text.sha256(notice.note):sub(1, 16), (session.notes_told or 0) + #notice.note
     if not session.told[subject] and size <= MOST_BYTES then

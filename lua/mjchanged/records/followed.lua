@@ -143,9 +143,10 @@ local function is_neighbour(print)
   return print == "...." or not print:find("[^A-Za-z0-9_-]")
 end
 
----A record's runs, by path. It is false where its fingerprints are broken.
----@type fun(record: mjchanged.Record): table<string, mjchanged.RecordedRun[]>|false
-followed.runs = once(function(record)
+---@param record mjchanged.Record
+---@param only string? The one path that is wanted.
+---@return table<string, mjchanged.RecordedRun[]>|false by_path False where its fingerprints are broken.
+function followed.read_runs(record, only)
   local by_path = {} ---@type table<string, mjchanged.RecordedRun[]>
   local paths = record.prints and numbered(record.changed_files, record.hand_edited) or {}
   local comments = record.prints or {} ---@type string[]
@@ -155,18 +156,20 @@ followed.runs = once(function(record)
     if not path then
       return false
     end
-    by_path[path] = by_path[path] or {}
-    for word in words:gmatch("[^ ]+") do
+    for word in (path == (only or path) and words or ""):gmatch("[^ ]+") do
       local at, mark, before, lines, after = word:match(RUN) ---@type string?, string, string, string, string
       if not at or #lines % 4 ~= 0 or not (is_neighbour(before) and is_neighbour(after)) then
         return false
       end
       local run = { at = tonumber(at, 10), before = before, lines = lines, after = after }
       run.uncertain = mark == "?" or nil
+      by_path[path] = by_path[path] or {}
       table.insert(by_path[path], run)
     end
   end
   return by_path
-end)
+end
+
+followed.runs = once(followed.read_runs)
 
 return followed

@@ -76,19 +76,12 @@ local function check_required(fields)
 end
 
 ---Gives each comment its first value, or a list of all for those that repeat. The stamp is "mjchanged/".
----@param comments string[] Names and values, in turn.
+---@param comments table<string, string[]>
 ---@return table<string, any>
 local function by_name(comments)
   local said = {} ---@type table<string, any>
-  for i = 1, #comments, 2 do
-    local name, value = comments[i], comments[i + 1]
-    if followed.REPEATED[name] then
-      said[name] = lists.append(said[name] or {}, { value })
-    elseif name:find("^mjchanged/%d+ ") then
-      said["mjchanged/"] = true
-    else
-      said[name] = said[name] or value
-    end
+  for name, values in pairs(comments) do
+    said[name:find("^mjchanged/%d+ ") and "mjchanged/" or name] = followed.REPEATED[name] and values or values[1]
   end
   return said
 end

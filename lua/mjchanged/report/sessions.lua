@@ -31,18 +31,6 @@ local NOBODY, set_of = {}, once(lists.set)
 ---@field hand_edited table<string, boolean> By path, whether a record has lines that the edit added.
 ---@field is_gone fun(path: string): boolean Whether the range's new side lacks it.
 
----@param list any[]
----@return any[] items In the order in which they first come.
-local function once_each(list)
-  local seen, items = {}, {} ---@type table<any, true>, any[]
-  for _, item in ipairs(list) do
-    if not seen[item] then
-      seen[item], items[#items + 1] = true, item
-    end
-  end
-  return items
-end
-
 ---@param commits mjchanged.Commit[]
 ---@return table<string, string[]>
 local function old_names_in(commits)
@@ -122,20 +110,19 @@ function sessions.of(snapshot, records, commits, to)
   end
   for _, session in ipairs(all.list) do
     session.note = table.concat(session.notes, "\n\n")
-    session.uncertain, session.hand_edited = once_each(session.uncertain), once_each(session.hand_edited)
+    session.uncertain, session.hand_edited = lists.distinct(session.uncertain), lists.distinct(session.hand_edited)
   end
   return all
 end
 
 ---@param all mjchanged.ReviewSessions
----@param file mjchanged.ReviewFile
----@param author { record: mjchanged.Record?, uncertain: boolean? }
+---@param author { record: mjchanged.Record?, path: string?, uncertain: boolean? }
 ---@return mjchanged.ReviewHunk hunk Yet without its lines. It has the record's notes on that file, if there are any.
-local function hunk_by(all, file, author)
+local function hunk_by(all, author)
   local record, notes = author.record, {} ---@type mjchanged.Record?, integer[]
   local number, model = all.numbers[record], record and record.model ---@type integer, string?
   for _, note in ipairs(record and record.notes or {}) do
-    if set_of(note.paths)[file.path] then
+    if set_of(note.paths)[author.path] then
       table.insert(notes, all.note_numbers[number][note.text])
     end
   end
@@ -170,7 +157,7 @@ function sessions.credit(all, file, prints)
     for line = run.first, run.first + run.count - 1 do
       local author = found[line] or NOBODY
       if not (previous and previous.record == author.record and previous.uncertain == author.uncertain) then
-        hunk = hunk_by(all, file, author)
+        hunk = hunk_by(all, author)
         file.hunks[#file.hunks + 1], hunk.first, numbers[#numbers + 1] = hunk, line, hunk.session
       end
       hunk.last, previous, file.authors[line] = line, author, hunk
@@ -183,7 +170,7 @@ function sessions.credit(all, file, prints)
   for _, name in ipairs(names) do
     lists.append(numbers, all.naming[name] or {})
   end
-  table.sort(lists.append(file.sessions, once_each(numbers)))
+  table.sort(lists.append(file.sessions, lists.distinct(numbers)))
 end
 
 return sessions

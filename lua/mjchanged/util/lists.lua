@@ -147,6 +147,20 @@ function lists.reversed(list)
   return reversed
 end
 
+---Each item once, in the order in which they first come.
+---@generic T
+---@param list T[]
+---@return T[]
+function lists.distinct(list)
+  local seen, items = {}, {} ---@type table<any, true>, any[]
+  for i = 1, #list do
+    if not seen[list[i]] then
+      seen[list[i]], items[#items + 1] = true, list[i]
+    end
+  end
+  return items
+end
+
 ---@param list string[]
 ---@return table<string, true>
 function lists.set(list)

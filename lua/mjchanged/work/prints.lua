@@ -3,9 +3,9 @@ local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 
-local prints = { WIDTH = 4 }
+local prints = { WIDTH = 4, EDGE = "...." }
 
-local WIDTH, EDGE, LARGEST = prints.WIDTH, "....", 4 << 20
+local WIDTH, EDGE, LARGEST = prints.WIDTH, prints.EDGE, 4 << 20
 
 ---Lines that were written together, between two others. `EDGE` stands for the file's start and its end.
 ---@class mjchanged.Run
@@ -114,7 +114,7 @@ end
 
 ---@param all string
 ---@return table<string, integer> counts Less that of a blank line.
-local function distinct(all)
+function prints.distinct(all)
   local counts = prints.counts(all)
   counts[internal.lines.fingerprints("\n") or ""] = nil
   return counts
@@ -126,14 +126,14 @@ end
 function prints.likest(files)
   local sizes, holders = {}, {} ---@type table<string, integer>, table<string, string[]>
   for path, all in pairs(files) do
-    for print in pairs(distinct(all)) do
+    for print in pairs(prints.distinct(all)) do
       sizes[path], holders[print] = (sizes[path] or 0) + 1, holders[print] or {}
       table.insert(holders[print], path)
     end
   end
   return function(all)
     local size, shared = 0, {} ---@type integer, table<string, integer>
-    for print in pairs(distinct(next(sizes) and all or "")) do
+    for print in pairs(prints.distinct(next(sizes) and all or "")) do
       size = size + 1
       for _, path in ipairs(holders[print] or {}) do
         shared[path] = (shared[path] or 0) + 1
