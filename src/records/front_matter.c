@@ -45,11 +45,13 @@ static bool read_base64(mj_buf *out, mj_str written) {
   return is_read && base64_decode_final(&decoder);
 }
 
+static bool is_quoted(mj_str written) {
+  char first = first_of(written);
+  return first == '"' || first == '\'' || first == '!';
+}
+
 /* Replaces a quoted or binary scalar, which only a comment may follow, with its value. */
 static bool unquote(mj_front_matter *matter, mj_str *written) {
-  char first = first_of(*written);
-  if (first != '"' && first != '\'' && first != '!')
-    return false;
   mj_buf *out = &matter->unquoted;
   size_t start = out->count;
   mj_str rest = *written;
@@ -67,7 +69,7 @@ static bool unquote(mj_front_matter *matter, mj_str *written) {
 
 static mj_str scalar(mj_front_matter *matter, mj_str written) {
   written = trimmed(written);
-  if (unquote(matter, &written))
+  if (is_quoted(written) && unquote(matter, &written))
     return written;
   size_t end = mj_str_find(written, '#');
   while (end && end < written.len && !is_blank(written.ptr[end - 1]))
@@ -77,7 +79,8 @@ static mj_str scalar(mj_front_matter *matter, mj_str written) {
 
 /* Keeps a line that starts with "# ", and passes over any other. */
 static mj_status read_comment(mj_front_matter *matter, mj_str line) {
-  if (!mj_str_take(&line, MJ_STR("# ")))
+  if (!mj_str_take(&line, MJ_STR("# ")) ||
+      (matter->skips_fingerprints && mj_str_starts(line, MJ_STR("lines: "))))
     return MJ_OK;
   mj_entry entry = {.kind = MJ_ENTRY_COMMENT, .key = line, .value = MJ_STR("")};
   mj_str rest = mj_str_skip(line, mj_str_find(line, ':'));
@@ -96,10 +99,10 @@ static mj_status read_items(mj_front_matter *matter, mj_str *rest) {
       MJ_TRY(read_comment(matter, line));
     } else if (item.len > 1 && item.ptr[0] == '-' && is_blank(item.ptr[1])) {
       item = trimmed(mj_str_skip(item, 2));
-      if (item.len) {
-        unquote(matter, &item);
+      if (item.len)
         MJ_TRY(MJ_PUSH(&matter->items, item));
-      }
+      if (is_quoted(item))
+        unquote(matter, &matter->items.items[matter->items.count - 1]);
     } else if (item.len && !mj_str_equal(item, MJ_STR("-"))) {
       break;
     }
@@ -205,29 +208,16 @@ const mj_entry *mj_front_matter_find(const mj_front_matter *matter, mj_str key, 
 }
 
 bool mj_front_matter_time(long long *seconds, const mj_front_matter *matter) {
-  static const char shape[] = "0000-00-00T00:00:00Z";
+  static const char format[] = "%Y-%m-%dT%H:%M:%SZ";
   const mj_entry *entry = mj_front_matter_find(matter, MJ_STR("created_at"), false);
-  if (!entry || entry->value.len != sizeof shape - 1)
+  char written[sizeof "0000-00-00T00:00:00Z"] = "", again[sizeof written];
+  if (!entry || entry->value.len != sizeof written - 1)
     return false;
-  int parts[6] = {0}, *part = parts;
-  for (size_t i = 0; i < entry->value.len; i++) {
-    char byte = entry->value.ptr[i];
-    if (shape[i] == '0' && byte >= '0' && byte <= '9')
-      *part = *part * 10 + (byte - '0');
-    else if (byte == shape[i])
-      part++;
-    else
-      return false;
-  }
-  struct tm date = {.tm_year = parts[0] - 1900,
-                    .tm_mon = parts[1] - 1,
-                    .tm_mday = parts[2],
-                    .tm_hour = parts[3],
-                    .tm_min = parts[4],
-                    .tm_sec = parts[5]};
+  struct tm date = {0};
+  if (!strptime(memcpy(written, entry->value.ptr, entry->value.len), format, &date))
+    return false;
   *seconds = timegm(&date); /* which carries a part that is out of range into the next */
-  return date.tm_mon == parts[1] - 1 && date.tm_mday == parts[2] && date.tm_hour == parts[3] &&
-         date.tm_min == parts[4];
+  return strftime(again, sizeof again, format, &date) && strcmp(again, written) == 0;
 }
 
 void mj_front_matter_free(mj_front_matter *matter) {

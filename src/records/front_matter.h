@@ -19,6 +19,7 @@ typedef struct {
   mj_strs items;
   mj_str body;
   mj_buf unquoted;
+  bool skips_fingerprints; /* the caller's: they are half of the lines, and no search needs them */
 } mj_front_matter;
 
 /* `text` has LF line ends. After MJ_INVALID, `out` has the entries above the fault. */

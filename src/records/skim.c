@@ -24,9 +24,12 @@ bool mj_item_concerns(mj_str item, const mj_strs *paths) {
   return false;
 }
 
-static bool may_be_on(const mj_front_matter *matter, mj_str branch) {
-  const mj_entry *entry = mj_front_matter_find(matter, MJ_STR("branch"), false);
-  return entry && (entry->kind == MJ_ENTRY_NESTED || mj_str_equal(entry->value, branch));
+static const mj_entry *field(const mj_front_matter *matter, const char *key) {
+  return mj_front_matter_find(matter, mj_str_of(key), false);
+}
+
+static const mj_entry *comment(const mj_front_matter *matter, const char *key) {
+  return mj_front_matter_find(matter, mj_str_of(key), true);
 }
 
 static bool may_have(const mj_front_matter *matter, mj_str value) {
@@ -38,7 +41,7 @@ static bool may_have(const mj_front_matter *matter, mj_str value) {
 }
 
 static bool may_list(const mj_front_matter *matter, const mj_strs *paths) {
-  const mj_entry *list = mj_front_matter_find(matter, MJ_STR("changed_files"), false);
+  const mj_entry *list = field(matter, "changed_files");
   if (!list || list->kind != MJ_ENTRY_LIST)
     return true;
   for (size_t i = 0; i < list->item_count; i++)
@@ -48,51 +51,39 @@ static bool may_list(const mj_front_matter *matter, const mj_strs *paths) {
 }
 
 /* Ids are compared by their first bytes, as many as the shortest abbreviation has. */
-static bool is_among(const mj_map *words, mj_str id) {
-  return id.len && mj_map_get(words, mj_str_first(id, id.len < 7 ? id.len : 7));
-}
-
-/* Whether the path at that place of the list may be one of `words`. */
-static bool may_list_at(const mj_front_matter *matter, size_t place, const mj_map *words) {
-  const mj_entry *list = mj_front_matter_find(matter, MJ_STR("changed_files"), false);
-  return !list || list->kind != MJ_ENTRY_LIST || place >= list->item_count ||
-         mj_map_get(words, matter->items.items[list->first_item + place]);
-}
-
-static bool may_list_any(const mj_front_matter *matter, const mj_map *words) {
-  const mj_entry *list = mj_front_matter_find(matter, MJ_STR("changed_files"), false);
-  for (size_t i = 0; list && i < list->item_count; i++)
-    if (may_list_at(matter, i, words))
-      return true;
-  return !list || !list->item_count;
+static mj_str start_of(mj_str id) {
+  return mj_str_first(id, id.len < 7 ? id.len : 7);
 }
 
 static bool may_name(const mj_front_matter *matter, const mj_map *words) {
-  if (!mj_front_matter_find(matter, MJ_STR("followed"), true))
+  if (!comment(matter, "followed"))
     return false;
-  if (mj_front_matter_find(matter, MJ_STR("commit"), true) ||
-      mj_front_matter_find(matter, MJ_STR("explains"), true))
-    return may_list_any(matter, words);
-  const mj_entry *left = mj_front_matter_find(matter, MJ_STR("left"), true);
-  size_t place = 0;
+  const mj_entry *left = comment(matter, "left"), *commits = field(matter, "commits");
+  bool goes_by_paths = comment(matter, "commit") || comment(matter, "explains");
   for (mj_str word, rest = left ? left->value : MJ_STR(""); mj_str_next(&word, &rest, ' ');) {
-    bool is_deletion = mj_str_equal(word, MJ_STR("-"));
-    if (is_deletion ? may_list_at(matter, place, words) : is_among(words, word))
+    if (mj_map_get(words, start_of(word)))
       return true;
-    place += word.len > 0;
+    goes_by_paths |= mj_str_equal(word, MJ_STR("-"));
   }
-  const mj_entry *commits = mj_front_matter_find(matter, MJ_STR("commits"), false);
   for (size_t i = 0; commits && i < commits->item_count; i++)
-    if (is_among(words, matter->items.items[commits->first_item + i]))
+    if (mj_map_get(words, start_of(matter->items.items[commits->first_item + i])))
       return true;
-  return commits && commits->kind == MJ_ENTRY_NESTED;
+  const mj_entry *list = field(matter, "changed_files");
+  for (size_t i = 0; goes_by_paths && list && i < list->item_count; i++)
+    if (mj_map_get(words, matter->items.items[list->first_item + i]))
+      return true;
+  return (goes_by_paths && !(list && list->item_count)) ||
+         (commits && commits->kind == MJ_ENTRY_NESTED);
 }
 
 static bool may_be_wanted(const mj_front_matter *matter, const mj_wanted *wanted) {
   for (size_t i = 0; i < wanted->values.count; i++)
     if (!may_have(matter, wanted->values.items[i]))
       return false;
-  return (!wanted->branch.len || may_be_on(matter, wanted->branch)) &&
+  const mj_entry *branch = field(matter, "branch");
+  bool may_be_on_branch =
+      branch && (branch->kind == MJ_ENTRY_NESTED || mj_str_equal(branch->value, wanted->branch));
+  return (!wanted->branch.len || may_be_on_branch) &&
          (!wanted->paths.count || may_list(matter, &wanted->paths)) &&
          (!wanted->words.count || may_name(matter, &wanted->words));
 }
@@ -112,6 +103,7 @@ typedef struct {
 
 static mj_status read_file(reader *r, int directory, const char *path, mj_read_options options) {
   r->matter.entries.count = 0;
+  r->matter.skips_fingerprints = true;
   MJ_TRY(mj_file_read(&r->text, directory, path, options));
   while (options.head_only && r->text.count && r->text.items[r->text.count - 1] != '\n')
     r->text.count--;
@@ -121,7 +113,7 @@ static mj_status read_file(reader *r, int directory, const char *path, mj_read_o
 
 /* Reading a file again, and making a string of each item, is most of the cost of a long search. */
 static mj_status keep_brief(mj_skimmed *file, const reader *r) {
-  const mj_entry *list = mj_front_matter_find(&r->matter, MJ_STR("changed_files"), false);
+  const mj_entry *list = field(&r->matter, "changed_files");
   if (!list || list->kind != MJ_ENTRY_LIST)
     return MJ_OK;
   mj_str text = mj_buf_str(&r->text), line;
@@ -150,9 +142,7 @@ static mj_status skim_file(mj_skimmed *file, reader *r, const skimming *s) {
     file->is_dated = mj_front_matter_time(&seconds, &r->matter);
     file->seconds = (double)seconds;
     file->may_be_wanted = (status && !head_only) || may_be_wanted(&r->matter, wanted);
-    bool has_branch =
-        !wanted->branch.len || mj_front_matter_find(&r->matter, MJ_STR("branch"), false);
-    if (!head_only || (file->is_dated && has_branch))
+    if (!head_only || (file->is_dated && (!wanted->branch.len || field(&r->matter, "branch"))))
       return wanted->is_brief && file->may_be_wanted && !status ? keep_brief(file, r) : MJ_OK;
   }
 }

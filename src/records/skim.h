@@ -10,7 +10,7 @@ typedef struct {
   mj_str branch;  /* or empty, for any */
   mj_strs values; /* each must be the value of some line */
   mj_strs paths;  /* one must be listed, unless there are none */
-  mj_map words;   /* empty, or one is the start of an id in it, or a path that it deleted */
+  mj_map words;   /* empty, or one is the start of an id in it, or perhaps a path that it lists */
   size_t limit;   /* the size of the largest record */
   bool is_brief;  /* keep the text of each, less its list */
 } mj_wanted;

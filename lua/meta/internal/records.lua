@@ -5,7 +5,7 @@
 ---@field branch string?
 ---@field values string[] Each is the value of some line of the front matter.
 ---@field paths string[] One is listed, unless there are none.
----@field words string[] Empty, or one is a path that it deleted or is late for, or 7 bytes that start a word of its `left` or `commits`.
+---@field words string[] Empty, or one is a path of a record that is late or has a deletion, or 7 bytes that start a word of its `left` or `commits`.
 ---@field brief boolean? Keep the text of each short record, less its list.
 ---@field limit integer The size of the largest record.
 
