@@ -11,7 +11,8 @@ enum { MJ_PATH_SIZE = PATH_MAX + 1 };
 /* Returns `out`. A path that does not fit is cut to a length that every system call refuses. */
 char *mj_path_format(char out[MJ_PATH_SIZE], const char *format, ...) MJ_PRINTF(2, 3);
 
-/* Such a path that lasts to the end of the block. MJ_WHOLE gives the arguments for a "%.*s". */
+/* Such a path that lasts to the end of the block. In a loop over files, a reused mj_buf is quicker.
+ * MJ_WHOLE gives the arguments for a "%.*s". */
 #define MJ_PATH(...) mj_path_format((char[MJ_PATH_SIZE]){0}, __VA_ARGS__)
 #define MJ_WHOLE(str) (int)(str).len, (str).ptr
 

@@ -1,7 +1,6 @@
 #include "git/answers.h"
 
 #include <ctype.h>
-#include <nettle/base16.h>
 
 enum { STAGE_OURS = 2 };
 
@@ -38,7 +37,10 @@ mj_str mj_id_bytes(char room[MJ_SHA256_SIZE], const mj_id *id) {
 
 mj_id mj_id_of_bytes(mj_str bytes) {
   mj_id id = {{0}};
-  base16_encode_update(id.hex, bytes.len, (const uint8_t *)bytes.ptr);
+  for (size_t i = 0; i < bytes.len && i < sizeof id.hex / 2; i++) {
+    id.hex[2 * i] = MJ_HEX_DIGITS[(unsigned char)bytes.ptr[i] >> 4];
+    id.hex[2 * i + 1] = MJ_HEX_DIGITS[bytes.ptr[i] & 0xf];
+  }
   return id;
 }
 

@@ -26,7 +26,6 @@ bool mj_id_read(mj_id *out, mj_str hex);
 /* Empty for git's id of all zeros, and for any text that is not a whole id. */
 mj_id mj_id_of_hex(mj_str hex);
 
-/* The bytes are at most MJ_SHA256_SIZE. */
 mj_id mj_id_of_bytes(mj_str bytes);
 mj_id mj_id_of_digest(mj_digester *digester);
 mj_str mj_id_bytes(char room[MJ_SHA256_SIZE], const mj_id *id);

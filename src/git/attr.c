@@ -89,7 +89,8 @@ mj_status mj_attrs_add_file(size_t *line, mj_attrs *attrs, mj_attr_file file, mj
     if (status == MJ_INVALID)
       status = mj_warn_of_failure(warnings, file.name, *line, status, "git ignores this line");
   }
-  mj_attr_syntax_free(&syntax);
+  free(syntax.words.items);
+  mj_buf_free(&syntax.unquoted);
   mj_buf_free(&glob);
   return status;
 }

@@ -37,8 +37,6 @@ mj_status mj_attr_parse_line(mj_attr_syntax *out, mj_str line);
 /* Reads "name", "-name", "!name" or "name=text". MJ_INVALID for a name that git rejects. */
 mj_status mj_attr_parse_word(mj_attr_word *out, mj_str word);
 
-void mj_attr_syntax_free(mj_attr_syntax *syntax);
-
 /* A file of higher rank wins. One in the tree adds the length of its directory to MJ_RANK_TREE. */
 enum { MJ_RANK_BUILT_IN, MJ_RANK_SYSTEM, MJ_RANK_USER, MJ_RANK_TREE, MJ_RANK_INFO = INT32_MAX };
 

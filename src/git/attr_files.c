@@ -42,16 +42,17 @@ static mj_status mark(mj_attr_files *files, mj_str directory, char *how_far) {
   return mj_map_put(&files->visited, directory, how_far);
 }
 
-static mj_attr_file file_in_tree(mj_str name, mj_str directory) {
+static mj_attr_file file_in_tree(mj_str name) {
+  mj_str directory = mj_path_directory(name);
   return (mj_attr_file){name, directory, MJ_RANK_TREE + (uint32_t)directory.len};
 }
 
 /* `*found` is false where git would turn to the index. */
 static mj_status read_from_work_tree(bool *found, mj_attr_files *files, mj_str directory) {
   MJ_TRY(mark(files, directory, &file_read));
-  const char *path = MJ_PATH("%s%.*s" MJ_ATTRIBUTES_FILE, files->root.ptr, MJ_WHOLE(directory));
-  mj_attr_file file = file_in_tree(mj_str_of(path + files->root.len), directory);
-  mj_status status = read_text(files, path, true);
+  MJ_TRY(MJ_BUF_SET(&files->path, files->root, directory, MJ_STR(MJ_ATTRIBUTES_FILE)));
+  mj_attr_file file = file_in_tree(mj_str_skip(mj_buf_str(&files->path), files->root.len));
+  mj_status status = read_text(files, files->path.items, true);
   *found = status != MJ_MISSING && status != MJ_REFUSED;
   if (status == MJ_REFUSED)
     return mj_warn_of_failure(files->warnings, file.name, 0, status, "only a staged copy counts");
@@ -59,7 +60,7 @@ static mj_status read_from_work_tree(bool *found, mj_attr_files *files, mj_str d
 }
 
 static mj_status read_tracked(mj_attr_files *files, mj_repo *repo, const mj_file *tracked) {
-  mj_attr_file file = file_in_tree(tracked->path, mj_path_directory(tracked->path));
+  mj_attr_file file = file_in_tree(tracked->path);
   bool found = false;
   if (!files->complete)
     MJ_TRY(read_from_work_tree(&found, files, file.directory));
@@ -114,10 +115,10 @@ mj_status mj_attr_files_add_global(mj_attr_files *files, mj_repo *repo, bool is_
   return MJ_OK;
 }
 
-/* The directory's absolute path, without the slash that would follow a link. */
-static const char *locate(char out[MJ_PATH_SIZE], const mj_attr_files *files, mj_str directory) {
-  mj_str name = directory.len ? mj_str_first(directory, directory.len - 1) : MJ_STR(".");
-  return mj_path_format(out, "%s%.*s", files->root.ptr, MJ_WHOLE(name));
+/* Sets files->path to the directory's absolute path, without the slash that would follow a link. */
+static mj_status locate(mj_attr_files *files, mj_str directory) {
+  return MJ_BUF_SET(&files->path, files->root,
+                    directory.len ? mj_str_first(directory, directory.len - 1) : MJ_STR("."));
 }
 
 /* Only directories that exist are remembered, so no list of paths can outgrow the work tree. */
@@ -135,9 +136,9 @@ mj_status mj_attr_files_reach(mj_attr_files *files, mj_str directory) {
     if (mj_map_get(&files->visited, above))
       continue;
     struct stat info;
-    char path[MJ_PATH_SIZE];
+    MJ_TRY(locate(files, above));
     absent = mj_str_span(name, ".") == name.len && name.len <= 2;
-    absent = absent || mj_str_has(name, '\0') || lstat(locate(path, files, above), &info) != 0 ||
+    absent = absent || mj_str_has(name, '\0') || lstat(files->path.items, &info) != 0 ||
              !S_ISDIR(info.st_mode);
     bool found;
     if (!absent)
@@ -168,8 +169,8 @@ static mj_status note_entry(void *context, mj_str name, mj_file_kind kind) {
 static mj_status search(mj_attr_files *files, mj_str directory, mj_paths *pending) {
   listing found = {directory, pending, false};
   int fd;
-  char path[MJ_PATH_SIZE];
-  mj_status status = mj_directory_open(&fd, AT_FDCWD, locate(path, files, directory));
+  MJ_TRY(locate(files, directory));
+  mj_status status = mj_directory_open(&fd, AT_FDCWD, files->path.items);
   if (status == MJ_MISSING)
     return MJ_OK;
   if (!status) {
@@ -217,5 +218,6 @@ void mj_attr_files_free(mj_attr_files *files) {
   mj_map_free(&files->visited);
   mj_buf_free(&files->settled);
   mj_files_free(&files->special);
+  mj_buf_free(&files->path);
   mj_buf_free(&files->text);
 }

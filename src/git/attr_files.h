@@ -22,7 +22,7 @@ typedef struct {
   mj_map visited; /* directories, to how far they were read */
   mj_buf settled; /* a directory that is known to need no reading, */
   bool is_absent; /* and whether that is because it does not exist */
-  mj_buf text;
+  mj_buf path, text;
 } mj_attr_files;
 
 /* Those of `commit`, or of the work tree where that is NULL. `warnings` must outlive `files`; the

@@ -75,8 +75,3 @@ mj_status mj_attr_parse_line(mj_attr_syntax *out, mj_str line) {
   }
   return MJ_OK;
 }
-
-void mj_attr_syntax_free(mj_attr_syntax *syntax) {
-  free(syntax->words.items);
-  mj_buf_free(&syntax->unquoted);
-}

@@ -233,9 +233,9 @@ mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *
   *out = (mj_id){{0}};
   if (!hasher->id_size)
     MJ_TRY(read_settings(hasher));
-  const char *absolute = MJ_PATH("%s/%.*s", hasher->repo->root.items, MJ_WHOLE(path));
+  MJ_TRY(MJ_BUF_SET(&hasher->path, mj_buf_str(&hasher->repo->root), MJ_STR("/"), path));
   char target[PATH_MAX];
-  ssize_t length = readlink(absolute, target, sizeof target);
+  ssize_t length = readlink(hasher->path.items, target, sizeof target);
   if (length >= 0) {
     mj_digester digester;
     start_blob(&digester, hasher, (uintmax_t)length);
@@ -245,7 +245,7 @@ mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *
   }
   line_conversion conversion;
   MJ_TRY(conversion_for(&conversion, hasher, path));
-  int fd = open(absolute, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  int fd = open(hasher->path.items, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
   if (fd < 0)
     return MJ_OK;
   mj_status status = hash_open_file(out, hasher, fd, staged, conversion);
@@ -256,6 +256,7 @@ mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *
 void mj_hasher_free(mj_hasher *hasher) {
   mj_attr_files_free(&hasher->attributes);
   mj_warnings_free(&hasher->warnings);
+  mj_buf_free(&hasher->path);
   mj_buf_free(&hasher->content);
   mj_buf_free(&hasher->staged);
 }

@@ -34,7 +34,7 @@ typedef struct {
   size_t id_size;
   mj_attr_files attributes;
   mj_warnings warnings; /* not passed on: the classifier gives the same */
-  mj_buf content, staged;
+  mj_buf path, content, staged;
 } mj_hasher;
 
 /* Hashes the file or link at `path`. `staged` is its id in the index, or

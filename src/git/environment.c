@@ -59,14 +59,14 @@ bool mj_git_variable_is_true(const char *name) {
   return value && mj_config_truth(value);
 }
 
-const char *mj_git_only_variable(const mj_repo *repo) {
+mj_status mj_git_check_variables(const mj_repo *repo) {
   for (size_t i = 0; i < MJ_COUNT(variables); i++) {
     const char *name = variables[i].name;
     unsigned traits = variables[i].traits;
     if (traits & GIT_ONLY && (traits & LOCATES ? mj_git_variable(repo, name) : getenv(name)))
-      return name;
+      return MJ_FAIL(MJ_UNSUPPORTED, "%s is set in the environment", name);
   }
-  return NULL;
+  return MJ_OK;
 }
 
 static bool is_same_file(const char *a, const char *b) {

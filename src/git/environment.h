@@ -11,14 +11,16 @@ const char *mj_git_variable(const mj_repo *repo, const char *name);
 /* Whether a boolean variable is set to true. */
 bool mj_git_variable_is_true(const char *name);
 
-/* The name of a variable that is set, changes answers, and is followed by git alone. Else NULL. */
-const char *mj_git_only_variable(const mj_repo *repo);
+/* MJ_UNSUPPORTED where one is set that changes answers, and that git alone follows. */
+mj_status mj_git_check_variables(const mj_repo *repo);
 
 /* The git directory as the user's own git spells it, which may be through links: a gitdir:
  * condition is tried on that spelling too. Returns `out`. */
 char *mj_git_dir_as_spelt(char out[MJ_PATH_SIZE], const mj_repo *repo);
 
-bool mj_git_is_on_path(void);
+/* Whether git would be asked after MJ_UNSUPPORTED. If not, something that the native back end
+ * cannot find is better reported as absent. */
+bool mj_git_can_be_asked(const mj_repo *repo);
 
 /* The places where a system file, "gitconfig" or "gitattributes", may be. The true one is fixed
  * when git is built. The first is in /etc, the only one for a git in /usr/bin, or with no git. */

@@ -12,6 +12,7 @@ typedef struct {
   const mj_files *tracked;
   mj_mode_trust trust;
   mj_hasher hasher;
+  mj_buf absolute;       /* the path that is being hashed */
   mj_str real_directory; /* the latest that was found to have no link in its path */
   MJ_VEC(mj_hash_request) for_git;
   char reason[MJ_MESSAGE_SIZE]; /* why git is needed for the first of them */
@@ -21,17 +22,16 @@ static const mj_side unreadable = {.mode = MJ_MODE_FILE};
 
 /* Returns 0 or an errno. To git, a path that leads through a link is not there. */
 static int examine(struct stat *info, job *j, mj_str path) {
-  const char *root = j->repo->root.items;
   for (size_t at = 0; at < path.len; at++) {
     if (path.ptr[at] != '/' || mj_str_starts(j->real_directory, mj_str_first(path, at + 1)))
       continue;
-    if (lstat(MJ_PATH("%s/%.*s", root, (int)at, path.ptr), info) != 0)
+    if (lstat(MJ_PATH("%s/%.*s", j->repo->root.items, (int)at, path.ptr), info) != 0)
       return errno;
     if (!S_ISDIR(info->st_mode))
       return ENOTDIR;
     j->real_directory = mj_str_first(path, at + 1);
   }
-  return lstat(MJ_PATH("%s/%.*s", root, MJ_WHOLE(path)), info) == 0 ? 0 : errno;
+  return lstat(j->absolute.items, info) == 0 ? 0 : errno;
 }
 
 /* A submodule that is not checked out stays as it is staged. */
@@ -50,8 +50,7 @@ static mj_status hash_file(mj_id *out, job *j, mj_str path, mj_side staged) {
     return status;
   if (!j->for_git.count)
     snprintf(j->reason, sizeof j->reason, "%s", mj_error_message());
-  const char *absolute = MJ_PATH("%s/%.*s", j->repo->root.items, MJ_WHOLE(path));
-  if (faccessat(AT_FDCWD, absolute, R_OK, AT_EACCESS) != 0)
+  if (faccessat(AT_FDCWD, j->absolute.items, R_OK, AT_EACCESS) != 0)
     return MJ_OK;
   return MJ_PUSH(&j->for_git, (mj_hash_request){path, out});
 }
@@ -62,6 +61,7 @@ static mj_status hash_path(mj_side *out, job *j, mj_str path) {
   if (!path.len || path.ptr[0] == '/' || mj_str_has(path, '\0') || mj_path_climbs(path))
     return MJ_OK;
   struct stat info;
+  MJ_TRY(MJ_BUF_SET(&j->absolute, mj_buf_str(&j->repo->root), MJ_STR("/"), path));
   int cause = examine(&info, j, path);
   if (cause == ENOENT || cause == ENOTDIR)
     *out = (mj_side){0};
@@ -95,6 +95,7 @@ mj_status mj_repo_hash(mj_side *out, mj_repo *repo, const mj_strs *paths) {
   job j = {.repo = repo, .hasher.repo = repo};
   mj_status status = paths->count ? run(out, &j, paths) : MJ_OK;
   mj_hasher_free(&j.hasher);
+  mj_buf_free(&j.absolute);
   free(j.for_git.items);
   return status;
 }

@@ -23,10 +23,10 @@ static bool next_git(char out[MJ_PATH_SIZE], mj_str *directories) {
   return false;
 }
 
-bool mj_git_is_on_path(void) {
+bool mj_git_can_be_asked(const mj_repo *repo) {
   char program[MJ_PATH_SIZE];
   mj_str directories = search_path();
-  return next_git(program, &directories);
+  return repo->choice == MJ_BACKEND_AUTO && next_git(program, &directories);
 }
 
 /* PREFIX/bin/git reads PREFIX/etc, unless it was built to do otherwise. */

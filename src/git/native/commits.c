@@ -21,7 +21,7 @@ static bool git_is_quicker(const mj_repo *repo) {
   const char *info = MJ_PATH("%s/objects/info", repo->common_dir.items);
   bool has_graph = access(MJ_PATH("%s/commit-graph", info), F_OK) == 0 ||
                    access(MJ_PATH("%s/commit-graphs", info), F_OK) == 0;
-  return has_graph && mj_fallback_is_possible(repo);
+  return has_graph && mj_git_can_be_asked(repo);
 }
 
 static mj_status add_commit(mj_commit **out, mj_commits *c, const mj_id *id) {

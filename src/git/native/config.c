@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "git/environment.h"
 #include "git/native/refs.h"
 #include "glob/match.h"
 

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "git/environment.h"
 #include "git/native/config.h"
 #include "git/native/probe.h"
 
@@ -47,7 +46,7 @@ static mj_status look_in_top(search *s) {
   MJ_TRY(mj_probe_run(&s->probe, MJ_PATH("%s.git", s->top)));
   if (s->probe.result == MJ_PROBE_GIT_DIR)
     return MJ_OK;
-  if (s->probe.result != MJ_PROBE_NOTHING && mj_fallback_is_possible(s->repo))
+  if (s->probe.result != MJ_PROBE_NOTHING && mj_git_can_be_asked(s->repo))
     return MJ_FAIL(MJ_UNSUPPORTED, "%s.git is a file that leads to no repository", s->top);
   if (s->probe.result != MJ_PROBE_NOTHING)
     return MJ_FAIL_NO_REPOSITORY(s->start);
@@ -131,7 +130,7 @@ static mj_status find_root(search *s) {
 mj_status mj_native_discover(mj_repo *repo, const char *directory) {
   /* A forced native back end opens the repository all the same, and refuses each question. */
   if (repo->choice == MJ_BACKEND_AUTO)
-    MJ_TRY(mj_fallback_check_environment(repo));
+    MJ_TRY(mj_git_check_variables(repo));
   search s = {.repo = repo, .start = directory};
   mj_path_format(s.top, "%s/", strcmp(directory, "/") == 0 ? "" : directory);
   const char *named = mj_git_variable(repo, "GIT_DIR");

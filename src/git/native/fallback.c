@@ -4,18 +4,8 @@
  * (content.c). */
 #include <unistd.h>
 
-#include "git/environment.h"
 #include "git/native/config.h"
 #include "git/native/refs.h"
-
-bool mj_fallback_is_possible(const mj_repo *repo) {
-  return repo->choice == MJ_BACKEND_AUTO && mj_git_is_on_path();
-}
-
-mj_status mj_fallback_check_environment(const mj_repo *repo) {
-  const char *name = mj_git_only_variable(repo);
-  return name ? MJ_FAIL(MJ_UNSUPPORTED, "%s is set in the environment", name) : MJ_OK;
-}
 
 static bool has_word(const char *words, mj_str value, bool (*equal)(mj_str, mj_str)) {
   for (mj_str word, rest = mj_str_of(words); mj_str_next(&word, &rest, ' ');)
@@ -99,7 +89,7 @@ mj_status mj_native_prepare(mj_repo *repo) {
   bool has_declined = repo->fallback_reason[0];
   if (has_declined || repo->choice == MJ_BACKEND_COMMAND)
     return MJ_UNSUPPORTED;
-  MJ_TRY(mj_fallback_check_environment(repo));
+  MJ_TRY(mj_git_check_variables(repo));
   MJ_TRY(check_format(repo));
   mj_config_free(&repo->cache.config);
   MJ_TRY(mj_native_read_config(&repo->cache.config, repo));

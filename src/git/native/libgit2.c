@@ -62,7 +62,7 @@ static mj_id id_of(const git_oid *oid) {
 
 /* Not finding an object is no failure, unless git can be asked for it. */
 static mj_status status_of(int error, const mj_repo *repo) {
-  if (!error || (error == GIT_ENOTFOUND && !mj_fallback_is_possible(repo)))
+  if (!error || (error == GIT_ENOTFOUND && !mj_git_can_be_asked(repo)))
     return MJ_OK;
   const git_error *last = git.error_last();
   bool is_for_git = repo->choice == MJ_BACKEND_AUTO || error == GIT_EAMBIGUOUS;

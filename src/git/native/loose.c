@@ -110,9 +110,11 @@ mj_status mj_loose_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const 
     all->list.count = 0;
     return MJ_NO_MEMORY;
   }
+  mj_buf *path = &repo->native->loose_path;
   for (size_t i = 0; !*type && i < all->list.count; i++) {
-    const char *path = MJ_PATH("%s/%.2s/%s", all->list.items[i].ptr, id->hex, id->hex + 2);
-    MJ_TRY(read_file(out, type, path, id, options));
+    MJ_TRY(MJ_BUF_SET(path, all->list.items[i], MJ_STR("/"), {id->hex, 2}, MJ_STR("/"),
+                      mj_str_of(id->hex + 2)));
+    MJ_TRY(read_file(out, type, path->items, id, options));
   }
   return MJ_OK;
 }

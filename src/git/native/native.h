@@ -3,6 +3,7 @@
 #define MJ_GIT_NATIVE_NATIVE_H
 
 #include "git/backend.h"
+#include "git/environment.h"
 #include "git/native/index.h"
 
 enum { MJ_SHA1_HEX_SIZE = 2 * MJ_SHA1_SIZE };
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct mj_native {
   mj_index index;
   mj_paths object_directories; /* the repository's own, and then its alternates */
+  mj_buf loose_path;
   MJ_VEC(mj_pack) packs;
   bool has_packs;
   mj_pack_limits pack_limits;
@@ -42,12 +44,7 @@ mj_status mj_staged_changes(mj_changes *out, mj_repo *repo, const mj_id *head);
  * over: only git can say whether they are alike enough. */
 mj_status mj_find_renames(mj_changes *changes, const mj_config *config, const char *setting);
 
-/* Whether git would be asked after MJ_UNSUPPORTED. If not, something that the native back end
- * cannot find is better reported as absent. */
-bool mj_fallback_is_possible(const mj_repo *repo);
-
 /* Each check is MJ_UNSUPPORTED, with the reason, in a state that is left to git. */
-mj_status mj_fallback_check_environment(const mj_repo *repo);
 mj_status mj_fallback_check_status(const mj_config *config, const mj_index *index);
 mj_status mj_fallback_submodule(mj_str path);
 

@@ -79,6 +79,7 @@ void mj_native_close(mj_repo *repo) {
   }
   free(native->packs.items);
   mj_paths_free(&native->object_directories);
+  mj_buf_free(&native->loose_path);
   mj_libgit2_close_objects(native);
   mj_index_free(&native->index);
   free(native);

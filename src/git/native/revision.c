@@ -119,7 +119,7 @@ static mj_status for_git(const resolver *r) {
 
 /* A newer git may know the form. */
 static mj_status not_understood(const resolver *r) {
-  return mj_fallback_is_possible(r->repo) ? for_git(r) : MJ_FAIL_BAD_REVISION(r->revision);
+  return mj_git_can_be_asked(r->repo) ? for_git(r) : MJ_FAIL_BAD_REVISION(r->revision);
 }
 
 static bool take_number(size_t *out, mj_str *text) {
@@ -138,7 +138,7 @@ static bool is_abbreviation(mj_str name) {
 
 /* For @{-N} and a date. libgit2 knows fewer spellings, so it is asked only where git cannot be. */
 static mj_status find_rare(mj_id *out, resolver *r, mj_str start) {
-  if (mj_fallback_is_possible(r->repo))
+  if (mj_git_can_be_asked(r->repo))
     return for_git(r);
   MJ_TRY(MJ_BUF_SET(&r->text, start));
   MJ_TRY(mj_libgit2_resolve(out, r->repo, r->text.items));
@@ -160,7 +160,7 @@ static mj_status find_described(mj_id *out, resolver *r, mj_str name) {
     return not_understood(r);
   name.len -= strlen("-g");
   bool has_count = take_last(&name, "0123456789").len && mj_str_ends(name, MJ_STR("-"));
-  if (!has_count || mj_fallback_is_possible(r->repo))
+  if (!has_count || mj_git_can_be_asked(r->repo))
     return for_git(r);
   if (!mj_native_read_id(out, digits) && is_abbreviation(digits))
     MJ_TRY(mj_libgit2_expand(out, r->repo, digits));
