@@ -2,6 +2,7 @@
 local Repo = require("spec.support.repo")
 local busy_repository = require("spec.support.busy_repository")
 local expect = require("spec.support.expect")
+local shell = require("spec.support.shell")
 
 describe("list", function()
   local repo
@@ -111,6 +112,11 @@ describe("filter", function()
 
   it("gives only the error as JSON, for input of the wrong shape", function()
     assert.matches('^{"code":"usage","error":"[^"]*"}\n$', repo:mj("filter --json", { stdin = "a\0" }).out)
+  end)
+
+  it("fails when its JSON's temporary file cannot be written", function()
+    local script = "set -o pipefail; seq -f %g.gen 2000 | (ulimit -f 1; mjchanged filter --json) | cat"
+    expect.exit(13, "a temporary file", shell.run(script, { cwd = repo.root }))
   end)
 
   it("does not take a file that is there for such output", function()

@@ -16,7 +16,7 @@ local lists = require("mjchanged.util.lists")
 ---@field actions mjchanged.Command[]?
 
 ---@class mjchanged.Grammar
----@field answered string? Help or the version, once that has ended a parse.
+---@field answer string? Help or the version, if the words ask for that.
 ---@field chosen mjchanged.Command? The command that the words name, even if they are wrong.
 local grammar = {}
 
@@ -27,10 +27,6 @@ local GROUPS = {
   { title = "Writing records by hand", "session", "checkpoint", "handover", "write" },
   { title = "For hooks and shells", "hook", "attach", "completion" },
 }
-
--- These have no file, for each only writes one kind of record. The value is its example.
----@type table<string, string>
-local KINDS = { checkpoint = 'mjchanged checkpoint -m "half done"', handover = "mjchanged handover -F notes.md" }
 
 local DESCRIPTION = [[
 Lists the changed paths of a git work tree that are work, and leaves out those
@@ -43,18 +39,12 @@ Examples:
    mjchanged explain docs/api.md    why a path is left out
    mjchanged checkpoint -m "parser half done"]]
 
----Ends the parse early. argparse's own way is to print the words unchecked, and exit.
----@param words string
-local function answer(words)
-  grammar.answered = words .. "\n"
-  error("answered")
-end
-
----@param command argparse.Parser
-local function show_help(command)
-  command:add_help {
+---argparse's own way is to print the help unchecked, and exit.
+---@param parser argparse.Parser
+local function add_help(parser)
+  parser:add_help {
     action = function()
-      answer(command:get_help())
+      grammar.answer = grammar.answer or parser:get_help()
     end,
   }
 end
@@ -86,7 +76,7 @@ end
 ---@return argparse.Parser
 local function add_command(parent, name, command, takes_value)
   local parser = parent:command(name):summary(command.summary):description(command.summary)
-  show_help(parser)
+  add_help(parser)
   parser:epilog(("Example:\n   %s\n\nThe common options are under `mjchanged --help`."):format(command.example))
   if command.add_options then
     command.add_options(noting_options(parser, takes_value))
@@ -101,9 +91,6 @@ end
 ---@param action string?
 ---@return mjchanged.Command? command The action, where the command has one of that name.
 function grammar.find(name, action)
-  if name and KINDS[name] then
-    return require("mjchanged.cli.records.writing").command(name, KINDS[name])
-  end
   for _, group in ipairs(GROUPS) do
     if lists.set(group)[name] then
       local command = require("mjchanged.cli.commands." .. name) ---@type mjchanged.Command
@@ -120,11 +107,11 @@ end
 ---@return table<string, boolean> takes_value By each spelling of each option, the commands' too.
 function grammar.build(only)
   local top = argparse("mjchanged", DESCRIPTION, EXAMPLES):command_target("command")
-  show_help(top)
+  add_help(top)
   local takes_value = { ["-h"] = false, ["--help"] = false }
   local common = noting_options(top, takes_value)
   common:flag("--version", "Show the version and exit."):action(function()
-    answer("mjchanged " .. require("mjchanged").version)
+    grammar.answer = grammar.answer or "mjchanged " .. require("mjchanged").version
   end)
   common:option("-C", "Run as if started in DIR."):target("directory"):argname("DIR")
   common:flag("--json", "Print the result as JSON.")

@@ -35,10 +35,10 @@ end
 ---@return integer?
 local function dispatch(argv)
   local args = parse(argv)
-  if args.text then
-    return output.write(args.text)
+  if not args then
+    return output.write(grammar.answer, "\n")
   end
-  output.quiet, output.is_json = args.quiet or false, args.json or false
+  output.quiet = args.quiet or false
   local command = grammar.find(args.command, args.action) --[[@as mjchanged.Command]]
   if command.run_anywhere then
     return command.run_anywhere(args, grammar)
@@ -53,14 +53,6 @@ local function dispatch(argv)
     add_remedy(ws, result --[[@as mjchanged.Failure]])
   end
   error(result, 0)
-end
-
----@param argv string[]
----@return integer
-local function run(argv)
-  local code = dispatch(argv)
-  output.flush()
-  return code or 0
 end
 
 ---@param failed mjchanged.Failure
@@ -79,9 +71,13 @@ end
 ---@param argv string[]
 ---@return integer exit_code
 return function(argv)
-  local ok, result = pcall(run, argv)
+  local ok, result = pcall(function()
+    local code = dispatch(argv)
+    output.flush()
+    return code
+  end)
   if ok then
-    return result
+    return result or 0
   elseif failure.is(result) then
     return report(result --[[@as mjchanged.Failure]], argv)
   elseif tostring(result):find("interrupted!$") then

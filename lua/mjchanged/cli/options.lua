@@ -12,23 +12,13 @@ function options.listing(parser)
   parser:flag("-z", "End each path with a NUL, and quote none."):target("nul")
 end
 
----@param key string
----@return string? key
----@return string? complaint
-local function check_key(key)
-  if require("mjchanged.workspace").is_session_key(key) then
-    return key
-  end
-  return nil, "a key is up to 128 letters, digits, '.', '_' and '-', and starts with a letter or a digit"
-end
-
 ---@param parser argparse.Parser
 function options.key(parser)
-  parser
-    :option("--key --provider-session", "Which session, where several are open.")
-    :target("key")
-    :argname("KEY")
-    :convert(check_key)
+  local option = parser:option("--key --provider-session", "Which session, where several are open.")
+  option:target("key"):argname("KEY"):convert(function(key)
+    local complaint = "a key is up to 128 letters, digits, '.', '_' and '-', and starts with a letter or a digit"
+    return require("mjchanged.workspace").is_session_key(key) and key or nil, complaint
+  end)
 end
 
 ---@param parser argparse.Parser

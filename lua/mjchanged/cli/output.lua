@@ -11,12 +11,12 @@ local output = { quiet = false, is_json = false, STDOUT = 1, STDERR = 2 }
 local COLOURS = { bold = 1, red = 31, green = 32, yellow = 33, blue = 34 }
 
 ---@param fd integer
----@param colour string
+---@param colour string?
 ---@param words string
 ---@return string
 function output.paint(fd, colour, words)
   local wanted = internal.system.is_terminal(fd) and (os.getenv("NO_COLOR") or "") == "" and os.getenv("TERM") ~= "dumb"
-  return wanted and ("\27[%dm%s\27[0m"):format(COLOURS[colour], words) or words
+  return colour and wanted and ("\27[%dm%s\27[0m"):format(COLOURS[colour], words) or words
 end
 
 ---@param ok any
@@ -41,24 +41,32 @@ function output.json(value)
   output.write(require("mjchanged.cli.json")(value), "\n")
 end
 
----Prints a command's result: `value` under --json, and `words` otherwise.
----@param value table
----@param words string
-function output.result(value, words)
-  if output.is_json then
-    output.json(value)
-  else
-    output.write(words)
+---For a JSON list that is printed a part at a time.
+---@return fun(items: table): string encode Gives what goes next between its brackets.
+function output.json_items()
+  local json, separator = require("mjchanged.cli.json"), ""
+  return function(items)
+    if not items[1] then
+      return ""
+    end
+    local part = separator .. json(items):sub(2, -2)
+    separator = ","
+    return part
   end
 end
 
----One pass in C over the whole list is much quicker than a look at each path.
----@param lines string
----@param count integer How many paths they were made from.
----@return boolean
-local function is_plain(lines, count)
-  local found = {} ---@type string[]
-  return internal.text.plain_lines(found, lines, 1, "\n") > #lines and #found == count
+---Prints a command's result: as JSON under --json, and otherwise as `words`, or by a call of `words(value, ...)`.
+---@param value table
+---@param words string|function
+---@param ... any
+function output.result(value, words, ...)
+  if output.is_json then
+    output.json(value)
+  elseif type(words) == "function" then
+    words(value, ...)
+  else
+    output.write(words)
+  end
 end
 
 ---@param paths string[]
@@ -73,7 +81,11 @@ end
 function output.paths(paths, nul, plain)
   local terminator = nul and "\0" or "\n"
   local joined = paths[1] and table.concat(paths, terminator) .. terminator or ""
-  output.write((nul or plain or is_plain(joined, #paths)) and joined or output.lines(paths))
+  if not (nul or plain) then
+    local found = {} ---@type string[] One pass in C over the whole list is much quicker than a look at each path.
+    plain = internal.text.plain_lines(found, joined, 1, "\n") > #joined and #found == #paths
+  end
+  output.write((nul or plain) and joined or output.lines(paths))
 end
 
 ---@param label string
@@ -112,6 +124,7 @@ end
 ---They are shown even under -q: a warning may mean that the list is not what was meant.
 ---@param warnings mjchanged.Warning[]
 function output.warnings(warnings)
+  output.flush() -- so that they follow the data
   for _, warning in ipairs(warnings) do
     local place = quoting.place(warning)
     tell(output.paint(output.STDERR, "yellow", "warning:") .. " ", (place and place .. ": " or "") .. warning.message)
@@ -121,7 +134,6 @@ end
 ---Follows a list with its warnings and the count of what was left out.
 ---@param result { warnings: mjchanged.Warning[], counts: table<string, integer> }
 function output.epilogue(result)
-  output.flush()
   output.warnings(result.warnings)
   local parts = {} ---@type string[]
   for i, source in ipairs(text.sorted_keys(result.counts)) do

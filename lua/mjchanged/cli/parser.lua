@@ -6,7 +6,6 @@ local output = require("mjchanged.cli.output")
 
 ---The common options. Each command adds its own.
 ---@class mjchanged.Arguments
----@field text string? Help or the version: print it and do nothing else.
 ---@field command string
 ---@field action string? Of a command that has several.
 ---@field directory string?
@@ -22,6 +21,7 @@ local output = require("mjchanged.cli.output")
 ---@class mjchanged.Words
 ---@field command string? The first word that is neither an option nor an option's value.
 ---@field is_sure boolean False where an unknown option stands before `command`, which may then be its value.
+---@field asks_for_help boolean?
 ---@field others string[] The rest of those before `--`.
 ---@field dashed string[] The first `--`, and all that follows it.
 
@@ -50,31 +50,26 @@ end
 ---@param takes_value table<string, boolean>
 ---@return mjchanged.Words
 local function sort_words(argv, takes_value)
-  local others, command, is_sure, at = {}, nil, true, 1 ---@type string[], string?, boolean, integer
+  local words, at = { is_sure = true, others = {} }, 1
   while argv[at] and argv[at] ~= "--" do
     local word, value = argv[at], nil ---@type string, string?
     if word:find("^%-") then
       local is_known, takes_next = read_option(word, takes_value)
-      is_sure = is_sure and (is_known or command ~= nil)
+      words.is_sure = words.is_sure and (is_known or words.command ~= nil)
+      words.asks_for_help = words.asks_for_help or word == "--help" or word == "-h"
       value = takes_next and argv[at + 1] or nil
     end
     if value and value:find("^%-") then
-      others[#others + 1] = word .. (word:find("^%-%-") and "=" or "") .. value
-    elseif command or word:find("^%-") then
-      lists.append(others, { word, value })
+      table.insert(words.others, word .. (word:find("^%-%-") and "=" or "") .. value)
+    elseif words.command or word:find("^%-") then
+      lists.append(words.others, { word, value })
     else
-      command = word
+      words.command = word
     end
     at = at + (value and 2 or 1)
   end
-  return { command = command, is_sure = is_sure, others = others, dashed = lists.slice(argv, at) }
-end
-
----@param words mjchanged.Words
----@return boolean
-local function asks_for_help(words)
-  local given = lists.set(words.others)
-  return given["--help"] or given["-h"] or false
+  words.dashed = lists.slice(argv, at)
+  return words
 end
 
 ---Loads one command where the words leave no doubt which is meant, and otherwise all of them.
@@ -85,7 +80,7 @@ local function read_words(argv)
   local guess = grammar.find(argv[1]) and argv[1] or "list"
   local top, takes_value = grammar.build(guess)
   local words = sort_words(argv, takes_value)
-  if words.is_sure and (words.command == guess or not (words.command or asks_for_help(words))) then
+  if words.is_sure and (words.command == guess or not (words.command or words.asks_for_help)) then
     return top, words
   end
   top, takes_value = grammar.build(words.is_sure and words.command or nil)
@@ -98,20 +93,18 @@ end
 ---@return string
 local function usage_message(complaint, name, action)
   local command = grammar.find(name, action)
-  local hint = command and command.hints and command.hints[complaint]
+  local message = complaint:gsub("\nDid", "; did")
   if name and name:find("[./]") and complaint:find("^unknown command") then
-    hint = ("a range or a path goes after a command, as in 'mjchanged list %s'"):format(name)
+    message = ("%s: a range or a path goes after a command, as in 'mjchanged list %s'"):format(message, name)
+  elseif command and command.hints and command.hints[complaint] then
+    message = message .. ": " .. command.hints[complaint]
   end
   local topic = command and name .. " " .. (command.name and action .. " " or "") or ""
-  return ("%s%s (see 'mjchanged %s--help')"):format(
-    complaint:gsub("\nDid", "; did"),
-    hint and ": " .. hint or "",
-    topic
-  )
+  return ("%s (see 'mjchanged %s--help')"):format(message, topic)
 end
 
 ---@param argv string[]
----@return mjchanged.Arguments
+---@return mjchanged.Arguments? args Nil where `grammar.answer` is all that is asked for.
 return function(argv)
   local top, words = read_words(argv)
   local name, command = words.command, grammar.find(words.command)
@@ -120,7 +113,7 @@ return function(argv)
   grammar.chosen = command or name and grammar.find(lists.find(words.others, grammar.find))
 
   local to_parse, passed_on = {}, {} ---@type string[], string[]
-  if name ~= "help" and (name or not asks_for_help(words)) then
+  if name ~= "help" and (name or not words.asks_for_help) then
     to_parse[1] = name or "list"
   end
   for _, word in ipairs(words.others) do
@@ -128,9 +121,9 @@ return function(argv)
   end
   lists.append(to_parse, name == "help" and { "--help" } or words.dashed)
 
-  local finished, parsed, result = pcall(top.pparse, top, to_parse)
-  if not finished then
-    return grammar.answered and { text = grammar.answered } or error(parsed, 0)
+  local parsed, result = top:pparse(to_parse)
+  if grammar.answer then
+    return nil
   elseif not parsed then
     failure.raise("usage", "%s", usage_message(result, to_parse[1], to_parse[2]))
   end

@@ -2,6 +2,7 @@
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
+local output = require("mjchanged.cli.output")
 local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
 
@@ -55,21 +56,21 @@ local function path_of(line, nul)
   return line ~= "" and line:sub(at) or nil
 end
 
----@param lines string Whole lines.
----@param nul boolean?
+---@param input string
+---@param terminator string
 ---@return string[] paths
 ---@return boolean plain None of them needs quoting.
-local function paths_of(lines, nul)
-  local terminator = nul and "\0" or "\n"
-  local paths = {} ---@type string[]
-  local at = internal.text.plain_lines(paths, lines, 1, terminator)
-  local plain = at > #lines
-  while at <= #lines do
-    local stop = lines:find(terminator, at, true) --[[@as integer]]
-    paths[#paths + 1] = path_of(lines:sub(at, stop - 1), nul)
-    at = internal.text.plain_lines(paths, lines, stop + 1, terminator)
+---@return string rest What follows the last terminator.
+local function paths_of(input, terminator)
+  local paths, plain = {}, true ---@type string[], boolean
+  local at = internal.text.plain_lines(paths, input, 1, terminator)
+  local stop = input:find(terminator, at, true)
+  while stop do
+    paths[#paths + 1], plain = path_of(input:sub(at, stop - 1), terminator == "\0"), false
+    at = internal.text.plain_lines(paths, input, stop + 1, terminator)
+    stop = input:find(terminator, at, true)
   end
-  return paths, plain
+  return paths, plain, input:sub(at)
 end
 
 ---@return string chunk Empty at the end.
@@ -91,45 +92,38 @@ local function decode_start(chunk)
   return failure.about("standard input", internal.text.decode(table.concat(chunks)))
 end
 
----@param nul boolean? Paths end in NUL, and are not quoted.
----@param take fun(paths: string[], plain: boolean)
-local function each_batch(nul, take)
-  local terminator = nul and "\0" or "\n"
-  local pending = {} ---@type string[] The start of a line.
-  local raw = read_chunk()
-  local chunk = nul and raw or decode_start(raw)
-  while raw ~= "" do
-    if not nul and chunk:find("\0", 1, true) then
-      failure.raise("usage", "standard input holds a NUL byte: give -z for paths that end in one")
-    end
-    local whole = chunk:find(terminator, 1, true) and #chunk or 0
-    while whole > 0 and chunk:byte(whole) ~= terminator:byte() do
-      whole = whole - 1
-    end
-    if whole > 0 then
-      take(paths_of(table.concat(pending) .. chunk:sub(1, whole), nul))
-      pending = {}
-    end
-    pending[#pending + 1] = chunk:sub(whole + 1)
-    raw = read_chunk()
-    chunk = raw
-  end
-  local last = table.concat(pending)
-  if nul and last:sub(-1) == "\n" then -- as one path, all its lines could be excluded together
-    failure.raise("usage", "standard input ends in a newline, not a NUL: leave out -z for paths on lines")
-  end
-  take(paths_of(last .. terminator, nul))
-end
-
 ---@param root string
----@param nul boolean?
+---@param nul boolean? Paths end in NUL, and are not quoted.
 ---@param take fun(paths: string[], plain: boolean)
 ---@return mjchanged.Warning? warning
 return function(root, nul, take)
-  local first = {} ---@type string[]
-  each_batch(nul, function(paths, plain)
-    lists.append(first, lists.slice(paths, 1, LINES_TO_EXAMINE - #first))
-    take(paths, plain)
-  end)
+  if internal.system.is_terminal(0) then
+    output.note("reading paths from the terminal; end them with Ctrl-D")
+  end
+  local terminator = nul and "\0" or "\n"
+  local pending, first = {}, {} ---@type string[], string[] The start of a line, and the paths to examine.
+  ---@param chunk string
+  local function add(chunk)
+    if not nul and chunk:find("\0", 1, true) then
+      failure.raise("usage", "standard input holds a NUL byte: give -z for paths that end in one")
+    end
+    pending[#pending + 1] = chunk
+    if chunk:find(terminator, 1, true) then
+      local paths, plain, rest = paths_of(table.concat(pending), terminator)
+      pending = { rest }
+      lists.append(first, lists.slice(paths, 1, LINES_TO_EXAMINE - #first))
+      take(paths, plain)
+    end
+  end
+  local chunk = read_chunk()
+  add(nul and chunk or decode_start(chunk))
+  while chunk ~= "" do
+    chunk = read_chunk()
+    add(chunk)
+  end
+  if nul and table.concat(pending):sub(-1) == "\n" then -- as one path, all its lines could be excluded together
+    failure.raise("usage", "standard input ends in a newline, not a NUL: leave out -z for paths on lines")
+  end
+  add(terminator)
   return find_status_line(root, first)
 end

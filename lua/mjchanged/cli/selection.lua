@@ -28,24 +28,15 @@ function selection.add_options(parser)
     :argname("PATHSPEC")
     :args("*")
   options.since(parser)
-  parser:option("--to", "With --since, compare with REV instead of the work tree."):argname("REV")
-  parser:flag("--staged --cached", "Only what is staged.")
-  parser:flag("--session", "The open session's work so far, committed or not.")
+  parser:mutex(
+    parser:option("--to", "With --since, compare with REV instead of the work tree."):argname("REV"),
+    parser:flag("--staged --cached", "Only what is staged."),
+    parser:flag("--session", "The open session's work so far, committed or not.")
+  )
   options.key(parser)
   parser:option("--untracked", "How to show new files, as in git status."):choices { "normal", "all", "no" }
   parser:option("--diff-filter", "Only these statuses, of AMDRTU?. Lower case leaves one out."):argname("LETTERS")
   parser:flag("--relative", "Only what is beneath the current directory, named from there.")
-end
-
----@param args mjchanged.Arguments
-local function check_combination(args)
-  local fault = args.to and args.staged and "--to compares two commits, so it does not go with --staged"
-    or args.to and not args.since and "--to needs --since, the revision to count from"
-    or args.session and (args.to or args.staged) and "--session does not go with --staged or --to"
-    or args.key and not args.session and "--key needs --session"
-  if fault then
-    failure.raise("usage", "%s", fault)
-  end
 end
 
 ---Where a directory has replaced a file, git lists only the deleted file. A filter that drops deleted
@@ -122,9 +113,12 @@ end
 ---@param files_only boolean?
 ---@return mjchanged.Result
 local function changed(ws, args, files_only)
-  check_combination(args)
+  if args.to and not args.since then
+    failure.raise("usage", "--to needs --since, the revision to count from")
+  elseif args.key and not args.session then
+    failure.raise("usage", "--key needs --session")
+  end
   local wanted = args.diff_filter and read_filter(args.diff_filter)
-  local has_bare_paths = #args.paths > #args.after_dashes
   local result, message, code = ws:changed {
     since = args.since,
     to = args.to,
@@ -135,12 +129,10 @@ local function changed(ws, args, files_only)
     untracked = args.untracked,
     paths = args.paths,
     relative = args.relative,
-    files_only = files_only and not wanted and not has_bare_paths,
+    files_only = files_only and not wanted and #args.paths == #args.after_dashes,
   }
   result = failure.check(result, message, code == "invalid" and "usage" or code)
-  if has_bare_paths then
-    refuse_bare_words(ws, args, result)
-  end
+  refuse_bare_words(ws, args, result)
   if wanted then
     if wanted.untracked and not wanted.deleted and result.dirty and (args.untracked or "normal") == "normal" then
       warn_of_replaced_files(ws, args, result)

@@ -7,13 +7,6 @@ local typed_path = require("mjchanged.cli.typed_path")
 
 local WIDEST_NAME, YEAR_10000 = 24, 253402300800
 
----@param colour string?
----@param words string
----@return string
-local function paint(colour, words)
-  return colour and output.paint(output.STDOUT, colour, words) or words
-end
-
 ---Only a session's line has a mark, in a column of its own, so no author's name can pass for one.
 ---@param blame mjchanged.Blame
 ---@param parts string[]
@@ -30,7 +23,7 @@ local function add_lines(blame, parts)
     local who = mark .. (" "):rep(#tostring(#blame.sessions) + 3 - #mark) .. " (" .. names[i]
     local start = ("%.8s %s%s %10s "):format(
       hunk.commit or "00000000",
-      paint(hunk.uncertain and "yellow" or hunk.session and "green", who),
+      output.paint(output.STDOUT, hunk.uncertain and "yellow" or hunk.session and "green", who),
       (" "):rep(width - internal.system.fit(names[i])),
       hunk.author_time and hunk.author_time < YEAR_10000 and os.date("%Y-%m-%d", hunk.author_time) or ""
     )
@@ -49,8 +42,8 @@ local function add_notes(blame, parts)
   for i, session in ipairs(blame.sessions) do
     local mark, note = "[" .. i .. "]", session.note
     local who = (session.worker or "a session") .. (session.model and " (" .. session.model .. ")" or "")
-    local heading = reading.value { who, session.closed_at, session.record }
-    parts[#parts + 1] = "\n" .. paint("green", mark) .. " " .. paint("bold", heading) .. "\n"
+    local heading = output.paint(output.STDOUT, "bold", reading.value { who, session.closed_at, session.record })
+    parts[#parts + 1] = ("\n%s %s\n"):format(output.paint(output.STDOUT, "green", mark), heading)
     if note then
       -- A CI runner takes a line that starts with "::" for a command, however far it is indented.
       local shown = marks[note] or reading.body("\n" .. note):gsub("(\n[^\n!-~]*)%f[:]::", "%1\\072:"):sub(2)
@@ -60,13 +53,19 @@ local function add_notes(blame, parts)
   end
 end
 
----git pages it, as the output of an alias. So the user's choice of pager holds, as it does for `diff`.
+---On a terminal git pages it, as the output of an alias. So the user's choice of pager holds, as it does for `diff`.
+---@param blame mjchanged.Blame
 ---@param ws mjchanged.Workspace
----@param words string
-local function page(ws, words)
+local function page(blame, ws)
+  local parts = {} ---@type string[]
+  add_lines(blame, parts)
+  add_notes(blame, parts)
+  if not internal.system.is_terminal(output.STDOUT) then
+    return output.write(table.concat(parts))
+  end
   local scratch <close>, directory, code = internal.process.scratch()
   failure.about("a temporary directory", scratch, directory, code and "io")
-  failure.check(internal.files.publish(directory, "blame", words))
+  failure.check(internal.files.publish(directory, "blame", table.concat(parts)))
   local git = { "git", "-C", ws:root(), "--paginate", "-c", "alias.mj-page=!cat", "mj-page", directory .. "/blame" }
   failure.check(internal.process.run(git, {}))
 end
@@ -87,19 +86,7 @@ local function run(ws, args)
     last = math.tointeger(tonumber(last)),
     text = not args.json,
   })
-  if args.json then
-    output.json(blame)
-  else
-    local parts = {} ---@type string[]
-    add_lines(blame, parts)
-    add_notes(blame, parts)
-    if internal.system.is_terminal(output.STDOUT) then
-      page(ws, table.concat(parts))
-    else
-      output.write(table.concat(parts))
-    end
-  end
-  output.flush()
+  output.result(blame, page, ws)
   output.warnings(blame.warnings)
 end
 

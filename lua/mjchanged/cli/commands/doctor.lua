@@ -40,72 +40,60 @@ local function verdict(findings)
 end
 
 ---@param words string
----@return string first
----@return string[] rest
+---@return string[]
 local function safe_lines(words)
-  local lines = lists.map(text.words(words, "[^\n]+"), quoting.printable)
-  return table.remove(lines, 1) or "", lines
+  return lists.map(text.words(words, "[^\n]+"), quoting.printable)
 end
 
 ---@param finding mjchanged.Finding
----@param first string
----@return string
-local function headline(finding, first)
-  return (finding.subject == finding.check and "" or quoting.printable(quoting.path(finding.subject)) .. ": ") .. first
+---@return string prefix For its message.
+local function subject_of(finding)
+  return finding.subject == finding.check and "" or quoting.printable(quoting.path(finding.subject)) .. ": "
 end
 
----A CI runner takes a line that starts with "::" for a command, however far it is indented.
----@param lines string[]
----@param more string[]
-local function add_details(lines, more)
-  for i, line in ipairs(text.cut(more, MOST_LINES)) do
-    lines[#lines + 1] = DETAIL_INDENT .. line:gsub("^([^!-~]*):", "%1\\072") .. (i > MOST_LINES and IN_JSON or "")
+---The first line follows the label, and the others are indented.
+---@param label string
+---@param words string
+local function print_paragraph(label, words)
+  local lines = safe_lines(words)
+  output.write(label, table.remove(lines, 1) or "", "\n")
+  for i, line in ipairs(text.cut(lines, MOST_LINES)) do
+    -- A CI runner takes a line that starts with "::" for a command, however far it is indented.
+    output.write(DETAIL_INDENT, line:gsub("^([^!-~]*):", "%1\\072"), i > MOST_LINES and IN_JSON or "", "\n")
   end
 end
 
----@param lines string[]
----@param label string
+---Prints one check's findings of one level. Those that are "ok" share a line.
 ---@param group mjchanged.Finding[]
-local function add_group(lines, label, group)
-  for i = 1, math.min(#group, MOST_FINDINGS) do
-    local first, details = safe_lines(group[i].message)
-    lines[#lines + 1] = label .. headline(group[i], first)
-    add_details(lines, details)
-    local remedy, steps = safe_lines(group[i].remedy)
-    lines[#lines + 1] = "      remedy: " .. remedy
-    add_details(lines, steps)
+local function print_group(group)
+  local level = group[1].level
+  local label = ("%s  %s: "):format(output.paint(output.STDOUT, COLOURS[level], ("%-4s"):format(level)), group[1].check)
+  if level == "ok" then
+    local parts = lists.map(group, function(finding)
+      return subject_of(finding) .. (safe_lines(finding.message)[1] or "")
+    end)
+    return output.write(label, table.concat(text.cut(parts, 2 * MOST_FINDINGS), ", "), "\n")
+  end
+  for _, finding in ipairs(lists.slice(group, 1, MOST_FINDINGS)) do
+    print_paragraph(label .. subject_of(finding), finding.message)
+    print_paragraph("      remedy: ", finding.remedy)
   end
   if #group > MOST_FINDINGS then
-    lines[#lines + 1] = ("%s... and %d more"):format(label, #group - MOST_FINDINGS) .. IN_JSON
+    output.write(label, ("... and %d more"):format(#group - MOST_FINDINGS), IN_JSON, "\n")
   end
-end
-
----The findings of the level "ok" take one line for each check.
----@param lines string[]
----@param label string
----@param group mjchanged.Finding[]
-local function add_calm_group(lines, label, group)
-  local parts = {} ---@type string[]
-  for i, finding in ipairs(group) do
-    parts[i] = headline(finding, (safe_lines(finding.message)))
-  end
-  lines[#lines + 1] = label .. table.concat(text.cut(parts, 2 * MOST_FINDINGS), ", ")
 end
 
 ---@param findings mjchanged.Finding[]
----@return string
-local function as_text(findings)
-  local lines = { output.paint(output.STDOUT, "bold", verdict(findings)) }
+local function print_text(findings)
+  output.write(output.paint(output.STDOUT, "bold", verdict(findings)), "\n")
   for _, level in ipairs(LEVELS) do
     local by_check = lists.group(at_level(findings, level), function(finding)
       return finding.check
     end)
-    for _, check in ipairs(text.sorted_keys(by_check)) do
-      local label = ("%s  %s: "):format(output.paint(output.STDOUT, COLOURS[level], ("%-4s"):format(level)), check);
-      (level == "ok" and add_calm_group or add_group)(lines, label, by_check[check])
+    for _, group in ipairs(text.sorted_values(by_check)) do
+      print_group(group)
     end
   end
-  return table.concat(lines, "\n") .. "\n"
 end
 
 ---@param byte string
@@ -128,41 +116,32 @@ local function annotation(finding)
     local line = finding.line and ("line=%d,"):format(finding.line) or ""
     properties = ("file=%s,"):format(property(finding.file)) .. line .. properties
   end
-  local first, lines = safe_lines(finding.message .. "\nremedy: " .. finding.remedy)
-  table.insert(lines, 1, headline(finding, first))
-  local message = table.concat(lines, "\n"):gsub("[%%\n]", percent)
-  return ("::%s %s::%s"):format(ANNOTATIONS[finding.level], properties, message)
+  local lines = safe_lines(finding.message .. "\nremedy: " .. finding.remedy)
+  local message = (subject_of(finding) .. table.concat(lines, "\n")):gsub("[%%\n]", percent)
+  return ("::%s %s::%s\n"):format(ANNOTATIONS[finding.level], properties, message)
 end
 
----A notice of the findings that GitHub will not show. It goes first, so that it is shown itself.
+---A notice of the findings that GitHub will not show goes first, so that it is shown itself.
 ---@param findings mjchanged.Finding[]
----@return string?
-local function notice_of_overflow(findings)
-  local parts = {} ---@type string[]
-  for _, level in ipairs(LEVELS) do
-    local past = ANNOTATIONS[level] and #at_level(findings, level) - MOST_ANNOTATIONS or 0
-    if level == "info" and (parts[1] or past > 0) then
-      past = past + 1 -- this notice takes a place
+local function print_annotations(findings)
+  local unshown = {} ---@type string[]
+  for _, level in ipairs { "fail", "warn", "info" } do
+    local past = #at_level(findings, level) - MOST_ANNOTATIONS
+    if level == "info" and (unshown[1] or past > 0) then
+      past = past + 1 -- the notice takes a place
     end
     if past > 0 then
-      parts[#parts + 1] = text.count(past, "more " .. ANNOTATIONS[level])
+      unshown[#unshown + 1] = text.count(past, "more " .. ANNOTATIONS[level])
     end
   end
-  local notice = "::notice title=mjchanged::GitHub shows only %d annotations of a level; see this step's log for %s\n"
-  return parts[1] and notice:format(MOST_ANNOTATIONS, table.concat(parts, ", "))
-end
-
----@param findings mjchanged.Finding[]
----@return string
-local function as_annotations(findings)
-  local lines = { notice_of_overflow(findings) } ---@type string[]
+  if unshown[1] then
+    local notice = "::notice title=mjchanged::GitHub shows only %d annotations of a level; see this step's log for %s\n"
+    output.write(notice:format(MOST_ANNOTATIONS, table.concat(unshown, ", ")))
+  end
   for _, finding in ipairs(findings) do
-    if ANNOTATIONS[finding.level] then
-      lines[#lines + 1] = annotation(finding) .. "\n"
-    end
+    output.write(ANNOTATIONS[finding.level] and annotation(finding) or "")
   end
   output.note(verdict(findings))
-  return table.concat(lines)
 end
 
 ---@param ws mjchanged.Workspace
@@ -178,8 +157,10 @@ local function run(ws, args)
   local format = args.format or (args.json and "json" or "text")
   if format == "json" then
     output.json(result)
+  elseif format == "github" then
+    print_annotations(result.findings)
   else
-    output.write(format == "github" and as_annotations(result.findings) or as_text(result.findings))
+    print_text(result.findings)
   end
   return args.strict and at_level(result.findings, "fail")[1] and STRICT_FAILURE or nil
 end

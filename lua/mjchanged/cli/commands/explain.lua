@@ -4,16 +4,6 @@ local output = require("mjchanged.cli.output")
 local quoting = require("mjchanged.util.quoting")
 local typed_path = require("mjchanged.cli.typed_path")
 
----Such a path is covered and may yet be listed, which would puzzle whoever came here to ask why.
----@param answers { path: string, rules: mjchanged.Rule[] }[]
-local function hint_at_regions(answers)
-  for _, answer in ipairs(answers) do
-    if answer.rules[1] and answer.rules[1].mode == "region" then
-      output.hint(quoting.path(answer.path) .. " is a region projection: an edit outside its markers is work")
-    end
-  end
-end
-
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
 ---@return integer
@@ -29,13 +19,14 @@ local function run(ws, args)
     any_excluded = any_excluded or rules[1] ~= nil
     if not rules[1] then
       lines[#lines + 1] = quoting.path(path) .. "\twork: no rule covers it\n"
+    elseif rules[1].mode == "region" then -- it is covered and may yet be listed, which would puzzle whoever asks why
+      output.hint(quoting.path(path) .. " is a region projection: an edit outside its markers is work")
     end
     for _, rule in ipairs(rules) do
       lines[#lines + 1] = quoting.path(path) .. "\t" .. output.rule_line(rule)
     end
   end
   output.result(answers, table.concat(lines))
-  hint_at_regions(answers)
   output.warnings(classifier:warnings())
   return any_excluded and 0 or 1
 end

@@ -64,12 +64,7 @@ local function run(ws, args)
   if args.suggest then
     add_rules(ws, args, result)
   end
-  if args.json then
-    output.json(result)
-  else
-    show(result, args.dry_run)
-  end
-  output.flush()
+  output.result(result, show, args.dry_run)
   output.warnings(result.warnings)
   return result.refused[1] and LEFT_ALONE or nil
 end

@@ -1,8 +1,9 @@
 --- mjchanged log
-local columns = require("mjchanged.cli.records.columns")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
+local print_columns = require("mjchanged.cli.records.columns")
 local quoting = require("mjchanged.util.quoting")
 local reading = require("mjchanged.cli.records.reading")
 local text = require("mjchanged.util.text")
@@ -11,12 +12,6 @@ local typed_path = require("mjchanged.cli.typed_path")
 -- The time, kind, worker, branch, number of paths, and first line.
 ---@type mjchanged.Column[]
 local LAYOUT = { {}, { share = 3 }, { share = 3 }, { share = 3 }, { right = true }, { share = 5 } }
-
----@param name any
----@return string
-local function cell(name)
-  return type(name) == "string" and name ~= "" and quoting.printable(name) or "-"
-end
 
 ---A followed session's note often starts with a heading that all of them share.
 ---@param body string
@@ -42,61 +37,41 @@ local function print_lines(records)
     rows[#rows + 1] = {
       is_for_a_person and os.date("%Y-%m-%d %H:%M", math.floor(record.seconds)) --[[@as string]] or record.created_at,
       record.waiting and record.kind .. " (waiting)" or record.kind,
-      cell(record.worker),
-      cell(record.fields.branch),
+      quoting.printable(text.given(record.worker) or "-"),
+      quoting.printable(text.given(record.fields.branch) or "-"),
       text.count(record.changed_count or #record.changed_files, "path"),
       words,
     }
   end
-  columns.print(LAYOUT, rows, columns.available())
+  print_columns(LAYOUT, rows)
   return #rows
 end
 
----A record at a time, so that no more than one list is held.
----@param records fun(): mjchanged.Record?
-local function print_json(records)
-  local encode, separator = require("mjchanged.cli.json"), ""
-  output.write("[")
-  for record in records do
-    output.write(separator, encode(record))
-    separator = ","
-  end
-  output.write("]\n")
-end
-
----@param given string?
----@return integer?
-local function limit_of(given)
-  if given and not given:find("^%d+$") then
-    failure.raise("usage", "-n takes a whole number, 0 or more, not '%s'", given)
-  end
-  return given and math.tointeger(tonumber(given))
-end
-
----To `git log`, such a word would be a revision or a range of them.
+---To `git log`, a word that names no file might be a revision or a range of them, so that gives a warning.
 ---@param ws mjchanged.Workspace
----@param word string
----@param path string What it names as a path, from the root.
-local function warn_of_revision(ws, word, path)
-  local revision = word:match("^(.-)%.%.") or word ---@type string
-  if not internal.files.kind(ws:root() .. "/" .. path) and revision ~= "" and ws:records { commit = revision } then
-    local message = "'%s' is taken as a path; for commits, use --since REV [--to REV] or --commit REV"
-    reading.warn { message = message:format(word) }
-  end
+---@param args mjchanged.Arguments
+---@return string[] paths From the root.
+local function paths_of(ws, args)
+  return lists.map(args.path, function(word)
+    local path, revision = typed_path.from_root(ws, args, word), word:match("^(.-)%.%.") or word
+    if not internal.files.kind(ws:root() .. "/" .. path) and revision ~= "" and ws:records { commit = revision } then
+      local message = "'%s' is taken as a path; for commits, use --since REV [--to REV] or --commit REV"
+      reading.warn { message = message:format(word) }
+    end
+    return path
+  end)
 end
 
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
 local function run(ws, args)
-  local words, paths = args.path, {} ---@type string[], string[]
-  for i, given in ipairs(words) do
-    paths[i] = typed_path.from_root(ws, args, given)
-    warn_of_revision(ws, given, paths[i])
+  if args.limit and not args.limit:find("^%d+$") then
+    failure.raise("usage", "-n takes a whole number, 0 or more, not '%s'", args.limit)
   end
   local records = reading.check(ws:records {
     newest_first = true,
     brief = not args.json,
-    limit = limit_of(args.limit),
+    limit = args.limit and math.tointeger(tonumber(args.limit)),
     kind = args.kind,
     worker = args.worker,
     branch = args.branch,
@@ -104,13 +79,19 @@ local function run(ws, args)
     commit = args.commit,
     since = args.since,
     to = args.to,
-    paths = paths,
+    paths = paths_of(ws, args),
     on_warning = reading.warn,
   })
   if args.json then
-    print_json(records)
+    local more = output.json_items()
+    output.write("[")
+    for record in records do -- one at a time, so that no more than one list of paths is held
+      output.write(more { record })
+    end
+    output.write("]\n")
   elseif print_lines(records) == 0 then
-    output.hint("no records found" .. (paths[1] and " (a PATH is not a glob, and a branch goes after --branch)" or ""))
+    local advice = args.path[1] and " (a PATH is not a glob, and a branch goes after --branch)" or ""
+    output.hint("no records found" .. advice)
   end
 end
 

@@ -17,7 +17,6 @@ local function run(ws, args)
   else
     output.json(report.trace or report)
   end
-  output.flush()
   output.warnings(report.warnings)
 end
 

@@ -52,18 +52,23 @@ local close = {
   end,
 }
 
----@param session mjchanged.OpenSession
----@return string
-local function describe(session)
-  local columns = {
-    session.key,
-    session.session_id or "-",
-    session.started_at or "-",
-    session.branch or "-",
-    session.worker or "-",
-    session.followed and "followed" or session.baseline and "baseline" or "no baseline",
-  }
-  return table.concat(lists.map(columns, quoting.printable), "\t") .. "\n"
+---@param sessions mjchanged.OpenSession[]
+local function print_sessions(sessions)
+  for _, session in ipairs(sessions) do
+    local columns = {
+      session.key,
+      session.session_id or "-",
+      session.started_at or "-",
+      session.branch or "-",
+      session.worker or "-",
+      session.followed and "followed" or session.baseline and "baseline" or "no baseline",
+    }
+    output.write(table.concat(lists.map(columns, quoting.printable), "\t"), "\n")
+    output.warnings { session.fault and { message = session.fault } }
+  end
+  if not sessions[1] then
+    output.note("no session is open")
+  end
 end
 
 ---@type mjchanged.Command
@@ -71,18 +76,8 @@ local status = {
   name = "status",
   summary = "List the open sessions: key, id, start, branch, worker and baseline.",
   example = "mjchanged session status",
-  run = function(ws, args)
-    local sessions = failure.check(ws:sessions())
-    if args.json then
-      return output.json(sessions)
-    end
-    for _, session in ipairs(sessions) do
-      output.write(describe(session))
-      output.warnings { session.fault and { message = session.fault } }
-    end
-    if not sessions[1] then
-      output.note("no session is open")
-    end
+  run = function(ws)
+    output.result(failure.check(ws:sessions()), print_sessions)
   end,
 }
 

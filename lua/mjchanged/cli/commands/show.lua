@@ -17,7 +17,7 @@ local LEFT_OUT =
 ---@param record mjchanged.Located
 ---@return string[] lines
 local function field_lines(record)
-  local lines, done = {}, {} ---@type string[], table<string, boolean>
+  local lines, done = {}, lists.set(LEFT_OUT) ---@type string[], table<string, boolean>
   ---@param key string
   ---@param value any
   local function add(key, value)
@@ -32,9 +32,6 @@ local function field_lines(record)
   end
   add("waiting", record.waiting and "yes, until a commit holds its work")
   add("relation", ("%s (%s)"):format(record.relation, reading.relation(record)))
-  for _, key in ipairs(LEFT_OUT) do
-    done[key] = true
-  end
   for _, key in ipairs(text.sorted_keys(record.fields)) do
     add(key, record.fields[key])
   end
@@ -48,8 +45,7 @@ local function path_line(path)
 end
 
 ---@param record mjchanged.Located
----@return string
-local function describe(record)
+local function print_record(record)
   local lines, files = field_lines(record), record.changed_files
   local body = reading.body(record.body):match("^.*[^ \t\n]") ---@type string?
   lines[#lines + 1] = body and "\n" .. body
@@ -66,7 +62,7 @@ local function describe(record)
     lines[#lines + 1] = path_line(path)
   end
   -- A CI runner takes a line that starts with "::" for a command, however far it is indented.
-  return (table.concat(lines, "\n"):gsub("%f[^\n]([^\n!-~]*)::", "%1\\072:")) .. "\n"
+  output.write(table.concat(lines, "\n"):gsub("%f[^\n]([^\n!-~]*)::", "%1\\072:"), "\n")
 end
 
 ---`log --json` and the writers print a path from the root, so that is tried too.
@@ -110,12 +106,7 @@ local function run(ws, args)
     query.session_id = which
   end
   local is_path = which and not args.commit and (which:find("/") or which:find("%.md$"))
-  local record = is_path and record_at(ws, args) or latest(ws, query)
-  if args.json then
-    output.json(record)
-  else
-    output.write(describe(record))
-  end
+  output.result(is_path and record_at(ws, args) or latest(ws, query), print_record)
 end
 
 ---@type mjchanged.Command

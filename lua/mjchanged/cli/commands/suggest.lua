@@ -53,7 +53,6 @@ local function run(ws, args)
   warnings:add_all(watched and watched.warnings or {})
   result.warnings = warnings:add_all(result.warnings)
   output.result(result, result.yaml)
-  output.flush()
   output.warnings(result.warnings)
   output.note(summary(result, args))
   return (args.write and result.rules[1] and not result.written) and NOT_WRITTEN or 0

@@ -3,7 +3,6 @@ local internal = require("mjchanged")._internal
 local output = require("mjchanged.cli.output")
 
 local fit = internal.system.fit
-local columns = {}
 
 local GAP, ELLIPSIS = "  ", "..."
 local NARROWEST = 6
@@ -14,7 +13,7 @@ local NARROWEST = 6
 
 ---The columns that standard output has: COLUMNS, or else the terminal's. A pipe has no limit.
 ---@return integer?
-function columns.available()
+local function available()
   local given = (os.getenv("COLUMNS") or ""):match("^[1-9]%d?%d?%d?$") ---@type string?
   return given and tonumber(given, 10)
     or internal.system.is_terminal(output.STDOUT) and (internal.system.columns(output.STDOUT) or 80)
@@ -75,9 +74,8 @@ end
 
 ---@param layout mjchanged.Column[]
 ---@param rows string[][] Whose cells are printable.
----@param room integer?
-function columns.print(layout, rows, room)
-  local widths = widest(layout, rows)
+return function(layout, rows)
+  local widths, room = widest(layout, rows), available()
   if room then
     narrow(widths, layout, room)
   end
@@ -86,16 +84,10 @@ function columns.print(layout, rows, room)
     local count = row[#row] == "" and #row - 1 or #row
     for i = 1, count do
       local cell, used = cut(row[i], widths[i])
-      if used < widths[i] and layout[i].right then
-        cell = (" "):rep(widths[i] - used) .. cell
-      elseif used < widths[i] and i < count then
-        cell = cell .. (" "):rep(widths[i] - used)
-      end
-      cells[i] = cell
+      local padding = (i < count or layout[i].right) and (" "):rep(widths[i] - used) or ""
+      cells[i] = layout[i].right and padding .. cell or cell .. padding
     end
     local line = table.concat(cells, GAP, 1, count)
     output.write(room and line:sub(1, (select(2, fit(line, room)))) or line, "\n")
   end
 end
-
-return columns

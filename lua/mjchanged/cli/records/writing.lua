@@ -9,17 +9,6 @@ local writing = {}
 -- Enough to be rejected as too large: a body is at most 1 MiB, or twice that as UTF-16.
 local MOST_READ = 3 << 20
 
----@param file file*
----@param name string
----@return string
-local function read(file, name)
-  local content, cause = file:read(MOST_READ)
-  if cause then
-    failure.raise("usage", "cannot read the body from %s: %s", name, cause)
-  end
-  return content or ""
-end
-
 ---@param args mjchanged.Arguments
 ---@return string?
 local function named_file(args)
@@ -34,30 +23,23 @@ end
 ---@param is_optional boolean Then a terminal is not waited for, unless `-F -` asks for that.
 ---@return string
 local function read_body(args, is_optional)
-  local path = named_file(args)
+  local path, is_terminal = named_file(args), internal.system.is_terminal(0)
   if args.message[1] then
     return table.concat(args.message, "\n\n")
-  elseif path then
-    local file <close>, cause = io.open(path, "rb")
-    return file and read(file, quoting.path(path)) or failure.raise("usage", "cannot read the body from %s", cause)
-  elseif internal.system.is_terminal(0) then
-    if is_optional and not args.file then
-      return ""
-    end
-    io.stderr:write("mjchanged: reading the body from the terminal; end it with Ctrl-D (or use -m TEXT or -F FILE)\n")
+  elseif is_optional and not args.file then
+    return not is_terminal and io.stdin:read(MOST_READ) or "" -- its input may be closed
+  elseif is_terminal and not path then
+    output.advice("reading the body from the terminal; end it with Ctrl-D (or use -m TEXT or -F FILE)\n")
   end
-  if is_optional and not args.file then
-    return io.stdin:read(MOST_READ) or "" -- its input may be closed
+  local file, fault = io.stdin, nil ---@type file*?, string?
+  if path then
+    file, fault = io.open(path, "rb")
   end
-  return read(io.stdin, "standard input")
-end
-
----@param content string
----@return string? path
-local function save(content)
-  local directory = internal.files.resolve(os.getenv("TMPDIR") or "/tmp")
-  local name = ("mjchanged-body-%016x.md"):format(internal.system.random() or os.time())
-  return directory and internal.files.publish(directory, name, content) and directory .. "/" .. name or nil
+  local content, cause = failure.check(file, fault and "cannot read the body from " .. fault, "usage"):read(MOST_READ)
+  if cause then
+    failure.raise("usage", "cannot read the body from %s: %s", path and quoting.path(path) or "standard input", cause)
+  end
+  return content or ""
 end
 
 ---Says where a body that was not recorded can be found, having saved it if need be.
@@ -71,9 +53,11 @@ local function rescue(args, content)
   elseif path and internal.files.kind(path) == "file" then
     return ("your body text is not recorded, but is still in %s\n"):format(quoting.path(path))
   end
-  path = save(content)
-  if path then
-    return ("your body text is not recorded, but is kept in %s: -F can read it\n"):format(quoting.path(path))
+  local directory = internal.files.resolve(os.getenv("TMPDIR") or "/tmp")
+  local name = ("mjchanged-body-%016x.md"):format(internal.system.random() or os.time())
+  if directory and internal.files.publish(directory, name, content) then
+    path = quoting.path(directory .. "/" .. name)
+    return ("your body text is not recorded, but is kept in %s: -F can read it\n"):format(path)
   end
   return "your body text is not recorded; to keep it, copy it from here:\n" .. content .. "\n"
 end
@@ -108,15 +92,6 @@ local function options_of(args, kind)
   return options
 end
 
----@param written mjchanged.Written
-local function report(written)
-  output.result(written, output.lines { written.path })
-  output.epilogue {
-    warnings = written.warnings,
-    counts = written.path and not written.existing and written.changed.counts or {},
-  }
-end
-
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
 ---@param kind string
@@ -136,8 +111,12 @@ function writing.run(ws, args, kind)
     failed.advice = (details.argument ~= "body" or was_typed) and rescue(args, content) or nil
     error(failed)
   end
-  local _, message = failure.catch(report, written)
-  if written.existing or not written.path then
+  local is_new = written.path and not written.existing
+  local _, message = failure.catch(function()
+    output.result(written, output.lines { written.path })
+    output.epilogue { warnings = written.warnings, counts = is_new and written.changed.counts or {} }
+  end)
+  if not is_new then
     output.advice(rescue(args, content))
   end
   if message then

@@ -1,0 +1,2 @@
+--- mjchanged checkpoint
+return require("mjchanged.cli.records.writing").command("checkpoint", 'mjchanged checkpoint -m "half done"')
