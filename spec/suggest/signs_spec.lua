@@ -3,15 +3,12 @@ local signs = require("mjchanged.suggest.signs")
 
 local function sign_of(path, content, attribute)
   return (
-    judge.sign(path, {
+    judge.sign(path, attribute, {
       head = function()
         return content and content:sub(1, signs.bytes)
       end,
       tail = function()
         return content and content:sub(-signs.bytes)
-      end,
-      attribute = function()
-        return attribute
       end,
     })
   )

@@ -6,133 +6,98 @@ local lists = require("mjchanged.util.lists")
 local shapes = require("mjchanged.suggest.shapes")
 local text = require("mjchanged.util.text")
 
----@class mjchanged.Candidate
----@field name string The glob on the files' names.
----@field directories string[]
----@field kept_at_end integer For `shapes.of_directories`.
----@field files string[]
-
----The directories in which a glob on names fits some file.
----@class mjchanged.NamePlaces
----@field name string
----@field least integer
----@field wanted table<string, string[]> By directory.
----@field barred table<string, boolean> The directories where a file that must stay listed fits it.
+---@class mjchanged.Cover
+---@field pattern string
+---@field files string[] All that it covers.
+---@field least integer? Its value in `shapes.LEAST`. A rule for one path has none.
+---@field owned integer? How many paths this is the latest rule for.
 
 -- With fewer, a rule for each directory is short enough, and is narrower.
 local LEAST_DIRECTORIES = 3
 
 local MANY_DIRECTORIES, MOST_STRAYS = 20, 2
 
----@generic K, V
----@param make fun(key: K): V
----@return table<K, V>
-local function memo(make)
-  return setmetatable({}, {
-    ---@param made table<any, any>
-    ---@param key any
-    ---@return any
-    __index = function(made, key)
-      local value = make(key) ---@type any
-      made[key] = value
-      return value
-    end,
-  })
-end
+---A way to pick directories beneath a common one.
+---@class mjchanged.Spread
+---@field alike "root"|"depth"|"name" What those that are picked together share.
+---@field kept_at_end integer For `shapes.of_directories`.
+---@field broadest integer
 
----@param directory string
----@return string? parent Nil for the root, which is "".
-local function parent_of(directory)
-  return directory ~= "" and text.parent(directory) or nil
-end
-
----The ways to pick directories beneath a common one. Those picked together have the same `key`.
----@type { key: (fun(directory: string): any), kept_at_end: integer, broadest: integer }[]
+---@type mjchanged.Spread[]
 local SPREADS = {
-  { -- top/**/
-    key = function()
-      return true
-    end,
-    kept_at_end = 0,
-    broadest = shapes.LEAST.extension,
-  },
-  { -- top/*/*/
-    key = function(directory)
-      return select(2, directory:gsub("/", ""))
-    end,
-    kept_at_end = 0,
-    broadest = shapes.LEAST.exact, -- depth alone says too little of a file with any name
-  },
-  { -- top/**/last/
-    key = function(directory)
-      return directory:match("[^/]+/$") or ""
-    end,
-    kept_at_end = 1,
-    broadest = shapes.LEAST.extension,
-  },
+  { alike = "root", kept_at_end = 0, broadest = shapes.LEAST.extension }, -- top/**/
+  { alike = "depth", kept_at_end = 0, broadest = shapes.LEAST.exact }, -- top/*/*/ says too little of a file with any name
+  { alike = "name", kept_at_end = 1, broadest = shapes.LEAST.extension }, -- top/**/last/
 }
 
----@param group mjchanged.NameGroup
----@return mjchanged.NamePlaces
-local function places_of(group)
-  return { name = group.name, least = group.least, wanted = lists.group(group.files, text.parent), barred = {} }
+---@alias mjchanged.Directory { root: string, depth: integer, name: string, parent: mjchanged.Directory? }
+
+---@param tree table<string, mjchanged.Directory> By path. It has the root, and gains what is asked for.
+---@param path string
+---@return mjchanged.Directory
+local function directory_in(tree, path)
+  if not tree[path] then
+    local above = text.parent(path)
+    local parent = directory_in(tree, above)
+    tree[path] = { root = "", depth = parent.depth + 1, name = path:sub(#above + 1), parent = parent }
+  end
+  return tree[path]
 end
 
----Fills in `barred` for the groups from `first` to `last`. A globset says only whether any of its
----globs fits, so the groups are halved until one is left.
----@param groups mjchanged.NamePlaces[]
----@param first integer
----@param last integer
+---For each group, the directories where a file that must stay listed fits it. A globset says only whether any
+---of its globs fits, so the groups are halved until one is left.
+---@param groups mjchanged.NameGroup[]
 ---@param paths string[]
-local function mark_barred(groups, first, last, paths)
-  local patterns = {} ---@type string[]
-  for i = first, last do
-    patterns[#patterns + 1] = "**/" .. groups[i].name
-  end
+---@param found table<mjchanged.NameGroup, table<string, string[]>>
+local function find_barred(groups, paths, found)
+  local patterns = lists.map(groups, function(group)
+    return "**/" .. group.name
+  end)
   local any <close> = failure.check(mjchanged.globset(patterns))
   local fitting = any:split(paths)
-  if first == last then
-    for _, path in ipairs(fitting) do
-      groups[first].barred[text.parent(path)] = true
-    end
+  if #groups == 1 then
+    found[groups[1]] = lists.group(fitting, text.parent)
   elseif fitting[1] then
-    mark_barred(groups, first, (first + last) // 2, fitting)
-    mark_barred(groups, (first + last) // 2 + 1, last, fitting)
+    find_barred(lists.slice(groups, 1, #groups // 2), fitting, found)
+    find_barred(lists.slice(groups, #groups // 2 + 1), fitting, found)
   end
 end
 
----Gathers a group's directories into sets that one glob could span: those with the same key beneath
+---Gathers a group's directories into sets that one glob could span: those that are alike, beneath
 ---the highest directory in which the glob would fit no barred file.
----@param group mjchanged.NamePlaces
----@param keys table<string, any> By directory.
----@param kept_at_end integer
----@param parents table<string, string?>
+---@param tree table<string, mjchanged.Directory>
+---@param way mjchanged.Spread
+---@param least integer
+---@param wanted table<string, string[]> By directory.
+---@param barred table<string, string[]> By directory.
 ---@return string[][]
-local function spread(group, keys, kept_at_end, parents)
-  local closed = {} ---@type table<any, table<string, boolean>> By key, the directories that no glob may start in.
+local function spread(tree, way, least, wanted, barred)
+  local closed = {} ---@type table<any, table<mjchanged.Directory, boolean>> For those alike, where no glob may start.
   -- A name that people might use too is never proposed for the whole repository.
-  local is_root_closed = group.least > shapes.LEAST.marked and kept_at_end == 0
-  for directory in pairs(group.wanted) do
-    closed[keys[directory]] = closed[keys[directory]] or { [""] = is_root_closed }
+  local is_root_closed = least > shapes.LEAST.marked and way.kept_at_end == 0
+  for path in pairs(wanted) do
+    local likeness = directory_in(tree, path)[way.alike]
+    closed[likeness] = closed[likeness] or { [tree[""]] = is_root_closed }
   end
-  for directory in pairs(group.barred) do
-    local above, at = closed[keys[directory]], kept_at_end == 0 and directory or parents[directory]
+  for path in pairs(barred) do
+    local directory = directory_in(tree, path)
+    local above, at = closed[directory[way.alike]], way.kept_at_end == 0 and directory or directory.parent
     while above and at and not above[at] do
-      above[at], at = true, parents[at]
+      above[at], at = true, at.parent
     end
   end
-  local sets, by_top = {}, {} ---@type string[][], table<table, table<string, string[]>>
-  for directory in pairs(group.wanted) do
-    local above, at = closed[keys[directory]], kept_at_end == 0 and directory or parents[directory]
-    local top ---@type string?
+  local sets, by_top = {}, {} ---@type string[][], table<table, table<mjchanged.Directory, string[]>>
+  for path in pairs(wanted) do
+    local above, at = closed[tree[path][way.alike]], way.kept_at_end == 0 and tree[path] or tree[path].parent
+    local top ---@type mjchanged.Directory?
     while at and not above[at] do
-      top, at = at, parents[at]
+      top, at = at, at.parent
     end
     if top then
       by_top[above] = by_top[above] or {}
       local set = by_top[above][top] or {}
-      by_top[above][top], set[#set + 1] = set, directory
-      if #set == math.min(group.least, LEAST_DIRECTORIES) then
+      by_top[above][top], set[#set + 1] = set, path
+      if #set == math.min(least, LEAST_DIRECTORIES) then
         sets[#sets + 1] = set
       end
     end
@@ -144,7 +109,7 @@ end
 ---@param b string
 ---@return string directory The deepest that holds both.
 local function shared_directory(a, b)
-  return text.starts(b, a) and a or shared_directory(parent_of(a) or "", b)
+  return text.starts(b, a) and a or shared_directory(text.parent(a), b)
 end
 
 ---Leaves out a stray directory or two, if the many others then share a deeper one. Their files get
@@ -169,38 +134,36 @@ local function without_strays(directories)
   return lists.slice(directories, kept_first, kept_last)
 end
 
----@param by_name mjchanged.NameGroup[] The paths to cover.
----@param barred string[] Paths that no glob may cover.
----@return mjchanged.Candidate[] candidates In no fixed order.
-return function(by_name, barred)
-  local candidates = {} ---@type mjchanged.Candidate[]
-  ---@param group mjchanged.NamePlaces
-  ---@param directories string[]
-  ---@param kept_at_end integer
-  local function add(group, directories, kept_at_end)
-    local files = {} ---@type string[]
-    for _, directory in ipairs(directories) do
-      lists.append(files, group.wanted[directory])
-    end
-    local candidate = { name = group.name, directories = directories, kept_at_end = kept_at_end, files = files }
-    if #files >= group.least then
-      candidates[#candidates + 1] = candidate
-    end
-  end
-  local groups, parents = lists.map(by_name, places_of), memo(parent_of) ---@type mjchanged.NamePlaces[], table<string, string?>
-  mark_barred(groups, 1, #groups, groups[1] and barred or {})
+---@param groups mjchanged.NameGroup[] The paths to cover.
+---@param barred_paths string[] Those that no glob may cover.
+---@return mjchanged.Cover[] candidates In no fixed order.
+return function(groups, barred_paths)
+  local candidates, barred_by_group = {}, {} ---@type mjchanged.Cover[], table<mjchanged.NameGroup, table<string, string[]>>
+  local tree = { [""] = { root = "", depth = 0, name = "" } }
+  find_barred(groups, groups[1] and barred_paths or {}, barred_by_group)
   for _, group in ipairs(groups) do
-    for directory, files in pairs(group.wanted) do
-      if #files >= group.least and not group.barred[directory] then
-        add(group, { directory }, 0)
+    local wanted, barred = lists.group(group.files, text.parent), barred_by_group[group] or {}
+    ---@param directories string[]
+    ---@param kept_at_end integer
+    local function add(directories, kept_at_end)
+      local files = {} ---@type string[]
+      for _, directory in ipairs(directories) do
+        lists.append(files, wanted[directory])
+      end
+      if #files >= group.least then
+        local pattern = shapes.of_directories(directories, kept_at_end) .. group.name
+        candidates[#candidates + 1] = { pattern = pattern, files = files, least = group.least }
       end
     end
-  end
-  for _, way in ipairs(SPREADS) do
-    local keys = memo(way.key)
-    for _, group in ipairs(groups) do
-      for _, directories in ipairs(group.least <= way.broadest and spread(group, keys, way.kept_at_end, parents) or {}) do
-        add(group, without_strays(directories), way.kept_at_end)
+    for directory, files in pairs(wanted) do
+      if #files >= group.least and not barred[directory] then
+        add({ directory }, 0)
+      end
+    end
+    for _, way in ipairs(SPREADS) do
+      local sets = group.least <= way.broadest and spread(tree, way, group.least, wanted, barred) or {}
+      for _, directories in ipairs(sets) do
+        add(without_strays(directories), way.kept_at_end)
       end
     end
   end

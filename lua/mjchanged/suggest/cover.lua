@@ -6,12 +6,6 @@ local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local shapes = require("mjchanged.suggest.shapes")
 
----@class mjchanged.Cover
----@field pattern string
----@field files string[] All that it covers.
----@field least integer? Its value in `shapes.LEAST`. A rule for one path has none.
----@field owned integer? How many paths this is the latest rule for.
-
 -- Each round takes the globs that replace at least some number of rules. The next asks this share of it.
 local STEP = 0.8
 
@@ -64,10 +58,11 @@ local function take(glob, owners)
   glob.owned = #glob.files
 end
 
----Takes greedily from globs of one kind, which are in order.
+---Takes greedily from globs of one kind.
 ---@param globs mjchanged.Cover[]
 ---@param owners table<string, mjchanged.Cover>
 local function choose(globs, owners)
+  table.sort(globs, is_better)
   local saved = {} ---@type integer[] The rules that each would replace, as last counted. That number mostly falls.
   local asked = globs[1] and #globs[1].files or 0 ---@type number
   while asked >= 1 do
@@ -85,25 +80,6 @@ local function choose(globs, owners)
   end
 end
 
----The globs of one kind that might replace enough rules, in order.
----@param groups mjchanged.NameGroup[]
----@param least integer
----@param barred string[]
----@param owners table<string, mjchanged.Cover>
----@return mjchanged.Cover[]
-local function globs_of_kind(groups, least, barred, owners)
-  local promising = lists.filter(groups, function(group)
-    return group.least == least and rules_replaced(group, owners) >= least
-  end)
-  local globs = {} ---@type mjchanged.Cover[]
-  for i, candidate in ipairs(find_candidates(promising, barred)) do
-    local pattern = shapes.of_directories(candidate.directories, candidate.kept_at_end) .. candidate.name
-    globs[i] = { pattern = pattern, files = candidate.files, least = least }
-  end
-  table.sort(globs, is_better)
-  return globs
-end
-
 ---@param wanted string[] Paths to cover.
 ---@param barred string[] Paths that no glob may cover.
 ---@return mjchanged.Cover[]
@@ -111,7 +87,10 @@ return function(wanted, barred)
   local groups, LEAST = shapes.of_names(wanted), shapes.LEAST
   local owners, tried = {}, {} ---@type table<string, mjchanged.Cover>, mjchanged.Cover[]
   for _, least in ipairs { LEAST.marked, LEAST.exact, LEAST.affix, LEAST.extension } do
-    local globs = globs_of_kind(groups, least, barred, owners)
+    local promising = lists.filter(groups, function(group)
+      return group.least == least and rules_replaced(group, owners) >= least
+    end)
+    local globs = find_candidates(promising, barred)
     choose(globs, owners)
     lists.append(tried, globs)
   end

@@ -11,7 +11,6 @@ local judge = {}
 ---@class mjchanged.SignReader
 ---@field head fun(path: string, for_notice: boolean): string? The first `signs.bytes` bytes. For a notice, it may give nil if they hold none of `signs.notice.words`.
 ---@field tail fun(path: string): string? The last `signs.bytes` bytes. Without them, code is judged by its start.
----@field attribute fun(path: string, name: string): string|boolean|nil True where it is set, false where unset.
 
 ---@param sample string One end of a file.
 ---@return boolean
@@ -131,10 +130,11 @@ function judge.clues()
 end
 
 ---@param path string From the root.
+---@param attribute string|boolean|nil Its value of `signs.attribute`: true where that is set, false where unset.
 ---@param reader mjchanged.SignReader
 ---@return mjchanged.SignName? sign
-function judge.sign(path, reader)
-  local name, attribute = path:match("^.*/(.*)") or path, reader.attribute(path, signs.attribute)
+function judge.sign(path, attribute, reader)
+  local name = path:match("^.*/(.*)") or path
   if judge.is_dismissed(name, attribute) then
     return nil
   end

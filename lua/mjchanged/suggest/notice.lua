@@ -35,10 +35,7 @@ end
 ---@param styles string[][]
 ---@return string
 local function header_of(head, styles)
-  local front, after_front = head:match("^%-%-%-\n(.-)\n%-%-%-\n()") ---@type string?, integer?
-  if not front then
-    front, after_front = head:match("^%+%+%+\n(.-)\n%+%+%+\n()") ---@type string?, integer?
-  end
+  local _, front, after_front = head:match("^([-+])%1%1\n(.-)\n%1%1%1\n()") ---@type any, string?, integer?
   if front and not text.matches_any(text.lower(front), NOTICE.warnings, true) then
     front = ("\n" .. front):gsub("\n[^#\n][^\n]*", "") -- a title or a tag says what the page is about
   end

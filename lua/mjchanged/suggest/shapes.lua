@@ -29,28 +29,26 @@ local function least_for(affix)
     or shapes.LEAST.affix
 end
 
----Calls `visit` with each glob that could stand for a name, and the glob's value in `shapes.LEAST`.
 ---@param name string
----@param visit fun(glob: string, least: integer)
-local function each_glob(name, visit)
-  local LEAST, escaped = shapes.LEAST, name:find("[*?[{\\! \t]") and shapes.escape(name) or name
-  visit(escaped, signs.lock_files[name] and LEAST.marked or LEAST.exact)
-  local stem, extension = escaped:match("^(.*)(%.[^.]*)$") ---@type string?, string?
-  if not stem or not extension then
-    return
+---@return table<string, integer> globs Each that could stand for the name, with its value in `shapes.LEAST`.
+local function globs_for(name)
+  local LEAST, escaped = shapes.LEAST, shapes.escape(name)
+  local globs = { [escaped] = signs.lock_files[name] and LEAST.marked or LEAST.exact }
+  local stem, extension = escaped:match("^(.*)(%.[^.]*)$") ---@type string?, string
+  if not stem then
+    return globs
   end
-  visit("*" .. extension, signs.affixes.generated[extension] and LEAST.marked or LEAST.extension)
-  local at = stem:find("[._-]")
-  local least_for_prefix = least_for(stem:sub(1, at))
-  while at do
-    visit(stem:sub(1, at) .. "*" .. extension, least_for_prefix)
-    visit("*" .. escaped:sub(at), least_for(stem:match("^.[^._-]*", at)))
-    at = stem:find("[._-]", at + 1)
+  globs["*" .. extension] = signs.affixes.generated[extension] and LEAST.marked or LEAST.extension
+  local least_for_prefix = least_for(stem:match("^[^._-]*.?"))
+  for at in stem:gmatch("()[._-]") do
+    globs[stem:sub(1, at) .. "*" .. extension] = least_for_prefix
+    globs["*" .. escaped:sub(at)] = least_for(stem:match("^.[^._-]*", at))
   end
   local before_number = stem:match("^([^0-9]*)[0-9]") ---@type string?
   if before_number then
-    visit(before_number .. "[0-9]*" .. extension, LEAST.affix)
+    globs[before_number .. "[0-9]*" .. extension] = LEAST.affix
   end
+  return globs
 end
 
 ---A glob on names, with the paths that fit it.
@@ -62,43 +60,17 @@ end
 ---@param paths string[]
 ---@return mjchanged.NameGroup[] groups Those with at least their `least` of files.
 function shapes.of_names(paths)
-  local groups = {} ---@type mjchanged.NameGroup[]
-  -- Most globs fit one path alone, so a list is made only for the second.
-  local first, by_glob = {}, {} ---@type table<string, string>, table<string, string[]>
-  local path ---@type string
-  ---@param glob string
-  ---@param least integer
-  local function note(glob, least)
-    if not first[glob] then
-      first[glob] = path
-      return
+  local groups, by_glob = {}, {} ---@type mjchanged.NameGroup[], table<string, string[]>
+  for _, path in ipairs(paths) do
+    for glob, least in pairs(globs_for(path:match("^.*/(.*)") or path)) do
+      local files = by_glob[glob] or {}
+      by_glob[glob], files[#files + 1] = files, path
+      if #files == least then
+        groups[#groups + 1] = { name = glob, least = least, files = files }
+      end
     end
-    local files = by_glob[glob] or { first[glob] }
-    by_glob[glob], files[#files + 1] = files, path
-    if #files == least then
-      groups[#groups + 1] = { name = glob, least = least, files = files }
-    end
-  end
-  for i = 1, #paths do
-    path = paths[i]
-    each_glob(path:match("^.*/(.*)") or path, note)
   end
   return groups
-end
-
----@param split string[][]
----@param place integer From the end, if it is negative.
----@return string? segment The one that all have at that place.
-local function shared_at(split, place)
-  local shared ---@type string?
-  for _, segments in ipairs(split) do
-    local segment = segments[place > 0 and place or #segments + 1 + place]
-    if shared and segment ~= shared then
-      return nil
-    end
-    shared = segment
-  end
-  return shared
 end
 
 ---The narrowest glob for some directories: what they share stays, `*` stands for a name that
@@ -107,31 +79,27 @@ end
 ---@param kept_at_end integer How many of their last names must stay, even where the first ones overlap them.
 ---@return string glob It is empty or ends in a slash.
 function shapes.of_directories(directories, kept_at_end)
-  local split, least, most = {}, math.maxinteger, 0 ---@type string[][], integer, integer
-  for i, directory in ipairs(directories) do
-    split[i] = lists.map(text.words(directory, "[^/]+/"), shapes.escape)
-    least, most = math.min(least, #split[i]), math.max(most, #split[i])
-  end
-  local glob = {} ---@type string[]
-  for depth = 1, least == most and least or least - kept_at_end do
-    local segment = shared_at(split, depth)
-    if not segment and least < most then
-      break
+  local names = text.words(directories[1], "[^/]+/")
+  local escaped, starred = lists.map(names, shapes.escape), lists.map(names, shapes.escape)
+  local least, most, same_first, same_last = #names, #names, #names, #names
+  for _, directory in ipairs(directories) do
+    local others = text.words(directory, "[^/]+/")
+    least, most = math.min(least, #others), math.max(most, #others)
+    for i, name in ipairs(names) do
+      if name ~= others[i] then
+        starred[i], same_first = "*/", math.min(same_first, i - 1)
+      end
+      if name ~= others[#others - #names + i] then
+        same_last = math.min(same_last, #names - i)
+      end
     end
-    glob[depth] = segment or "*/"
   end
   if least == most then
-    return table.concat(glob)
+    return table.concat(starred)
   end
-  local ending = ""
-  for back = 1, least - #glob do
-    local segment = shared_at(split, -back)
-    if not segment then
-      break
-    end
-    ending = segment .. ending
-  end
-  return table.concat(glob) .. "**/" .. ending
+  same_first = math.min(same_first, least - kept_at_end)
+  same_last = math.min(same_last, least - same_first)
+  return table.concat(escaped, "", 1, same_first) .. "**/" .. table.concat(escaped, "", #names - same_last + 1)
 end
 
 return shapes

@@ -17,11 +17,8 @@ local BATCH = 4096
 ---@return table<string, boolean>
 function survey.changed_paths(result)
   local changed = {} ---@type table<string, boolean>
-  for _, path in ipairs(result.files) do
+  for _, path in ipairs(lists.append(lists.pluck(result.excluded, "path"), result.files)) do
     changed[path:gsub("/$", "")] = true
-  end
-  for _, excluded in ipairs(result.excluded) do
-    changed[excluded.path:gsub("/$", "")] = true
   end
   return changed
 end
@@ -36,13 +33,6 @@ function survey.files(snapshot)
     return not changed[path]
   end)
   return lists.append(text.sorted_keys(changed), unchanged), changed
-end
-
----@param file string Absolute.
----@return string?
-local function read_tail(file)
-  local stream <close> = io.open(file, "rb")
-  return stream and stream:seek("end", -signs.bytes) and stream:read(signs.bytes) or nil
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -66,11 +56,8 @@ function survey.by_reading(snapshot, paths, progress, has_changed)
       return nil
     end,
     tail = function(path)
-      return read_tail(snapshot:absolute(path))
-    end,
-    attribute = function(path, name)
-      local value, is_known = attributes:get(path, name)
-      return is_known and value -- a line that was not read may dismiss the file
+      local stream <close> = io.open(snapshot:absolute(path), "rb")
+      return stream and stream:seek("end", -signs.bytes) and stream:read(signs.bytes) or nil
     end,
   }
   local found = {} ---@type table<string, mjchanged.SignName>
@@ -80,8 +67,9 @@ function survey.by_reading(snapshot, paths, progress, has_changed)
       failure.check(internal.survey.search_starts(snapshot.root, batch, signs.bytes, words, signs.minified.line_bytes))
     local has_telling_name = lists.set((names:split(batch)))
     for _, path in ipairs(batch) do
-      if has_telling_name[path] or starts[path] or attributes:get(path, signs.attribute) then
-        found[path] = judge.sign(path, reader)
+      local attribute, is_known = attributes:get(path, signs.attribute) -- a line that was not read may dismiss the file
+      if is_known and (attribute or has_telling_name[path] or starts[path]) then
+        found[path] = judge.sign(path, attribute, reader)
       end
     end
     if progress then
