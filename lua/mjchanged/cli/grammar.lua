@@ -111,7 +111,7 @@ function grammar.build(only)
   local takes_value = { ["-h"] = false, ["--help"] = false }
   local common = noting_options(top, takes_value)
   common:flag("--version", "Show the version and exit."):action(function()
-    grammar.answer = grammar.answer or "mjchanged " .. require("mjchanged").version
+    grammar.answer = grammar.answer or ("mjchanged " .. require("mjchanged").version)
   end)
   common:option("-C", "Run as if started in DIR."):target("directory"):argname("DIR")
   common:flag("--json", "Print the result as JSON.")

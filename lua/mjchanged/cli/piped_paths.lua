@@ -62,11 +62,12 @@ end
 ---@return boolean plain None of them needs quoting.
 ---@return string rest What follows the last terminator.
 local function paths_of(input, terminator)
-  local paths, plain = {}, true ---@type string[], boolean
+  local paths = {} ---@type string[]
   local at = internal.text.plain_lines(paths, input, 1, terminator)
   local stop = input:find(terminator, at, true)
+  local plain = not stop
   while stop do
-    paths[#paths + 1], plain = path_of(input:sub(at, stop - 1), terminator == "\0"), false
+    paths[#paths + 1] = path_of(input:sub(at, stop - 1), terminator == "\0")
     at = internal.text.plain_lines(paths, input, stop + 1, terminator)
     stop = input:find(terminator, at, true)
   end

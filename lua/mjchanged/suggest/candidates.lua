@@ -21,12 +21,12 @@ local MANY_DIRECTORIES, MOST_STRAYS = 20, 2
 ---@class mjchanged.Spread
 ---@field alike "root"|"depth"|"name" What those that are picked together share.
 ---@field kept_at_end integer For `shapes.of_directories`.
----@field broadest integer
+---@field broadest integer In `shapes.LEAST`. Depth alone says too little of a file with any name.
 
 ---@type mjchanged.Spread[]
 local SPREADS = {
   { alike = "root", kept_at_end = 0, broadest = shapes.LEAST.extension }, -- top/**/
-  { alike = "depth", kept_at_end = 0, broadest = shapes.LEAST.exact }, -- top/*/*/ says too little of a file with any name
+  { alike = "depth", kept_at_end = 0, broadest = shapes.LEAST.exact }, -- top/*/*/
   { alike = "name", kept_at_end = 1, broadest = shapes.LEAST.extension }, -- top/**/last/
 }
 
@@ -76,7 +76,7 @@ local function spread(tree, way, least, wanted, barred)
   -- A name that people might use too is never proposed for the whole repository.
   local is_root_closed = least > shapes.LEAST.marked and way.kept_at_end == 0
   for path in pairs(wanted) do
-    local likeness = directory_in(tree, path)[way.alike]
+    local likeness = directory_in(tree, path)[way.alike] ---@type string|integer
     closed[likeness] = closed[likeness] or { [tree[""]] = is_root_closed }
   end
   for path in pairs(barred) do
@@ -138,7 +138,8 @@ end
 ---@param barred_paths string[] Those that no glob may cover.
 ---@return mjchanged.Cover[] candidates In no fixed order.
 return function(groups, barred_paths)
-  local candidates, barred_by_group = {}, {} ---@type mjchanged.Cover[], table<mjchanged.NameGroup, table<string, string[]>>
+  local candidates = {} ---@type mjchanged.Cover[]
+  local barred_by_group = {} ---@type table<mjchanged.NameGroup, table<string, string[]>>
   local tree = { [""] = { root = "", depth = 0, name = "" } }
   find_barred(groups, groups[1] and barred_paths or {}, barred_by_group)
   for _, group in ipairs(groups) do

@@ -39,10 +39,12 @@ local function globs_for(name)
     return globs
   end
   globs["*" .. extension] = signs.affixes.generated[extension] and LEAST.marked or LEAST.extension
-  local least_for_prefix = least_for(stem:match("^[^._-]*.?"))
-  for at in stem:gmatch("()[._-]") do
+  local at = stem:find("[._-]")
+  local least_for_prefix = least_for(stem:sub(1, at))
+  while at do
     globs[stem:sub(1, at) .. "*" .. extension] = least_for_prefix
     globs["*" .. escaped:sub(at)] = least_for(stem:match("^.[^._-]*", at))
+    at = stem:find("[._-]", at + 1)
   end
   local before_number = stem:match("^([^0-9]*)[0-9]") ---@type string?
   if before_number then

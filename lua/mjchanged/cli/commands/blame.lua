@@ -61,7 +61,8 @@ local function page(blame, ws)
   add_lines(blame, parts)
   add_notes(blame, parts)
   if not internal.system.is_terminal(output.STDOUT) then
-    return output.write(table.concat(parts))
+    output.write(table.concat(parts))
+    return
   end
   local scratch <close>, directory, code = internal.process.scratch()
   failure.about("a temporary directory", scratch, directory, code and "io")

@@ -72,7 +72,8 @@ local function print_group(group)
     local parts = lists.map(group, function(finding)
       return subject_of(finding) .. (safe_lines(finding.message)[1] or "")
     end)
-    return output.write(label, table.concat(text.cut(parts, 2 * MOST_FINDINGS), ", "), "\n")
+    output.write(label, table.concat(text.cut(parts, 2 * MOST_FINDINGS), ", "), "\n")
+    return
   end
   for _, finding in ipairs(lists.slice(group, 1, MOST_FINDINGS)) do
     print_paragraph(label .. subject_of(finding), finding.message)
@@ -90,8 +91,8 @@ local function print_text(findings)
     local by_check = lists.group(at_level(findings, level), function(finding)
       return finding.check
     end)
-    for _, group in ipairs(text.sorted_values(by_check)) do
-      print_group(group)
+    for _, check in ipairs(text.sorted_keys(by_check)) do
+      print_group(by_check[check])
     end
   end
 end

@@ -20,7 +20,8 @@ local function classify_arguments(ws, args, classifier)
     local rule = path and classifier:match(path) --[[@as mjchanged.Exclusion?]]
     if rule then
       rule.path = given
-      excluded[#excluded + 1], counts[rule.source] = rule, (counts[rule.source] or 0) + 1
+      counts[rule.source] = (counts[rule.source] or 0) + 1
+      excluded[#excluded + 1] = rule
     elseif given ~= "" then
       work[#work + 1] = given
     end
@@ -70,6 +71,20 @@ local function stream_json(root, args, classifier)
   return rest
 end
 
+---@param root string
+---@param args mjchanged.Arguments
+---@param classifier mjchanged.Classifier
+---@return { counts: table<string, integer>, warnings: mjchanged.Warning[] }
+local function stream_lines(root, args, classifier)
+  local counts = {} ---@type table<string, integer>
+  local about_input = each_batch(root, args.nul, function(paths, plain)
+    local work, excluded = classifier:sift(paths, counts)
+    output.paths(args.excluded and excluded or work, args.nul, plain)
+    output.flush()
+  end)
+  return { counts = counts, warnings = lists.append(classifier:warnings(), { about_input }) }
+end
+
 ---@param ws mjchanged.Workspace
 ---@param args mjchanged.Arguments
 local function run(ws, args)
@@ -80,17 +95,11 @@ local function run(ws, args)
     output.result(result, function()
       output.paths(args.excluded and lists.pluck(result.excluded, "path") or result.files, args.nul)
     end)
-    return output.epilogue(result)
-  elseif args.json then
-    return output.epilogue(stream_json(ws:root(), args, classifier))
+    output.epilogue(result)
+  else
+    local stream = args.json and stream_json or stream_lines
+    output.epilogue(stream(ws:root(), args, classifier))
   end
-  local counts = {} ---@type table<string, integer>
-  local about_input = each_batch(ws:root(), args.nul, function(paths, plain)
-    local work, excluded = classifier:sift(paths, counts)
-    output.paths(args.excluded and excluded or work, args.nul, plain)
-    output.flush()
-  end)
-  output.epilogue { counts = counts, warnings = lists.append(classifier:warnings(), { about_input }) }
 end
 
 ---@type mjchanged.Command

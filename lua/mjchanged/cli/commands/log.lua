@@ -1,7 +1,6 @@
 --- mjchanged log
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
-local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 local print_columns = require("mjchanged.cli.records.columns")
 local quoting = require("mjchanged.util.quoting")
@@ -52,14 +51,16 @@ end
 ---@param args mjchanged.Arguments
 ---@return string[] paths From the root.
 local function paths_of(ws, args)
-  return lists.map(args.path, function(word)
-    local path, revision = typed_path.from_root(ws, args, word), word:match("^(.-)%.%.") or word
+  local words, paths = args.path, {} ---@type string[], string[]
+  for i, word in ipairs(words) do
+    local path, revision = typed_path.from_root(ws, args, word), word:match("^(.-)%.%.") or word ---@type string, string
     if not internal.files.kind(ws:root() .. "/" .. path) and revision ~= "" and ws:records { commit = revision } then
       local message = "'%s' is taken as a path; for commits, use --since REV [--to REV] or --commit REV"
       reading.warn { message = message:format(word) }
     end
-    return path
-  end)
+    paths[i] = path
+  end
+  return paths
 end
 
 ---@param ws mjchanged.Workspace

@@ -9,6 +9,17 @@ local writing = {}
 -- Enough to be rejected as too large: a body is at most 1 MiB, or twice that as UTF-16.
 local MOST_READ = 3 << 20
 
+---@param file file*
+---@param name string
+---@return string
+local function read(file, name)
+  local content, cause = file:read(MOST_READ)
+  if cause then
+    failure.raise("usage", "cannot read the body from %s: %s", name, cause)
+  end
+  return content or ""
+end
+
 ---@param args mjchanged.Arguments
 ---@return string?
 local function named_file(args)
@@ -26,20 +37,15 @@ local function read_body(args, is_optional)
   local path, is_terminal = named_file(args), internal.system.is_terminal(0)
   if args.message[1] then
     return table.concat(args.message, "\n\n")
+  elseif path then
+    local file <close>, cause = io.open(path, "rb")
+    return file and read(file, quoting.path(path)) or failure.raise("usage", "cannot read the body from %s", cause)
   elseif is_optional and not args.file then
     return not is_terminal and io.stdin:read(MOST_READ) or "" -- its input may be closed
-  elseif is_terminal and not path then
+  elseif is_terminal then
     output.advice("reading the body from the terminal; end it with Ctrl-D (or use -m TEXT or -F FILE)\n")
   end
-  local file, fault = io.stdin, nil ---@type file*?, string?
-  if path then
-    file, fault = io.open(path, "rb")
-  end
-  local content, cause = failure.check(file, fault and "cannot read the body from " .. fault, "usage"):read(MOST_READ)
-  if cause then
-    failure.raise("usage", "cannot read the body from %s: %s", path and quoting.path(path) or "standard input", cause)
-  end
-  return content or ""
+  return read(io.stdin, "standard input")
 end
 
 ---Says where a body that was not recorded can be found, having saved it if need be.
