@@ -21,7 +21,7 @@ local function add_sparse(snapshot, chosen, paths, homes)
   if setting and setting ~= "false" then
     local is_there, head = lists.set(paths), snapshot:facts().head
     for _, path in ipairs(snapshot:tracked()) do
-      local store = not is_there[path] and stores.holding(chosen, path)
+      local store = not is_there[path] and stores.holding(chosen, path) or nil
       texts[path] = store and internal.history.read(snapshot.git, head, path, stores.LARGEST_RECORD) or nil
       if texts[path] then
         paths[#paths + 1], homes[#homes + 1] = path, store
