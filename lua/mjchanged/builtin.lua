@@ -20,9 +20,9 @@ return {
   },
   checks = {
     declarations = on_demand("mjchanged.checks.declarations"),
-    ["hidden-work"] = on_demand("mjchanged.checks.hidden_work.check"),
+    ["hidden-work"] = on_demand("mjchanged.checks.hidden_work"),
     records = on_demand("mjchanged.checks.records.check"),
     setup = on_demand("mjchanged.checks.setup"),
-    undeclared = on_demand("mjchanged.checks.undeclared.check"),
+    undeclared = on_demand("mjchanged.checks.undeclared"),
   },
 }

@@ -7,9 +7,6 @@ local quoting = require("mjchanged.util.quoting")
 local text = require("mjchanged.util.text")
 local tree = require("mjchanged.checks.tree")
 
----Each takes a rule, and gives its fault and the remedy.
----@alias mjchanged.RuleCheck fun(rule: mjchanged.Rule, ctx: mjchanged.Context): string?, string?
-
 ---For each name at any depth, whether only directories have it.
 ---@type fun(ctx: mjchanged.Context): table<string, boolean>
 local directory_names = once(function(ctx)
@@ -27,24 +24,12 @@ end)
 
 ---@param rule mjchanged.Rule
 ---@return string?, string?
-local function check_braces(rule)
+local function check_spelling(rule)
   if rule.pattern:find("{[^{}]*,[^{}]*}") then
     return "has braces, which match only themselves", "write one rule for each alternative"
-  end
-end
-
----@param rule mjchanged.Rule
----@return string?, string?
-local function check_backslash(rule)
-  if text.matches_any(rule.pattern, { "[^\\/]\\[A-Za-z0-9_.]", "[^\\/]\\%*", "\\$" }) then
+  elseif text.matches_any(rule.pattern, { "[^\\/]\\[A-Za-z0-9_.]", "[^\\/]\\%*", "\\$" }) then
     return "has a backslash, which does not separate directories", "write '/' in its place"
-  end
-end
-
----@param rule mjchanged.Rule
----@return string?, string?
-local function check_projection(rule)
-  if rule.source == "policy-projection" and rule.pattern:find("*", 1, true) then
+  elseif rule.source == "policy-projection" and rule.pattern:find("*", 1, true) then
     return "is a literal path, so its '*' is no wildcard", "declare the glob under the scope's out.generated.paths"
   end
 end
@@ -112,9 +97,8 @@ local function check_attribute_line(rule, ctx)
   end
 end
 
----@type mjchanged.RuleCheck[]
-local RULE_CHECKS =
-  { check_braces, check_backslash, check_projection, check_depth, check_double_star, check_attribute_line }
+---@type (fun(rule: mjchanged.Rule, ctx: mjchanged.Context): fault: string?, remedy: string?)[]
+local RULE_CHECKS = { check_spelling, check_depth, check_double_star, check_attribute_line }
 
 ---Reports the first fault that a rule has.
 ---@param ctx mjchanged.Context

@@ -34,25 +34,32 @@ local function report_summary(summary, report)
   report.info { message = table.concat(lines, "\n"), remedy = "leave them as they are: a record is history" }
 end
 
----@param proof mjchanged.Proof
+---@param files mjchanged.Surveyed[]
+---@param verdict string
+---@return mjchanged.Surveyed[]
+local function with_verdict(files, verdict)
+  return lists.filter(files, function(file)
+    return file.verdict == verdict
+  end)
+end
+
+---@param naming mjchanged.Surveyed[]
 ---@param report mjchanged.Report
-local function report_verdicts(proof, report)
-  for _, regression in ipairs(proof.regressions) do
-    local headline = ("a regression: it names %s already declared at its head"):format(
-      text.count(regression.count, "path")
-    )
+local function report_verdicts(naming, report)
+  for _, file in ipairs(with_verdict(naming, "regressions")) do
+    local headline = ("a regression: it names %s already declared at its head"):format(text.count(file.proven, "path"))
     report.fail {
-      subject = regression.file.path,
-      file = regression.file.path,
-      message = headline .. "\n" .. table.concat(lists.map(regression.paths, quoting.path), "\n"),
+      subject = file.path,
+      file = file.path,
+      message = headline .. "\n" .. table.concat(lists.map(file.examples, quoting.path), "\n"),
       remedy = "have its writer go through mjchanged, then give --deployed a later time; do not edit the record",
     }
   end
-  for _, verdict in ipairs(proof.undetermined) do
+  for _, file in ipairs(with_verdict(naming, "undetermined")) do
     report.warn {
-      subject = verdict.file.path,
-      file = verdict.file.path,
-      message = "it names generated paths, and may be a regression, but " .. verdict.reason,
+      subject = file.path,
+      file = file.path,
+      message = "it names generated paths, and may be a regression, but " .. file.reason,
       remedy = "see that its writer goes through mjchanged; to accept it as history, give --deployed a later time",
     }
   end
@@ -138,7 +145,7 @@ end
 return function(ctx, report)
   local survey = survey_of(ctx)
   report_summary(survey.summary, report)
-  report_verdicts(survey.proof, report)
+  report_verdicts(survey.naming, report)
   for _, record in ipairs(survey.unreadable) do
     report.warn {
       subject = record.path,

@@ -12,24 +12,14 @@ local tree = require("mjchanged.checks.tree")
 local MOST_PATHS_NAMED = 100
 local UNREADABLE = "the declarations at its head cannot be read"
 
--- Compiling a commit's declarations is slow. So records that need other declarations than the last
--- compiled are put aside, to be judged in groups once they hold this many paths.
+-- Compiling a commit's declarations is slow. So records are put aside until they hold this many paths, and
+-- are then judged in groups that need the same ones.
 local MOST_PATHS_WAITING = 50000
 
----@class mjchanged.Verdict
----@field file mjchanged.Surveyed
----@field reason string? Why it is undetermined.
----@field count integer? How many paths make it a regression.
----@field paths string[]? The first of those.
-
 ---@class mjchanged.Proof
----@field regressions mjchanged.Verdict[]
----@field undetermined mjchanged.Verdict[]
 ---@field private ctx mjchanged.Context
 ---@field private heads table<string, mjchanged.Declarations|string> Or why there are none.
----@field private compiled mjchanged.Declarations?
----@field private generated_among mjchanged.Chooser? Goes by `compiled`. Absent where they could not be read.
----@field private waiting table<mjchanged.Declarations, { file: mjchanged.Surveyed, paths: string[] }[]>
+---@field private waiting table<mjchanged.Declarations, table<mjchanged.Surveyed, string[]>>
 ---@field private paths_waiting integer
 local Proof = {}
 Proof.__index = Proof
@@ -37,8 +27,7 @@ Proof.__index = Proof
 ---@param ctx mjchanged.Context
 ---@return mjchanged.Proof
 function Proof.new(ctx)
-  local proof = { ctx = ctx, regressions = {}, undetermined = {}, heads = {}, waiting = {}, paths_waiting = 0 }
-  return setmetatable(proof, Proof)
+  return setmetatable({ ctx = ctx, heads = {}, waiting = {}, paths_waiting = 0 }, Proof)
 end
 
 ---The manifest, the scope, the policy and the attribute files, with the directories that hold them.
@@ -89,75 +78,47 @@ function Proof:declarations_at(head)
   return self.heads[head]
 end
 
----@param file mjchanged.Surveyed
----@param reason string
-function Proof:leave_undetermined(file, reason)
-  table.insert(self.undetermined, { file = file, reason = reason })
-end
-
----Takes a record that was written since the classifier was deployed.
+---Takes a record that was written since the classifier was deployed. Its verdict is final after `judge`.
 ---@param file mjchanged.Surveyed
 ---@param record mjchanged.Record
 ---@param generated string[] The paths in it that are declared today.
 function Proof:add(file, record, generated)
   local at_head = self:declarations_at(record.fields.head)
+  file.verdict = "undetermined"
   if type(at_head) == "string" then
-    self:leave_undetermined(file, at_head)
+    file.reason = at_head
   elseif record.declarations_differ then
-    self:leave_undetermined(file, "it says that the declarations in force differed from its head's")
+    file.reason = "it says that the declarations in force differed from its head's"
   elseif lists_a_declaration(self.ctx, at_head, record.changed_files) then
-    self:leave_undetermined(file, "it lists a file of declarations, which may have differed from its head's")
-  elseif at_head == (self.compiled or at_head) then
-    self:judge(at_head, file, generated)
+    file.reason = "it lists a file of declarations, which may have differed from its head's"
   else
     self.waiting[at_head] = self.waiting[at_head] or {}
-    table.insert(self.waiting[at_head], { file = file, paths = generated })
-    self.paths_waiting = self.paths_waiting + #generated
+    self.waiting[at_head][file], self.paths_waiting = generated, self.paths_waiting + #generated
     if self.paths_waiting > MOST_PATHS_WAITING then
-      self:judge_waiting()
+      self:judge()
     end
   end
 end
 
----@private
----@param at_head mjchanged.Declarations
----@param file mjchanged.Surveyed
----@param generated string[]
-function Proof:judge(at_head, file, generated)
-  if self.compiled ~= at_head then
-    self.compiled, self.generated_among = at_head, nil
-    if pcall(at_head.explain, at_head, "") then
-      self.generated_among = remembering(function(paths)
-        return (select(2, evidence.sift(at_head, paths)))
-      end)
-    end
-  end
-  local proven = self.generated_among and self.generated_among(generated)
-  if not proven then
-    self:leave_undetermined(file, UNREADABLE)
-  elseif proven[1] then
-    table.insert(self.regressions, { file = file, count = #proven, paths = lists.slice(proven, 1, MOST_PATHS_NAMED) })
-  end
-end
-
----@private
-function Proof:judge_waiting()
+---Judges the records that have been put aside.
+function Proof:judge()
   for at_head, group in pairs(self.waiting) do
-    for _, record in ipairs(group) do
-      self:judge(at_head, record.file, record.paths)
+    local is_readable = pcall(at_head.explain, at_head, "")
+    local generated_among = remembering(function(paths)
+      return (select(2, evidence.sift(at_head, paths)))
+    end)
+    for file, generated in pairs(group) do
+      local proven = is_readable and generated_among(generated)
+      if not proven then
+        file.reason = UNREADABLE
+      elseif proven[1] then
+        file.verdict, file.proven, file.examples = "regressions", #proven, lists.slice(proven, 1, MOST_PATHS_NAMED)
+      else
+        file.verdict = "declared_later"
+      end
     end
   end
   self.waiting, self.paths_waiting = {}, 0
-end
-
----Judges what is left, and puts the verdicts in the order of the stores' files.
-function Proof:finish()
-  self:judge_waiting()
-  for _, verdicts in ipairs { self.regressions, self.undetermined } do
-    table.sort(verdicts, function(a, b)
-      return a.file.position < b.file.position
-    end)
-  end
 end
 
 return Proof
