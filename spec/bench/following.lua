@@ -1,10 +1,12 @@
--- A hook's event and `attach` against `list`, with 200 dirty files.
+-- A hook's event and `attach` against `git status` and `list`, with 200 dirty files.
 local Agent = require("spec.support.agent")
 local Repo = require("spec.support.repo")
-local dkjson = require("dkjson")
+local events = require("spec.bench.events")
 local measure = require("spec.bench.measure")
 local shell = require("spec.support.shell")
 local workload = require("spec.bench.workload")
+
+local after_event, command = events.after, events.command
 
 local function repository(count)
   measure.progress(("making a repository of %d files"):format(count))
@@ -13,34 +15,6 @@ local function repository(count)
   repo:sh("git clean -qf")
   repo.edited, repo.agent = files[1], Agent.start(repo, "bench")
   return repo
-end
-
-local function command(repo, backend, ...)
-  return { "mjchanged", "-q", "-C", repo.root, "--backend", backend, ... }
-end
-
-local function event_file(repo, name, size)
-  local path = shell.directory() .. "/event"
-  local event = { session_id = "bench", hook_event_name = name, cwd = repo.root, tool_name = "Bash", tool_use_id = "1" }
-  event.tool_input, event.tool_response = { command = "make" }, { stdout = ("a line of output\n"):rep(size // 18) }
-  shell.write(path, dkjson.encode(event))
-  return path
-end
-
--- The after-event of a shell command that has changed a file, which is the dearer of a call's two.
-local function after_event(repo, backend, size)
-  local hook = command(repo, backend, "hook", "--agent", "claude-code")
-  local before = measure.process(hook, event_file(repo, "PreToolUse", 0))
-  local input = event_file(repo, "PostToolUse", size or 0)
-  return {
-    prepare = function()
-      before()
-      repo:write { repo.edited }
-    end,
-    run = measure.process(hook, input),
-    command = hook,
-    input = input,
-  }
 end
 
 local function git_processes(arguments, input)
@@ -58,7 +32,7 @@ local function against_list(repo, count, backend)
   end
   local rounds = count > 10000 and 15 or 45
   event.prepare()
-  local options = { goal = is_native and 1.5 or nil, rounds = rounds }
+  local options = { goal = is_native and count > 10000 and 1.5 or nil, rounds = rounds }
   measure.compare(name("an event", event.command, event.input), event, measure.process(list), options)
   options.goal = is_native and 1 or nil
   measure.compare(name("`attach` of nothing", attach), measure.process(attach), measure.process(list), options)
@@ -83,20 +57,27 @@ end
 
 return function(size)
   local small = repository(3000)
+  local status = measure.process { "git", "-C", small.root, "status", "--porcelain" }
+  measure.compare(
+    "an event, 3000 files : `git status`",
+    after_event(small, "native"),
+    status,
+    { goal = 1.5, rounds = 45 }
+  )
   against_list(small, 3000, "native")
   against_list(small, 3000, "command")
   local usual, rounds = after_event(small, "native"), { goal = 1.2, rounds = 45 }
   measure.compare("an event of 10 MiB : a small one", after_event(small, "native", 10 << 20), usual, { goal = 5 })
 
   local young, old, crowded = repository(3000), repository(3000), repository(3000)
-  local events = size.records // 5
-  for n = 1, events // 2 do
+  local count = size.records // 5
+  for n = 1, count // 2 do
     local finish = old.agent:begin()
     old:write { ("work/%d"):format(n % 100) }
     finish()
   end
   young.agent:run("mkdir work; for n in $(seq 0 99); do echo $n >work/$n; done")
-  local name = ("the %dth event : the 10th"):format(events)
+  local name = ("the %dth event : the 10th"):format(count)
   measure.compare(name, after_event(old, "native"), after_event(young, "native"), rounds)
   for n = 2, 20 do
     Agent.start(crowded, "other" .. n)

@@ -26,6 +26,7 @@ for _, part in
     "report",
     "sessions",
     "following",
+    "crowd",
   })
 do
   require("spec.bench." .. part)(size)

@@ -49,7 +49,9 @@ local function fill_store(root, files, count, list_length, are_followed)
     local paths = random.list(list_length, list_length, files)
     table.sort(paths)
     for _, path in ipairs(paths) do
-      on_first[#on_first + 1] = path == files[1] and n or nil
+      if path == files[1] then
+        on_first[#on_first + 1] = n
+      end
     end
     cat[n + 1] = ("%s%s/%016x.md"):format(root, STORE, math.random(0))
     shell.write(cat[n + 1], record(n, head, paths, are_followed))

@@ -1,5 +1,5 @@
 /* The dirty files that are as they were at the last look, told from the rest with no Lua value for
- * any of them. Their rows, "STAMP,COMMITTED,STAGED,HELD\tPATH\0", are in the order of the paths. */
+ * any of them. Their rows, "STAMP,COMMITTED,HELD,\tPATH\0", are in the order of the paths. */
 #include <stdio.h>
 
 #include "classify/find.h"
@@ -34,13 +34,14 @@ static bool take_side(mj_str *row, mj_side side) {
   return mj_str_take(row, mj_str_of(field));
 }
 
+/* To stage a file as it is, or to take that back, changes nothing that a look is for. */
 static bool still_holds(mj_str row, const char *file, const mj_change *dirty,
                         const mj_change *staged) {
   struct stat info;
   char stamp[MJ_LUA_STAMP_SIZE];
   return lstat(file, &info) == 0 && mj_str_take(&row, mj_lua_stamp(stamp, &info)) &&
          mj_str_take(&row, MJ_STR(",")) && take_side(&row, mj_rename_arrival(dirty).before) &&
-         (staged ? take_side(&row, staged->after) : mj_str_take(&row, MJ_STR("-,")));
+         (!staged || take_side(&row, staged->after));
 }
 
 /* The change of a path, or NULL. `at` moves on through the list, as the paths come in order. */

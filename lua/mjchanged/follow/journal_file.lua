@@ -6,6 +6,8 @@ local cjson = require("cjson").new() ---@type cjson
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 
+cjson.encode_keep_buffer(false)
+
 local journal_file = {}
 
 -- A value of the first format only lacks some fields of the second.

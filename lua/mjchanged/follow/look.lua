@@ -64,7 +64,8 @@ local function take(journal, snapshot, newcomer)
     rows = ""
   end
   local watched = present[1] and last
-  local now, still_resting = tree_state.take(snapshot, last, rows, not watched)
+  local now ---@type mjchanged.Look
+  now, rows = tree_state.take(snapshot, last, rows, not watched)
   local finder = written.in_history(journal, snapshot, last or { state = tree_state.clean(now.state) }, now.state)
   finder.has_git_run = not last or last.git_time ~= now.git_time
   written.in_work_tree(finder, now.state)
@@ -84,7 +85,7 @@ local function take(journal, snapshot, newcomer)
   if newcomer then
     enter(journal, newcomer, tree, now)
   end
-  resting.store(journal, tree, now, still_resting, last)
+  resting.store(journal, tree, now, rows, last)
 end
 
 ---Finds the changes in the index, and in new commits, of the journal's own tree. The work tree is left to the
@@ -115,6 +116,7 @@ function look.at_index(journal, staged)
   steps.log(finder, present, step, {})
   take_handovers(journal, snapshot, last.state.time)
   last.mark = mark
+  resting.extend(last.state, "") -- which frees the rows
   journal:write(finder.tree .. ".look", { last })
 end
 

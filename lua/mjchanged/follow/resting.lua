@@ -1,7 +1,6 @@
 --- Stores a tree's last look. Where many files are dirty, those whose stat can be trusted *rest*: they are
 --- rows of a file of their own, which is neither decoded nor written again while they stay as they are.
---- A state's maps answer for a resting path as for any other, but `pairs` passes it over.
-local holdings = require("mjchanged.work.holdings")
+--- A state's `held` and `committed` answer for a resting path as for any other, but `pairs` passes it over.
 local internal = require("mjchanged")._internal
 local journal_file = require("mjchanged.follow.journal_file")
 local lists = require("mjchanged.util.lists")
@@ -12,7 +11,7 @@ local resting = {}
 -- Files come to rest only so many at a time, as all the rows are then written again.
 local FEWEST = 64
 
-local ROW, NOT_STAGED = "([^,]*),([^,]*),([^,]*),([^\t]*)\t([^\0]*)", "-"
+local ROW = "([^,]*),([^,]*),([^,]*),\t([^\0]*)"
 
 ---@param tree string
 ---@param rows string
@@ -25,14 +24,13 @@ end
 ---@param state mjchanged.TreeState
 ---@param rows string
 function resting.extend(state, rows)
-  for field, map in ipairs { state.committed, state.staged, state.held } do
+  for field, map in ipairs { state.committed, state.held } do
     ---@param _ table
     ---@param path string
     ---@return mjchanged.Holding?
     local function look_up(_, path)
       local row = internal.resting.find(rows, path)
-      local holding = row and select(field + 1, row:match(ROW)) ---@type string?
-      return holding ~= NOT_STAGED and holding or nil
+      return row and (select(field + 1, row:match(ROW)))
     end
     setmetatable(map, { __index = rows ~= "" and look_up or nil })
   end
@@ -43,9 +41,8 @@ end
 ---@param rows string
 function resting.wake(look, rows)
   local state = look.state
-  for stamp, committed, staged, held, path in rows:gmatch(ROW .. "\0") do
+  for stamp, committed, held, path in rows:gmatch(ROW .. "\0") do
     look.stamps[path], state.committed[path], state.held[path] = stamp, committed, held
-    state.staged[path] = staged ~= NOT_STAGED and staged or nil
   end
 end
 
@@ -67,7 +64,7 @@ function resting.load(journal, tree)
   return last, rows
 end
 
----Moves a look's settled files into the rows.
+---Moves a look's settled files into the rows, but for those of which the index has another version.
 ---@param look mjchanged.Look
 ---@param rows string
 ---@return string rows
@@ -78,9 +75,9 @@ local function lay_to_rest(look, rows)
   end
   resting.extend(state, "")
   for path, stamp in pairs(look.stamps) do
-    local staged = state.staged[path] or NOT_STAGED
-    if state.held[path] and staged ~= holdings.UNKNOWN then
-      by_path[path] = ("%s,%s,%s,%s\t%s\0"):format(stamp, state.committed[path], staged, state.held[path], path)
+    local held = state.held[path]
+    if held and (state.staged[path] or held) == held then
+      by_path[path] = ("%s,%s,%s,\t%s\0"):format(stamp, state.committed[path], held, path)
       look.stamps[path], state.committed[path], state.staged[path], state.held[path] = nil, nil, nil, nil
     end
   end

@@ -1,6 +1,7 @@
 --- What a followed session has done, from its log.
 local credit = require("mjchanged.follow.credit")
 local failure = require("mjchanged.util.failure")
+local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local look = require("mjchanged.follow.look")
 local tree_state = require("mjchanged.follow.tree_state")
@@ -63,7 +64,9 @@ end
 ---@param is_certain boolean
 local function add_change(tree, entry, change, is_certain)
   local changes = change.changes
-    or { { id = entry.id .. change.path, left = change.after and left.word(change.after) } }
+    or {
+      { id = entry.id .. internal.text.sha256(change.path):sub(1, 16), left = change.after and left.word(change.after) },
+    }
   local trail = extend_trail(tree, change, is_certain and not (changes[1] and changes[1].uncertain))
   for _, kept in ipairs(changes) do
     ---@cast kept mjchanged.OwnChange

@@ -131,8 +131,9 @@ function Drafts:take(drafts, commit, by_path)
       self:add_file(draft, file)
     end
     for _, change in ipairs(file.left_out) do
-      self.passed[#self.passed + 1] = not change.is_passed and change or nil
-      change.is_passed = true
+      if not change.is_passed then
+        self.passed[#self.passed + 1], change.is_passed = change, true
+      end
     end
   end)
   return added

@@ -17,7 +17,7 @@ local trails = {}
 ---@field found mjchanged.Holding What the first edit replaced.
 ---@field last mjchanged.Holding What the last edit left.
 ---@field commit string? Where it left that.
----@field made table<mjchanged.Holding, true> All that the edits left.
+---@field earlier table<mjchanged.Holding, true>? What the other edits left.
 ---@field state mjchanged.TrailState
 ---@field may_return boolean A pull or a merge may bring undone edits back. Not so where a reset only took older
 ---commits apart and a new commit put them together again, for that made nothing.
@@ -35,9 +35,12 @@ local function add_edit(trail, edit, move)
   local as_left = trail.state == "undone" and trail.found or trail.last
   local is_mixed = trail.state == "mixed" or move.how == "unexplained" or edit.before ~= as_left
   trail.state = is_mixed and "mixed" or "in-head"
-  local after = edit.after --[[@as mjchanged.Holding]]
-  trail.last, trail.commit, trail.made[after] = after, move.to, true
-  trail.may_return = trail.may_return or (after ~= trail.found and not is_reset(move))
+  if trail.last then
+    trail.earlier = trail.earlier or {}
+    trail.earlier[trail.last] = true
+  end
+  trail.last, trail.commit = edit.after, move.to
+  trail.may_return = trail.may_return or (edit.after ~= trail.found and not is_reset(move))
 end
 
 ---Notes which trails a move has taken out of HEAD.
@@ -69,7 +72,7 @@ function trails.follow(snapshot, route, start)
         and edit.before == commits.holding(snapshot, move.from, path)
         and edit.after == commits.holding(snapshot, arrived, path)
       if not only_undoes_a_pull then
-        by_path[path] = by_path[path] or { found = edit.before, made = {}, state = "undone", may_return = false }
+        by_path[path] = by_path[path] or { found = edit.before, state = "undone", may_return = false }
         add_edit(by_path[path], edit, move)
       end
     end
@@ -101,7 +104,8 @@ function trails.on_branches(snapshot, route, wanted)
     local changes ---@type table<string, mjchanged.Work>?
     for path, trail in pairs(tip ~= head and wanted or {}) do
       local held = commits.holding(snapshot, tip, path)
-      if held ~= trail.found and (is_new or (held ~= "" and trail.made[held])) then
+      local was_left = held ~= "" and (held == trail.last or trail.earlier and trail.earlier[held])
+      if held ~= trail.found and (is_new or was_left) then
         changes = changes or commits.beside_head(snapshot, tip)
         if changes[path] then
           found[path] = found[path] or {}
