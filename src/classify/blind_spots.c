@@ -4,10 +4,7 @@
 #include "declare/declarations.h"
 
 typedef struct {
-  const mj_exclusions *excluded;
-  const mj_classifier *now;
-  mj_repo *repo;
-  const mj_id *base;
+  mj_parting *parting;
   mj_map deciding;       /* the files that decide what is left out */
   mj_classifier earlier; /* the attribute rules as they were at the base, once they are needed */
 } search;
@@ -22,21 +19,22 @@ static mj_status note_files_behind(mj_map *files, mj_verdict verdict) {
 }
 
 static mj_status read_earlier_attributes(search *s) {
-  mj_classifier_init(&s->earlier);
-  for (size_t i = 0; i < s->now->by_attribute.count; i++)
-    MJ_TRY(MJ_PUSH(&s->earlier.rules.list, *s->now->by_attribute.items[i].rule));
-  return mj_classifier_compile(&s->earlier, s->repo, s->base);
+  const mj_classifier *now = s->parting->classifier;
+  for (size_t i = 0; i < now->by_attribute.count; i++)
+    MJ_TRY(MJ_PUSH(&s->earlier.rules.list, *now->by_attribute.items[i].rule));
+  return mj_classifier_compile(&s->earlier, s->parting->repo, &s->parting->base);
 }
 
 /* Removing a "-merge" line lets another file's line apply, and no rule then points to the edited
  * file. So look for a path beneath it that attributes leave out now, and did not at the base. */
 static mj_status excludes_more(bool *out, search *s, size_t at) {
-  const mj_exclusion *excluded = s->excluded->items;
+  const mj_exclusion *excluded = s->parting->declared.items;
+  size_t count = s->parting->declared.count;
   mj_str directory = mj_path_directory(excluded[at].path);
   while (at && mj_str_starts(excluded[at - 1].path, directory))
     at--;
   *out = false;
-  for (; !*out && at < s->excluded->count && mj_str_starts(excluded[at].path, directory); at++) {
+  for (; !*out && at < count && mj_str_starts(excluded[at].path, directory); at++) {
     if (excluded[at].verdict.rule->form != MJ_RULE_ATTRIBUTE)
       continue;
     if (!s->earlier.rules.list.count)
@@ -49,37 +47,35 @@ static mj_status excludes_more(bool *out, search *s, size_t at) {
 }
 
 static mj_status decides(bool *out, search *s, size_t at) {
-  mj_str path = s->excluded->items[at].path;
+  mj_str path = s->parting->declared.items[at].path;
   *out = mj_map_get(&s->deciding, path);
   if (*out || !mj_str_equal(mj_path_name(path), MJ_STR(MJ_ATTRIBUTES_FILE)))
     return MJ_OK;
   mj_side earlier;
-  MJ_TRY(mj_repo_side(&earlier, s->repo, s->base, path));
+  MJ_TRY(mj_repo_side(&earlier, s->parting->repo, &s->parting->base, path));
   return earlier.mode ? excludes_more(out, s, at) : MJ_OK;
 }
 
-static mj_status warn(mj_warnings *warnings, search *s) {
-  const mj_exclusion *excluded = s->excluded->items;
+static mj_status warn(search *s) {
+  const mj_exclusions *excluded = &s->parting->declared;
   /* The manifest says which scope and policy are read. */
   MJ_TRY(mj_map_put(&s->deciding, MJ_STR(MJ_MANIFEST), s));
-  for (size_t i = 0; i < s->excluded->count; i++)
-    MJ_TRY(note_files_behind(&s->deciding, excluded[i].verdict));
-  for (size_t i = 0; i < s->excluded->count; i++) {
+  for (size_t i = 0; i < excluded->count; i++)
+    MJ_TRY(note_files_behind(&s->deciding, excluded->items[i].verdict));
+  for (size_t i = 0; i < excluded->count; i++) {
     bool is_deciding;
     MJ_TRY(decides(&is_deciding, s, i));
     if (is_deciding)
-      MJ_TRY(mj_warn(warnings, excluded[i].path, 0,
+      MJ_TRY(mj_warn(&s->parting->warnings, excluded->items[i].path, 0,
                      "it decides what is left out and has changed, but '%.*s' covers it",
-                     MJ_SHOW(excluded[i].verdict.pattern)));
+                     MJ_SHOW(excluded->items[i].verdict.pattern)));
   }
   return MJ_OK;
 }
 
-mj_status mj_warn_of_hidden_declarations(mj_warnings *warnings, const mj_exclusions *excluded,
-                                         const mj_classifier *classifier, mj_repo *repo,
-                                         const mj_id *base) {
-  search s = {.excluded = excluded, .now = classifier, .repo = repo, .base = base};
-  mj_status status = warn(warnings, &s);
+mj_status mj_warn_of_hidden_declarations(mj_parting *parting) {
+  search s = {.parting = parting};
+  mj_status status = warn(&s);
   mj_map_free(&s.deciding);
   mj_classifier_free(&s.earlier);
   return status;

@@ -5,10 +5,6 @@
 /* No file system holds a longer path, and matching takes memory for each of its segments. */
 enum { LONGEST_PATH = 32 * 1024 };
 
-void mj_classifier_init(mj_classifier *classifier) {
-  *classifier = (mj_classifier){.rules.warnings = &classifier->warnings};
-}
-
 /* A submodule counts as a directory, unless a file has replaced it in the work tree. */
 static bool is_replaced(const mj_repo *repo, mj_str submodule) {
   struct stat info;
@@ -49,7 +45,7 @@ static mj_status add_attribute_rule(mj_classifier *c, const mj_rule *rule) {
 
 mj_status mj_classifier_compile(mj_classifier *c, mj_repo *repo, const mj_id *commit) {
   size_t most_lines = MJ_MOST_RULES - c->rules.counted;
-  MJ_TRY(mj_attr_files_open(&c->attribute_files, repo, commit, most_lines, &c->warnings));
+  MJ_TRY(mj_attr_files_open(&c->attribute_files, repo, commit, most_lines, &c->rules.warnings));
   for (size_t i = 0; i < c->attribute_files.special.list.count; i++) {
     mj_file *file = &c->attribute_files.special.list.items[i];
     if (file->side.mode == MJ_MODE_SUBMODULE && (commit || !is_replaced(repo, file->path)))
@@ -63,10 +59,6 @@ mj_status mj_classifier_compile(mj_classifier *c, mj_repo *repo, const mj_id *co
   }
   memcpy(c->fallback_reason, repo->fallback_reason, sizeof c->fallback_reason);
   return MJ_OK;
-}
-
-mj_status mj_classifier_freeze(mj_classifier *classifier) {
-  return mj_attr_files_reach_all(&classifier->attribute_files, MJ_STR(""));
 }
 
 static mj_status add_verdict(mj_verdicts *out, const mj_rule *rule) {
@@ -160,7 +152,7 @@ static mj_status warn_of_other_spelling(mj_classifier *c, mj_str path) {
     return MJ_OK;
   mj_verdict near = c->found.items[0];
   MJ_TRY(mj_map_put(&c->warned, near.pattern, c));
-  return mj_warn(&c->warnings, near.file, near.line,
+  return mj_warn(&c->rules.warnings, near.file, near.line,
                  "'%.*s' spells its accents in another Unicode form (NFC or NFD) than the path "
                  "%.*s, so it does not cover it",
                  MJ_SHOW(near.pattern), MJ_SHOW(path));
@@ -172,7 +164,7 @@ static mj_status warn_of_linked_store(mj_classifier *c, const mj_rule *rule, mj_
   if (mj_rule_holds_record(rule, path) || mj_map_get(&c->warned, rule->pattern))
     return MJ_OK;
   MJ_TRY(mj_map_put(&c->warned, rule->pattern, c));
-  return mj_warn(&c->warnings, path, 0,
+  return mj_warn(&c->rules.warnings, path, 0,
                  "it is no record, but a symbolic link makes %.*s a record store: give the records "
                  "a directory of their own",
                  MJ_SHOW(rule->pattern));
@@ -208,7 +200,6 @@ mj_status mj_classifier_rules(mj_verdicts *out, mj_classifier *c) {
 
 void mj_classifier_free(mj_classifier *c) {
   mj_rules_free(&c->rules);
-  mj_warnings_free(&c->warnings);
   mj_globset_free(&c->globs);
   free(c->by_glob.items);
   mj_glob_cursor_free(&c->cursor);

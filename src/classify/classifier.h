@@ -1,6 +1,6 @@
 /* Tells work from generated files by the rules that it is given. It has none of its own.
  *
- * Initialise it, add to its `rules` (mj_declarations_read, and any others), then compile it. From
+ * Zero it, add to its `rules` (mj_declarations_read, and any others), then compile it. From
  * then on it needs no repository. It keeps pointers into itself, so it may not be moved. */
 #ifndef MJ_CLASSIFY_CLASSIFIER_H
 #define MJ_CLASSIFY_CLASSIFIER_H
@@ -28,8 +28,7 @@ typedef struct {
 } mj_attribute_rule;
 
 typedef struct {
-  mj_rules rules;
-  mj_warnings warnings;                  /* matching may add to them */
+  mj_rules rules;                        /* matching may add to their warnings */
   char fallback_reason[MJ_MESSAGE_SIZE]; /* the repository's, when it was compiled */
 
   mj_globset globs; /* of the rules that cover paths by their spelling */
@@ -43,13 +42,8 @@ typedef struct {
   mj_buf scratch, spelling;
 } mj_classifier;
 
-void mj_classifier_init(mj_classifier *classifier);
-
 /* Reads the attribute files of `commit`, or of the work tree where that is NULL. */
 mj_status mj_classifier_compile(mj_classifier *classifier, mj_repo *repo, const mj_id *commit);
-
-/* Searches the whole work tree for attribute files now, so that no later edit shows. */
-mj_status mj_classifier_freeze(mj_classifier *classifier);
 
 /* The first rule that covers a root-relative path. One with a final slash is a directory, and is
  * covered only if all that could be in it is. */
@@ -60,7 +54,6 @@ mj_status mj_classifier_explain(mj_verdicts *out, mj_classifier *classifier, mj_
 
 mj_status mj_classifier_rules(mj_verdicts *out, mj_classifier *classifier);
 
-/* A zeroed classifier may be freed too. */
 void mj_classifier_free(mj_classifier *classifier);
 
 /* Adds the line that gives `path` the attribute, if one does. With `all`, it also adds each line

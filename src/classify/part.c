@@ -2,32 +2,19 @@
 
 #include "classify/find.h"
 
-typedef struct {
-  mj_parted *out;
-  mj_repo *repo;
-  mj_classifier *classifier;
-  const mj_part_options *options;
-  mj_exclusions declared; /* all that a declaration covers, whether or not it was asked for */
-  mj_map opened;          /* untracked directories that cannot stand for what they hold */
-  mj_map listed_as_gone;  /* tracked files that a directory may have replaced */
-  MJ_VEC(const mj_change *) beneath; /* work that git shows as a directory above it */
-  mj_verdicts rules;
-} parting;
-
 /* Whether a rule that covers the path also covers this change to it. */
-static mj_status covers_change(bool *out, parting *p, mj_verdict verdict, const mj_change *change) {
+static mj_status covers_change(bool *out, mj_parting *p, mj_verdict verdict,
+                               const mj_change *change) {
   mj_extent extent = verdict.rule->extent;
   *out = extent == MJ_EXTENT_ALL ||
          (extent == MJ_EXTENT_RECORDS && mj_rule_holds_record(verdict.rule, change->path));
   if (extent != MJ_EXTENT_REGION || change->status != MJ_MODIFIED ||
       change->before.mode != change->after.mode)
     return MJ_OK;
-  const mj_changes *dirty = p->options->dirty;
-  bool in_work_tree = !change->after.id.hex[0] || (dirty && mj_changes_find(dirty, change->path));
-  return mj_region_holds_change(out, p->repo, change, &p->options->base, in_work_tree);
+  return mj_region_holds_change(out, p, change);
 }
 
-static mj_status find_declaration(mj_verdict *out, parting *p, const mj_change *change) {
+static mj_status find_declaration(mj_verdict *out, mj_parting *p, const mj_change *change) {
   MJ_TRY(mj_classifier_match(out, p->classifier, change->path));
   if (!out->rule || out->rule->extent == MJ_EXTENT_ALL)
     return MJ_OK;
@@ -42,17 +29,17 @@ static mj_status find_declaration(mj_verdict *out, parting *p, const mj_change *
   return MJ_OK;
 }
 
-static mj_status judge(mj_verdict *out, parting *p, const mj_change *change) {
+static mj_status judge(mj_verdict *out, mj_parting *p, const mj_change *change) {
   MJ_TRY(find_declaration(out, p, change));
   if (out->rule)
     return MJ_PUSH(&p->declared, (mj_exclusion){change->path, *out});
-  *out = (mj_verdict){mj_map_get(p->options->left_out, change->path), .pattern = change->path};
+  *out = (mj_verdict){mj_map_get(&p->left_out, change->path), .pattern = change->path};
   return MJ_OK;
 }
 
-static bool is_asked_for(const parting *p, mj_str path, bool as_directory) {
-  return path.len > p->options->within.len && mj_str_starts(path, p->options->within) &&
-         mj_pathspec_matches(p->options->paths, path, as_directory);
+static bool is_asked_for(const mj_parting *p, mj_str path, bool as_directory) {
+  return path.len > p->within.len && mj_str_starts(path, p->within) &&
+         mj_pathspec_matches(&p->paths, path, as_directory);
 }
 
 /* The next longer directory on the way to `path`, or the path itself. */
@@ -61,21 +48,21 @@ static mj_str one_deeper(mj_str path, mj_str directory) {
   return mj_str_first(path, slash + (slash < path.len));
 }
 
-static mj_status open_directories(parting *p, const mj_change *change) {
+static mj_status open_directories(mj_parting *p, const mj_change *change) {
   for (mj_str above = mj_str_first(change->path, change->shown_as);
        change->shown_as && above.len < change->path.len; above = one_deeper(change->path, above))
     MJ_TRY(mj_map_put(&p->opened, above, p));
   return MJ_OK;
 }
 
-static mj_status add_work(parting *p, const mj_change *change) {
+static mj_status add_work(mj_parting *p, const mj_change *change) {
   if (mj_may_be_replaced(change))
     MJ_TRY(mj_map_put(&p->listed_as_gone, change->path, p));
-  return MJ_PUSH(&p->out->work, (mj_work){change->path, change->renamed_from, change->status});
+  return MJ_PUSH(&p->work, (mj_work){change->path, change->renamed_from, change->status});
 }
 
-static mj_status exclude(parting *p, mj_str path, mj_verdict verdict) {
-  return MJ_PUSH(&p->out->excluded, (mj_exclusion){path, verdict});
+static mj_status exclude(mj_parting *p, mj_str path, mj_verdict verdict) {
+  return MJ_PUSH(&p->excluded, (mj_exclusion){path, verdict});
 }
 
 typedef enum { NOT_ASKED_FOR, EXCLUDED, WORK } outcome;
@@ -86,7 +73,7 @@ static bool is_submodule(const mj_change *change) {
 
 /* A rename stays one entry only if its new name is work and the pathspecs take its old name. So a
  * file that was moved into a generated directory is still listed, as deleted. */
-static mj_status part_rename(parting *p, const mj_change *change, outcome at_new_name) {
+static mj_status part_rename(mj_parting *p, const mj_change *change, outcome at_new_name) {
   mj_change removal = mj_rename_removal(change);
   mj_change arrival = mj_rename_arrival(change);
   mj_verdict verdict;
@@ -101,7 +88,7 @@ static mj_status part_rename(parting *p, const mj_change *change, outcome at_new
 
 /* A path outside the pathspecs is judged too: it may be a declaration whose edit hides a path
  * inside them. */
-static mj_status part_change(parting *p, const mj_change *change) {
+static mj_status part_change(mj_parting *p, const mj_change *change) {
   mj_verdict verdict;
   MJ_TRY(judge(&verdict, p, change));
   outcome found = verdict.rule ? EXCLUDED : WORK;
@@ -148,51 +135,44 @@ static size_t sort_uniquely(void *items, size_t count, size_t size,
 
 /* Whether `shown` can be listed in place of the untracked files beneath it. It is a directory, or a
  * tracked file that one has replaced. */
-static bool stands_for_contents(const parting *p, mj_str shown) {
+static bool stands_for_contents(const mj_parting *p, mj_str shown) {
   return !mj_map_get(&p->opened, shown) &&
          (mj_path_is_directory(shown) ? is_asked_for(p, shown, false)
                                       : mj_map_get(&p->listed_as_gone, shown) != NULL);
 }
 
-static mj_str shown_name(const parting *p, const mj_change *change) {
+static mj_str shown_name(const mj_parting *p, const mj_change *change) {
   mj_str shown = mj_str_first(change->path, change->shown_as);
   while (shown.len < change->path.len && !stands_for_contents(p, shown))
     shown = one_deeper(change->path, shown);
   return shown;
 }
 
-static mj_status part_all(parting *p, const mj_changes *changes) {
-  mj_parted *out = p->out;
+mj_status mj_part(mj_parting *p, const mj_changes *changes) {
   for (size_t i = 0; i < changes->list.count; i++)
     MJ_TRY(part_change(p, &changes->list.items[i]));
   mj_str previous = {0};
   for (size_t i = 0; i < p->beneath.count; i++) {
     mj_str shown = shown_name(p, p->beneath.items[i]);
     if (!mj_str_equal(shown, previous))
-      MJ_TRY(MJ_PUSH(&out->work, (mj_work){.path = shown, .status = MJ_UNTRACKED}));
+      MJ_TRY(MJ_PUSH(&p->work, (mj_work){.path = shown, .status = MJ_UNTRACKED}));
     previous = shown;
   }
-  SORT_UNIQUELY(&out->work, work_order);
-  SORT_UNIQUELY(&out->excluded, mj_str_order);
+  SORT_UNIQUELY(&p->work, work_order);
+  SORT_UNIQUELY(&p->excluded, mj_str_order);
   SORT_UNIQUELY(&p->declared, mj_str_order);
-  return mj_warn_of_hidden_declarations(&out->warnings, &p->declared, p->classifier, p->repo,
-                                        &p->options->base);
+  return mj_warn_of_hidden_declarations(p);
 }
 
-mj_status mj_part(mj_parted *out, mj_repo *repo, mj_classifier *classifier,
-                  const mj_changes *changes, const mj_part_options *options) {
-  parting p = {.out = out, .repo = repo, .classifier = classifier, .options = options};
-  mj_status status = part_all(&p, changes);
-  free(p.declared.items);
-  free(p.beneath.items);
-  free(p.rules.items);
-  mj_map_free(&p.opened);
-  mj_map_free(&p.listed_as_gone);
-  return status;
-}
-
-void mj_parted_free(mj_parted *parted) {
-  free(parted->work.items);
-  free(parted->excluded.items);
-  mj_warnings_free(&parted->warnings);
+void mj_parting_free(mj_parting *p) {
+  mj_pathspec_free(&p->paths);
+  mj_map_free(&p->left_out);
+  free(p->work.items);
+  free(p->excluded.items);
+  mj_warnings_free(&p->warnings);
+  free(p->declared.items);
+  mj_map_free(&p->opened);
+  mj_map_free(&p->listed_as_gone);
+  free(p->beneath.items);
+  free(p->rules.items);
 }

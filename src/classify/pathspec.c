@@ -67,21 +67,6 @@ static bool names_directory(mj_str text) {
   return !name.len || mj_str_equal(name, MJ_STR(".")) || mj_str_equal(name, MJ_STR(".."));
 }
 
-/* Compiles `pattern` as one run of tokens, in which a slash is a byte like any other. A malformed
- * one gives no tokens. */
-static mj_status compile(mj_tokens *out, mj_segment *segment, mj_str pattern) {
-  do {
-    MJ_TRY(mj_segment_read(segment, &pattern, false));
-    for (size_t i = 0; i < segment->tokens.count; i++)
-      MJ_TRY(MJ_PUSH(out, segment->tokens.items[i]));
-    if (!segment->last)
-      MJ_TRY(MJ_PUSH(out, '/'));
-  } while (!segment->last);
-  if (segment->kind == MJ_SEGMENT_MALFORMED)
-    out->count = 0;
-  return MJ_OK;
-}
-
 /* What `path` keeps of `prefix` was not typed, so a wildcard in that part is a plain byte. */
 static mj_status add_glob(mj_pathspec_items *items, mj_pathspec *spec, mj_str prefix, mj_str path) {
   while (!mj_str_starts(path, prefix))
@@ -92,9 +77,9 @@ static mj_status add_glob(mj_pathspec_items *items, mj_pathspec *spec, mj_str pr
   mj_buf_cut(&spec->scratch, 0);
   MJ_TRY(mj_pattern_add_literal(&spec->scratch, prefix));
   MJ_TRY(mj_buf_add(&spec->scratch, typed));
-  MJ_TRY(MJ_PUSH(&items->globs, (mj_tokens){0}));
-  return compile(&items->globs.items[items->globs.count - 1], &spec->segment,
-                 mj_buf_str(&spec->scratch));
+  MJ_TRY(MJ_PUSH(&items->globs, (mj_segment){0}));
+  return mj_segment_read_whole(&items->globs.items[items->globs.count - 1],
+                               mj_buf_str(&spec->scratch));
 }
 
 static mj_status add(mj_pathspec *spec, mj_str root, mj_str prefix, mj_str text) {
@@ -141,8 +126,9 @@ static bool any_matches(const mj_pathspec_items *items, mj_str path, bool is_sub
   if (kind == &any_kind || (kind && is_submodule))
     return true;
   for (size_t i = 0; i < items->globs.count; i++) {
-    const mj_tokens *glob = &items->globs.items[i];
-    if (glob->count && mj_tokens_match(glob->items, glob->count, path))
+    const mj_segment *glob = &items->globs.items[i];
+    if (glob->kind != MJ_SEGMENT_MALFORMED &&
+        mj_tokens_match(glob->tokens.items, glob->tokens.count, path))
       return true;
   }
   return false;
@@ -155,7 +141,7 @@ bool mj_pathspec_matches(const mj_pathspec *spec, mj_str path, bool is_submodule
 
 static void items_free(mj_pathspec_items *items) {
   for (size_t i = 0; i < items->globs.count; i++)
-    free(items->globs.items[i].items);
+    free(items->globs.items[i].tokens.items);
   free(items->globs.items);
   mj_map_free(&items->literals);
 }
@@ -166,5 +152,4 @@ void mj_pathspec_free(mj_pathspec *spec) {
   mj_arena_free(&spec->arena);
   mj_buf_free(&spec->path);
   mj_buf_free(&spec->scratch);
-  free(spec->segment.tokens.items);
 }

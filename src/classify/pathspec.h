@@ -8,8 +8,8 @@
 #include "glob/pattern.h"
 
 typedef struct {
-  mj_map literals;         /* every item, since git also tries a glob as a plain path */
-  MJ_VEC(mj_tokens) globs; /* each for a whole path: a wildcard matches a slash too */
+  mj_map literals;          /* every item, since git also tries a glob as a plain path */
+  MJ_VEC(mj_segment) globs; /* each for a whole path: a wildcard matches a slash too */
 } mj_pathspec_items;
 
 /* A zeroed one matches every path. */
@@ -17,7 +17,6 @@ typedef struct {
   mj_pathspec_items included, excluded;
   mj_arena arena;
   mj_buf path, scratch;
-  mj_segment segment;
 } mj_pathspec;
 
 /* `root` is the work tree's real path, and `prefix` the directory that `text` is given from: empty,

@@ -41,32 +41,28 @@ static mj_status decode(mj_buf *text, mj_status reading) {
   return status == MJ_NO_MEMORY ? status : MJ_OK;
 }
 
-static mj_status read_blob(mj_buf *text, mj_repo *repo, const mj_id *blob) {
-  return blob->hex[0] ? decode(text, mj_repo_read_blob(text, repo, blob, LARGEST_FILE)) : MJ_OK;
-}
-
-static mj_status read_before(mj_buf *text, mj_repo *repo, const mj_change *change,
-                             const mj_id *base) {
+static mj_status read_before(mj_buf *text, const mj_parting *p, const mj_change *change) {
   mj_side before = change->before;
   if (!before.id.hex[0])
-    MJ_TRY(mj_repo_side(&before, repo, base, change->path));
-  return read_blob(text, repo, &before.id);
+    MJ_TRY(mj_repo_side(&before, p->repo, &p->base, change->path));
+  return before.id.hex[0] ? decode(text, mj_repo_read_blob(text, p->repo, &before.id, LARGEST_FILE))
+                          : MJ_OK;
 }
 
-static mj_status read_file(mj_buf *text, const mj_repo *repo, mj_str path) {
-  const char *absolute = MJ_PATH("%s/%.*s", repo->root.items, MJ_WHOLE(path));
+static mj_status read_after(mj_buf *text, const mj_parting *p, const mj_change *change) {
+  if (change->after.id.hex[0] && !(p->dirty && mj_changes_find(p->dirty, change->path)))
+    return decode(text, mj_repo_read_blob(text, p->repo, &change->after.id, LARGEST_FILE));
+  const char *absolute = MJ_PATH("%s/%.*s", p->repo->root.items, MJ_WHOLE(change->path));
   mj_read_options options = {.limit = LARGEST_FILE, .no_follow = true};
   return decode(text, mj_file_read(text, AT_FDCWD, absolute, options));
 }
 
-mj_status mj_region_holds_change(bool *out, mj_repo *repo, const mj_change *change,
-                                 const mj_id *base, bool in_work_tree) {
+mj_status mj_region_holds_change(bool *out, const mj_parting *parting, const mj_change *change) {
   mj_buf before = {0}, after = {0};
   surroundings old = {0}, new = {0};
-  mj_status status = read_before(&before, repo, change, base);
+  mj_status status = read_before(&before, parting, change);
   if (!status)
-    status = in_work_tree ? read_file(&after, repo, change->path)
-                          : read_blob(&after, repo, &change->after.id);
+    status = read_after(&after, parting, change);
   *out = !status && find_surroundings(&old, mj_buf_str(&before)) &&
          find_surroundings(&new, mj_buf_str(&after)) && mj_str_equal(old.above, new.above) &&
          mj_str_equal(old.below, new.below);

@@ -55,7 +55,7 @@ static mj_status read_globs(mj_rules *rules, mj_declaration *scope, const char *
 static mj_status read_scope(mj_rules *rules, mj_declaration *scope) {
   const mj_yaml_node *const *misplaced = mj_yaml_pair(scope->yaml.root, MJ_STR("generated"));
   if (misplaced)
-    MJ_TRY(mj_warn(rules->warnings, scope->yaml.file, misplaced[0]->line,
+    MJ_TRY(mj_warn(&rules->warnings, scope->yaml.file, misplaced[0]->line,
                    "the key 'generated' is not read here: it belongs under 'out'"));
   MJ_TRY(read_globs(rules, scope, "scope-generated", "out.generated.paths", MJ_RULE_GLOB));
   MJ_TRY(read_globs(rules, scope, "scope-generated-name", "out.generated.names", MJ_RULE_NAME));
@@ -150,7 +150,8 @@ static mj_status read_stores(mj_rules *rules, mj_layout *layout) {
 static mj_status read_all(mj_rules *rules, const mj_reader *reader, mj_layout *layout) {
   mj_rule derived = {.form = MJ_RULE_ATTRIBUTE, .pattern = MJ_STR("merge=derived")};
   mj_source attributes = {.name = MJ_STR("gitattributes-derived")};
-  MJ_TRY(mj_layout_resolve(layout, reader));
+  MJ_TRY(mj_layout_resolve(layout, reader->repo, reader->commit));
+  MJ_TRY(mj_warnings_append(&rules->warnings, &layout->warnings));
   MJ_TRY(read_file(rules, reader, layout->places[MJ_PLACE_SCOPE], read_scope));
   MJ_TRY(read_file(rules, reader, layout->places[MJ_PLACE_POLICY], read_policy));
   MJ_TRY(mj_rules_source(&derived.source, rules, attributes));
@@ -158,9 +159,9 @@ static mj_status read_all(mj_rules *rules, const mj_reader *reader, mj_layout *l
   return read_stores(rules, layout);
 }
 
-mj_status mj_declarations_read(mj_rules *rules, const mj_reader *reader) {
+mj_status mj_declarations_read(mj_rules *rules, mj_repo *repo, const mj_id *commit) {
   mj_layout layout;
-  mj_status status = read_all(rules, reader, &layout);
+  mj_status status = read_all(rules, &(mj_reader){repo, commit, &rules->warnings}, &layout);
   mj_layout_free(&layout);
   return status;
 }
@@ -170,10 +171,10 @@ static void add_file(mj_digester *digester, mj_str path, const char *content) {
   mj_digester_add(digester, (mj_str){content, strlen(content) + 1});
 }
 
-static mj_status digest_files(unsigned char *out, const mj_reader *reader, mj_layout *layout,
-                              mj_files *special) {
-  MJ_TRY(mj_layout_resolve(layout, reader));
-  MJ_TRY(mj_repo_special_files(special, reader->repo, reader->commit));
+static mj_status digest_files(unsigned char *out, mj_repo *repo, const mj_id *commit,
+                              mj_layout *layout, mj_files *special) {
+  MJ_TRY(mj_layout_resolve(layout, repo, commit));
+  MJ_TRY(mj_repo_special_files(special, repo, commit));
   mj_digester digester;
   mj_digester_start(&digester, MJ_SHA1_SIZE);
   const mj_str declarations[] = {MJ_STR(MJ_MANIFEST), layout->places[MJ_PLACE_SCOPE].path,
@@ -181,7 +182,7 @@ static mj_status digest_files(unsigned char *out, const mj_reader *reader, mj_la
   for (size_t i = 0; i < MJ_COUNT(declarations); i++) {
     mj_id blob = {{0}};
     if (declarations[i].len)
-      MJ_TRY(mj_repo_find_file(&blob, reader->repo, reader->commit, declarations[i].ptr));
+      MJ_TRY(mj_repo_find_file(&blob, repo, commit, declarations[i].ptr));
     add_file(&digester, declarations[i], blob.hex);
   }
   for (size_t i = 0; i < special->list.count; i++) {
@@ -193,12 +194,10 @@ static mj_status digest_files(unsigned char *out, const mj_reader *reader, mj_la
 }
 
 mj_status mj_fingerprint(unsigned char out[MJ_SHA1_SIZE], mj_repo *repo, const mj_id *commit) {
-  mj_warnings warnings = {0};
   mj_layout layout;
   mj_files special = {0};
-  mj_status status = digest_files(out, &(mj_reader){repo, commit, &warnings}, &layout, &special);
+  mj_status status = digest_files(out, repo, commit, &layout, &special);
   mj_files_free(&special);
   mj_layout_free(&layout);
-  mj_warnings_free(&warnings);
   return status;
 }

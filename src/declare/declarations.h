@@ -12,7 +12,6 @@
 #define MJ_OPEN_SESSIONS "sessions-open"
 #define MJ_BASELINES "baselines"
 #define MJ_OPEN_SESSION "session-current.yaml"
-#define MJ_ACTIVE_TASK "current.yaml"
 
 typedef enum {
   MJ_PLACE_SCOPE,
@@ -34,17 +33,21 @@ typedef struct {
 typedef struct {
   mj_place places[MJ_PLACES];
   mj_place default_sessions[2]; /* without a manifest and with one; not yet confined */
+  mj_warnings warnings;         /* each refusal is one too */
   mj_declaration manifest;
+  mj_declaration committed; /* HEAD's manifest, once it has been needed */
+  mj_warnings unheard;      /* about that one */
+  mj_reader reader;
   mj_arena arena;
   mj_buf scratch;
 } mj_layout;
 
-/* Each refusal is a warning too. `out` must be freed even after a failure. */
-mj_status mj_layout_resolve(mj_layout *out, const mj_reader *reader);
+/* That of `commit`, or with NULL of the work tree. `out` must be freed even after a failure. */
+mj_status mj_layout_resolve(mj_layout *out, mj_repo *repo, const mj_id *commit);
 
 void mj_layout_free(mj_layout *layout);
 
-mj_status mj_declarations_read(mj_rules *rules, const mj_reader *reader);
+mj_status mj_declarations_read(mj_rules *rules, mj_repo *repo, const mj_id *commit);
 
 /* Two commits with the same fingerprint have the same declarations and the same submodules. */
 mj_status mj_fingerprint(unsigned char out[MJ_SHA1_SIZE], mj_repo *repo, const mj_id *commit);

@@ -39,9 +39,11 @@ static mj_status check_attribute(mj_str text) {
 static mj_status check_path(mj_rule_form form, mj_str text) {
   mj_str body = body_of(text);
   const char *fault = NULL;
-  bool malformed = false;
-  if (form != MJ_RULE_FILE)
-    MJ_TRY(mj_pattern_is_malformed(&malformed, body));
+  mj_segment glob = {0};
+  bool may_be_malformed = form != MJ_RULE_FILE && mj_str_until(body, "[\\") < body.len;
+  mj_status status = may_be_malformed ? mj_segment_read_whole(&glob, body) : MJ_OK;
+  free(glob.tokens.items);
+  MJ_TRY(status);
   if (!mj_str_trim(text, " \t").len)
     return MJ_FAIL(MJ_INVALID, "an empty item");
   if (!body.len || mj_str_equal(body, MJ_STR(".")))
@@ -57,7 +59,7 @@ static mj_status check_path(mj_rule_form form, mj_str text) {
     fault = "holds a NUL byte";
   else if (form == MJ_RULE_NAME && mj_str_has(body, '/'))
     fault = "holds a '/', which no file name does: list it under paths";
-  else if (malformed)
+  else if (glob.kind == MJ_SEGMENT_MALFORMED)
     fault = "is not a valid glob: look for an open '[' or a final '\\'";
   return fault ? MJ_FAIL(MJ_INVALID, "'%.*s' %s", MJ_SHOW(text), fault) : MJ_OK;
 }
@@ -76,13 +78,14 @@ mj_status mj_rules_add(mj_rules *rules, mj_rule rule) {
     bool told = rules->cut_off == source;
     rules->cut_off = source;
     return told ? MJ_OK
-                : mj_warn(rules->warnings, source->file, rule.line,
+                : mj_warn(&rules->warnings, source->file, rule.line,
                           "past the limit of %d rules; the rest of %s is skipped", MJ_MOST_RULES,
                           source->name.ptr);
   }
   mj_status status = check(rule.form, rule.pattern);
   if (status)
-    return mj_warn_of_failure(rules->warnings, source->file, rule.line, status, "it gives no rule");
+    return mj_warn_of_failure(&rules->warnings, source->file, rule.line, status,
+                              "it gives no rule");
   MJ_TRY(mj_arena_copy(&rule.pattern, &rules->arena, rule.pattern));
   rule.body = body_of(rule.pattern);
   rules->counted += source->is_counted;
@@ -99,5 +102,6 @@ bool mj_rule_holds_record(const mj_rule *rule, mj_str path) {
 
 void mj_rules_free(mj_rules *rules) {
   free(rules->list.items);
+  mj_warnings_free(&rules->warnings);
   mj_arena_free(&rules->arena);
 }

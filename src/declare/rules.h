@@ -41,9 +41,9 @@ typedef struct {
   mj_str body; /* without a leading "./" or "/"; mj_rules_add sets it */
 } mj_rule;
 
-/* Zeroed but for `warnings`, it is empty. */
+/* A zeroed one is empty. */
 typedef struct {
-  mj_warnings *warnings;
+  mj_warnings warnings;
   MJ_VEC(mj_rule) list;
   size_t counted;           /* toward MJ_MOST_RULES */
   const mj_source *cut_off; /* the source last told of that limit */

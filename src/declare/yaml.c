@@ -19,7 +19,6 @@ typedef struct {
   mj_yaml_mark end; /* of the last scalar, alias or bracket */
   size_t nodes, bytes;
   bool done;
-  size_t second_document; /* its line */
   open_node open[DEEPEST];
   size_t depth;
   MJ_VEC(const mj_yaml_node *) items; /* of all the open nodes */
@@ -154,21 +153,19 @@ static mj_status close_collection(builder *b, const yaml_event_t *event) {
   return place(b, node, closed->anchor);
 }
 
-static bool is_empty_scalar(const yaml_event_t *event) {
-  return event->type == YAML_SCALAR_EVENT && !event->data.scalar.length;
-}
-
 static mj_status take_event(builder *b, const yaml_event_t *event) {
   b->line = event->start_mark.line + 1;
-  bool starts_node = event->type == YAML_SCALAR_EVENT || event->type == YAML_ALIAS_EVENT ||
-                     event->type == YAML_SEQUENCE_START_EVENT ||
-                     event->type == YAML_MAPPING_START_EVENT;
-  if (starts_node && !b->depth && is_empty_scalar(event))
+  bool starts_root =
+      !b->depth &&
+      (event->type == YAML_SCALAR_EVENT || event->type == YAML_ALIAS_EVENT ||
+       event->type == YAML_SEQUENCE_START_EVENT || event->type == YAML_MAPPING_START_EVENT);
+  if (starts_root && event->type == YAML_SCALAR_EVENT && !event->data.scalar.length)
     return MJ_OK;
-  if (starts_node && !b->depth && b->yaml->root)
-    b->second_document = b->line;
-  b->done = b->second_document || event->type == YAML_STREAM_END_EVENT;
-  switch (b->done ? YAML_NO_EVENT : event->type) {
+  b->done = event->type == YAML_STREAM_END_EVENT || (starts_root && b->yaml->root);
+  if (starts_root && b->yaml->root)
+    return mj_warn(b->yaml->warnings, b->yaml->file, b->line,
+                   "a second YAML document; only the first is read");
+  switch (event->type) {
   case YAML_SCALAR_EVENT:
     return add_scalar(b, event);
   case YAML_ALIAS_EVENT:
@@ -233,9 +230,6 @@ static mj_status build(size_t *line, mj_yaml *yaml, mj_str text) {
     yaml_event_delete(&event);
   }
   *line = b.line;
-  if (!status && b.second_document)
-    status = mj_warn(yaml->warnings, yaml->file, b.second_document,
-                     "a second YAML document; only the first is read");
   if (status)
     mj_yaml_free(yaml);
   yaml_parser_delete(&parser);

@@ -30,15 +30,6 @@ static mj_status enter(mj_glob_cursor *cursor, uint32_t id, mj_glob_role role) {
   return MJ_PUSH(&cursor->active, id);
 }
 
-static mj_status try_literals(const step *s, uint32_t parent, uint32_t id) {
-  for (; id; id = s->nodes[id].next) {
-    const mj_glob_node *node = &s->nodes[id];
-    if (node->parent == parent && mj_str_equal(s->name, (mj_str){node->label, node->label_count}))
-      return enter(s->cursor, id, s->role);
-  }
-  return MJ_OK;
-}
-
 /* Most names meet no anchor, so this waits for one that does. */
 static uint64_t bytes_of_name(const step *s) {
   uint64_t bytes = s->cursor->name_bytes;
@@ -100,9 +91,9 @@ static inline mj_status try_children(const step *s, uint32_t parent) {
   mj_glob_keys keys = s->nodes[parent].keys[s->role];
   if (keys.literal) {
     mj_glob_key key = mj_glob_key_of(parent, s->role, MJ_KEY_LITERAL, 0, s->hash);
-    uint32_t head = mj_glob_table_head(s->table, key);
-    if (head)
-      MJ_TRY(try_literals(s, parent, head));
+    uint32_t child = mj_glob_literal(s->nodes, mj_glob_table_head(s->table, key), parent, s->name);
+    if (child)
+      MJ_TRY(enter(s->cursor, child, s->role));
   }
   if ((keys.suffix | keys.prefix | keys.inner | keys.bare) && s->cursor->hits.count < s->enough)
     return try_anchors(s, parent, keys);

@@ -130,6 +130,12 @@ mj_status mj_segment_read(mj_segment *segment, mj_str *pattern, bool fold) {
   return MJ_OK;
 }
 
+mj_status mj_segment_read_whole(mj_segment *segment, mj_str pattern) {
+  while (pattern.len && segment->kind != MJ_SEGMENT_MALFORMED)
+    MJ_TRY(read_token(segment, &pattern, false));
+  return MJ_OK;
+}
+
 static bool accepts(const mj_token *token, unsigned char byte) {
   return *token == byte || *token == MJ_TOKEN_ANY ||
          (*token == MJ_TOKEN_CLASS && (token[1 + byte / 16] >> byte % 16 & 1));
@@ -174,14 +180,4 @@ mj_status mj_pattern_add_literal(mj_buf *pattern, mj_str literal) {
     MJ_TRY(mj_buf_add(pattern, (mj_str){(const char[]){'\\', literal.ptr[plain]}, 2}));
     literal = mj_str_skip(literal, plain + 1);
   }
-}
-
-mj_status mj_pattern_is_malformed(bool *out, mj_str pattern) {
-  mj_segment segment = {.last = mj_str_until(pattern, "[\\") == pattern.len};
-  mj_status status = MJ_OK;
-  while (!status && !segment.last)
-    status = mj_segment_read(&segment, &pattern, false);
-  *out = segment.kind == MJ_SEGMENT_MALFORMED;
-  free(segment.tokens.items);
-  return status;
 }

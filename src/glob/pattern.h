@@ -29,6 +29,9 @@ typedef struct {
  * the tokens are for text that has been put in lower case. */
 mj_status mj_segment_read(mj_segment *segment, mj_str *pattern, bool fold);
 
+/* Reads all of `pattern` into a zeroed `segment`, with a slash as a byte like any other. */
+mj_status mj_segment_read_whole(mj_segment *segment, mj_str pattern);
+
 static inline size_t mj_token_width(mj_token token) {
   return token == MJ_TOKEN_CLASS ? 1 + MJ_CLASS_TOKENS : 1;
 }
@@ -38,8 +41,5 @@ bool mj_tokens_match(const mj_token *tokens, size_t count, mj_str name);
 
 /* Appends a pattern that matches `literal` and nothing else. */
 mj_status mj_pattern_add_literal(mj_buf *pattern, mj_str literal);
-
-/* A malformed pattern matches nothing. */
-mj_status mj_pattern_is_malformed(bool *out, mj_str pattern);
 
 #endif

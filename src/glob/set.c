@@ -92,12 +92,11 @@ static mj_status enter_literal(position *at, const mj_tokens *tokens) {
 
   uint32_t parent = at->node;
   mj_glob_key key = mj_glob_key_of(parent, at->role, MJ_KEY_LITERAL, 0, mj_hash(name));
-  for (uint32_t id = mj_glob_table_head(&set->table, key); id; id = set->nodes.items[id].next) {
-    const mj_glob_node *node = &set->nodes.items[id];
-    if (node->parent == parent && mj_str_equal(name, (mj_str){node->label, node->label_count})) {
-      at->node = id;
-      return MJ_OK;
-    }
+  uint32_t twin =
+      mj_glob_literal(set->nodes.items, mj_glob_table_head(&set->table, key), parent, name);
+  if (twin) {
+    at->node = twin;
+    return MJ_OK;
   }
   MJ_TRY(add_node(at, name.ptr, name.len, 1));
   set->nodes.items[at->node].next = push(&set->table, key, at->node);

@@ -110,4 +110,13 @@ static inline uint32_t mj_glob_table_head(const mj_glob_table *table, mj_glob_ke
   return table->present[bit / 8] >> bit % 8 & 1 ? mj_glob_table_slot(table, key)->head : 0;
 }
 
+/* The literal child called `name` in the chain from `id`, or 0. */
+static inline uint32_t mj_glob_literal(const mj_glob_node *nodes, uint32_t id, uint32_t parent,
+                                       mj_str name) {
+  while (id && !(nodes[id].parent == parent &&
+                 mj_str_equal(name, (mj_str){nodes[id].label, nodes[id].label_count})))
+    id = nodes[id].next;
+  return id;
+}
+
 #endif

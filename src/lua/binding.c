@@ -1,8 +1,8 @@
 #include "lua/binding.h"
 
 typedef struct {
-  const mj_class *class;
-  bool closed, released;
+  void (*release)(void *payload); /* NULL once that is done */
+  bool closed;
   unsigned calls; /* methods that have begun and not returned */
   _Alignas(sizeof(uint64_t)) char payload[];
 } object;
@@ -12,9 +12,10 @@ static object *to_object(lua_State *L) {
 }
 
 static void release(object *self) {
-  if (!self->released)
-    self->class->release(self->payload);
-  self->closed = self->released = true;
+  if (self->release)
+    self->release(self->payload);
+  self->release = NULL;
+  self->closed = true;
 }
 
 static int object_gc(lua_State *L) {
@@ -39,7 +40,7 @@ static int object_close(lua_State *L) {
 static int call_method(lua_State *L) {
   object *self = to_object(L);
   if (self->closed)
-    return luaL_error(L, "attempt to use a closed %s", self->class->name);
+    return luaL_error(L, "attempt to use a closed %s", lua_tostring(L, lua_upvalueindex(1)));
   self->calls++;
   int results = lua_tocfunction(L, lua_upvalueindex(2))(L);
   self->calls--;
@@ -83,14 +84,14 @@ static void push_metatable(lua_State *L, const mj_class *class) {
 void *mj_lua_new(lua_State *L, const mj_class *class) {
   object *self = lua_newuserdatauv(L, sizeof *self + class->size, 0);
   memset(self, 0, sizeof *self + class->size);
-  self->class = class;
+  self->release = class->release;
   push_metatable(L, class);
   lua_setmetatable(L, -2);
   return self->payload;
 }
 
-void *mj_lua_temporary(lua_State *L, const mj_class *class) {
-  void *payload = mj_lua_new(L, class);
+void *mj_lua_temporary(lua_State *L, size_t size, void (*end)(void *payload)) {
+  void *payload = mj_lua_new(L, &(mj_class){"mjchanged.temporary", size, end, NULL});
   lua_toclose(L, -1);
   return payload;
 }
@@ -100,8 +101,7 @@ static void release_buf(void *buf) {
 }
 
 mj_buf *mj_lua_temporary_buf(lua_State *L) {
-  static const mj_class class = {"mjchanged.buffer", sizeof(mj_buf), release_buf, NULL};
-  return mj_lua_temporary(L, &class);
+  return mj_lua_temporary(L, sizeof(mj_buf), release_buf);
 }
 
 void *mj_lua_self(lua_State *L) {

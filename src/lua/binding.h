@@ -19,8 +19,8 @@ typedef struct {
 /* Pushes an object and returns its payload. */
 void *mj_lua_new(lua_State *L, const mj_class *class);
 
-/* The same, for an object that is closed when the running binding returns. */
-void *mj_lua_temporary(lua_State *L, const mj_class *class);
+/* Pushes zeroed memory, which `end` releases when the running binding returns. */
+void *mj_lua_temporary(lua_State *L, size_t size, void (*end)(void *payload));
 mj_buf *mj_lua_temporary_buf(lua_State *L);
 
 /* Adds functions to the table on top. Each raises unless its first argument is an open object of

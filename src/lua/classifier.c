@@ -50,11 +50,6 @@ static void release_verdicts(void *verdicts) {
   free(((mj_verdicts *)verdicts)->items);
 }
 
-static mj_verdicts *new_verdicts(lua_State *L) {
-  static const mj_class class = {"mjchanged.verdicts", sizeof(mj_verdicts), release_verdicts, NULL};
-  return mj_lua_temporary(L, &class);
-}
-
 static int push_verdicts(lua_State *L, const mj_verdicts *verdicts) {
   lua_newtable(L);
   for (size_t i = 0; i < verdicts->count; i++) {
@@ -78,21 +73,21 @@ static int match(lua_State *L) {
 static int explain(lua_State *L) {
   mj_classifier *self = mj_lua_self(L);
   mj_str path = mj_lua_check_str(L, 2);
-  mj_verdicts *verdicts = new_verdicts(L);
+  mj_verdicts *verdicts = mj_lua_temporary(L, sizeof *verdicts, release_verdicts);
   mj_lua_must(L, mj_classifier_explain(verdicts, self, path));
   return push_verdicts(L, verdicts);
 }
 
 static int rules(lua_State *L) {
   mj_classifier *self = mj_lua_self(L);
-  mj_verdicts *verdicts = new_verdicts(L);
+  mj_verdicts *verdicts = mj_lua_temporary(L, sizeof *verdicts, release_verdicts);
   mj_lua_must(L, mj_classifier_rules(verdicts, self));
   return push_verdicts(L, verdicts);
 }
 
 static int warnings(lua_State *L) {
   mj_classifier *self = mj_lua_self(L);
-  return mj_lua_push_warnings(L, &self->warnings);
+  return mj_lua_push_warnings(L, &self->rules.warnings);
 }
 
 static int classify(lua_State *L) {
@@ -115,7 +110,7 @@ static int classify(lua_State *L) {
   }
   lua_pushvalue(L, FILES);
   lua_setfield(L, RESULT, "files");
-  mj_lua_push_warnings(L, &self->warnings);
+  mj_lua_push_warnings(L, &self->rules.warnings);
   lua_setfield(L, RESULT, "warnings");
   return 1;
 }

@@ -4,6 +4,68 @@
 #include "git/ignore.h"
 #include "lua/functions.h"
 
+/* A field that is a list of strings, or nil for none. */
+static mj_strs borrow_field(lua_State *L, int index, const char *name) {
+  return lua_getfield(L, index, name) == LUA_TNIL ? (mj_strs){0} : mj_lua_borrow_strs(L, -1);
+}
+
+static mj_status read_source(const mj_source **out, lua_State *L, int index, mj_rules *rules) {
+  mj_strs read_from = borrow_field(L, index, "read_from");
+  mj_source source = {.read_from = read_from.items, .read_from_count = read_from.count};
+  source.name = mj_lua_push_field(L, index, "name");
+  source.file = mj_lua_push_field(L, index, "file");
+  return mj_rules_source(out, rules, source);
+}
+
+/* The Lua layer has checked its shape. */
+static mj_status add_source(lua_State *L, int index, mj_rules *rules) {
+  static const char *const lists[] = {[MJ_RULE_GLOB] = "paths",
+                                      [MJ_RULE_NAME] = "names",
+                                      [MJ_RULE_FILE] = "files",
+                                      [MJ_RULE_STORE] = "stores",
+                                      [MJ_RULE_ATTRIBUTE] = "attributes"};
+  mj_rule rule = {0};
+  MJ_TRY(read_source(&rule.source, L, index, rules));
+  rule.extent = mj_lua_flag(L, index, "is_linked") ? MJ_EXTENT_RECORDS : MJ_EXTENT_ALL;
+  lua_getfield(L, index, "line");
+  rule.line = (size_t)lua_tointeger(L, -1);
+  for (rule.form = 0; rule.form < MJ_COUNT(lists); rule.form++) {
+    lua_settop(L, index);
+    mj_strs texts = borrow_field(L, index, lists[rule.form]);
+    for (size_t i = 0; i < texts.count; i++) {
+      rule.pattern = texts.items[i];
+      MJ_TRY(mj_rules_add(rules, rule));
+    }
+  }
+  return MJ_OK;
+}
+
+mj_status mj_lua_build_classifier(lua_State *L, mj_classifier *out, mj_repo *snapshot,
+                                  const mj_id *commit) {
+  MJ_TRY(mj_declarations_read(&out->rules, snapshot, commit));
+  lua_Integer count = lua_isnil(L, MJ_LUA_SOURCES) ? 0 : mj_lua_check_list(L, MJ_LUA_SOURCES);
+  int top = lua_gettop(L);
+  for (lua_Integer n = 1; n <= count; n++) {
+    lua_rawgeti(L, MJ_LUA_SOURCES, n);
+    mj_status status = add_source(L, top + 1, &out->rules);
+    lua_settop(L, top);
+    MJ_TRY(status);
+  }
+  return mj_classifier_compile(out, snapshot, commit);
+}
+
+int mj_lua_push_classifier(lua_State *L, mj_repo *snapshot) {
+  const char *at = mj_lua_option(L, MJ_LUA_OPTIONS, "at");
+  bool lazy = mj_lua_flag(L, MJ_LUA_OPTIONS, "lazy");
+  mj_id commit;
+  MJ_LUA_TRY(L, at ? mj_repo_resolve(&commit, snapshot, at) : MJ_OK);
+  mj_classifier *made = mj_lua_new(L, &mj_lua_classifier_class);
+  mj_status status = mj_lua_build_classifier(L, made, snapshot, at ? &commit : NULL);
+  if (!status && !lazy) /* so that no later edit shows */
+    status = mj_attr_files_reach_all(&made->attribute_files, MJ_STR(""));
+  return mj_lua_return_object(L, status);
+}
+
 static int classifier(lua_State *L) {
   lua_settop(L, MJ_LUA_SOURCES);
   return mj_lua_push_classifier(L, mj_lua_self(L));
@@ -19,7 +81,8 @@ static int add_warnings(lua_State *L) {
     mj_str file = mj_lua_push_field(L, WARNINGS + 1, "file");
     mj_str message = mj_lua_push_field(L, WARNINGS + 1, "message");
     lua_getfield(L, WARNINGS + 1, "line");
-    mj_lua_must(L, mj_warn(&self->warnings, file, (size_t)lua_tointeger(L, -1), "%s", message.ptr));
+    mj_lua_must(
+        L, mj_warn(&self->rules.warnings, file, (size_t)lua_tointeger(L, -1), "%s", message.ptr));
   }
   return 0;
 }
@@ -34,26 +97,11 @@ static int fingerprint(lua_State *L) {
   return 1;
 }
 
-typedef struct {
-  mj_layout layout;
-  mj_warnings warnings;
-} answer;
-
-static void release(void *payload) {
-  answer *self = payload;
-  mj_layout_free(&self->layout);
-  mj_warnings_free(&self->warnings);
-}
-
-static mj_status find_layout(answer *out, mj_repo *repo, const char *at) {
-  mj_id commit;
-  if (at)
-    MJ_TRY(mj_repo_resolve(&commit, repo, at));
-  return mj_layout_resolve(&out->layout, &(mj_reader){repo, at ? &commit : NULL, &out->warnings});
+static void release(void *layout) {
+  mj_layout_free(layout);
 }
 
 static int layout(lua_State *L) {
-  static const mj_class class = {"mjchanged.layout", sizeof(answer), release, NULL};
   static const char *const names[MJ_PLACES] = {
       [MJ_PLACE_SCOPE] = "scope",         [MJ_PLACE_POLICY] = "policy",
       [MJ_PLACE_SESSIONS] = "sessions",   [MJ_PLACE_CHECKPOINTS] = "checkpoints",
@@ -61,18 +109,20 @@ static int layout(lua_State *L) {
   };
   const char *at = mj_lua_opt_cstring(L, 2);
   mj_repo *repo = mj_lua_self(L);
-  answer *found = mj_lua_temporary(L, &class);
-  MJ_LUA_TRY(L, find_layout(found, repo, at));
+  mj_id commit;
+  MJ_LUA_TRY(L, at ? mj_repo_resolve(&commit, repo, at) : MJ_OK);
+  mj_layout *found = mj_lua_temporary(L, sizeof *found, release);
+  MJ_LUA_TRY(L, mj_layout_resolve(found, repo, at ? &commit : NULL));
   lua_newtable(L);
   for (size_t i = 0; i < MJ_PLACES; i++) {
     lua_newtable(L);
-    mj_lua_set_str(L, "path", found->layout.places[i].path);
-    mj_lua_set_str(L, "refusal", found->layout.places[i].refusal);
+    mj_lua_set_str(L, "path", found->places[i].path);
+    mj_lua_set_str(L, "refusal", found->places[i].refusal);
     lua_setfield(L, -2, names[i]);
   }
   lua_newtable(L);
-  for (size_t i = 0; i < MJ_COUNT(found->layout.default_sessions); i++) {
-    mj_lua_push_str(L, found->layout.default_sessions[i].path);
+  for (size_t i = 0; i < MJ_COUNT(found->default_sessions); i++) {
+    mj_lua_push_str(L, found->default_sessions[i].path);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   lua_setfield(L, -2, "default_sessions");
@@ -82,7 +132,6 @@ static int layout(lua_State *L) {
   mj_lua_set_str(L, "open_session", MJ_STR(MJ_OPEN_SESSION));
   mj_lua_set_str(L, "open_sessions", MJ_STR(MJ_OPEN_SESSIONS));
   mj_lua_set_str(L, "baselines", MJ_STR(MJ_BASELINES));
-  mj_lua_set_str(L, "active_task", MJ_STR(MJ_ACTIVE_TASK));
   return 1;
 }
 

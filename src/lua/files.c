@@ -26,9 +26,8 @@ static mj_status add_name(void *names, mj_str name, mj_file_kind kind) {
 }
 
 static int list(lua_State *L) {
-  static const mj_class class = {"mjchanged.names", sizeof(mj_paths), release_paths, NULL};
   const char *path = mj_lua_check_cstring(L, 1);
-  mj_paths *names = mj_lua_temporary(L, &class);
+  mj_paths *names = mj_lua_temporary(L, sizeof(mj_paths), release_paths);
   int fd;
   MJ_LUA_TRY(L, mj_directory_open(&fd, AT_FDCWD, path));
   mj_status status = mj_directory_each(fd, add_name, names);

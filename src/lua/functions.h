@@ -36,9 +36,9 @@ extern const mj_class mj_lua_repo_class, mj_lua_snapshot_class, mj_lua_classifie
  * mj_lua_push_changed, the sources may be a function that returns them. */
 enum { MJ_LUA_OPTIONS = 2, MJ_LUA_SOURCES };
 
-/* Compiles the declarations of the commit `at`, or else of the work tree, and then the sources. */
+/* Compiles the declarations of `commit`, or else of the work tree, and then the sources. */
 mj_status mj_lua_build_classifier(lua_State *L, mj_classifier *out, mj_repo *snapshot,
-                                  const char *at);
+                                  const mj_id *commit);
 
 /* What a repository's method and the snapshot's binding have in common. */
 int mj_lua_push_classifier(lua_State *L, mj_repo *snapshot);

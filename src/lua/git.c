@@ -17,8 +17,6 @@ static void release(void *payload) {
   mj_git_environment_free(&self->environment);
 }
 
-static const mj_class class = {"mjchanged.git", sizeof(call), release, NULL};
-
 static mj_status make_environment(mj_git_environment *out, lua_State *L) {
   MJ_TRY(mj_git_environment_make(out, mj_lua_self(L)));
   for (const char *const *given = mj_lua_check_vector(L, VARIABLES); *given; given++)
@@ -30,7 +28,7 @@ static int capture(lua_State *L) {
   lua_settop(L, TAKE);
   mj_str input = mj_lua_check_str(L, INPUT);
   const char *const *arguments = mj_lua_check_vector(L, ARGUMENTS);
-  call *self = mj_lua_temporary(L, &class);
+  call *self = mj_lua_temporary(L, sizeof(call), release);
   mj_process *git = &self->process;
   git->input = input;
   MJ_LUA_TRY(L, make_environment(&self->environment, L));
@@ -56,7 +54,7 @@ static int capture(lua_State *L) {
 static int show(lua_State *L) {
   lua_settop(L, VARIABLES);
   const char *const *arguments = mj_lua_check_vector(L, ARGUMENTS);
-  call *self = mj_lua_temporary(L, &class);
+  call *self = mj_lua_temporary(L, sizeof(call), release);
   MJ_LUA_TRY(L, make_environment(&self->environment, L));
   mj_foreground_options options = {.environment = self->environment.variables.items};
   int exit_code;

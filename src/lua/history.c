@@ -16,8 +16,7 @@ static void release(void *payload) {
 }
 
 static answer *new_answer(lua_State *L) {
-  static const mj_class class = {"mjchanged.answer", sizeof(answer), release, NULL};
-  return mj_lua_temporary(L, &class);
+  return mj_lua_temporary(L, sizeof(answer), release);
 }
 
 static void set_id(lua_State *L, const char *name, const mj_id *id) {

@@ -58,13 +58,12 @@ static void release_arena(void *arena) {
   mj_arena_free(arena);
 }
 
-static const mj_class arena_class = {"mjchanged.arena", sizeof(mj_arena), release_arena, NULL};
-
 static int diff(lua_State *L) {
   mj_str old = check_prints(L, 1), new = check_prints(L, 2);
   mj_hunk *hunks;
   size_t count;
-  mj_lua_must(L, mj_diff(&hunks, &count, mj_lua_temporary(L, &arena_class), old, new));
+  mj_lua_must(
+      L, mj_diff(&hunks, &count, mj_lua_temporary(L, sizeof(mj_arena), release_arena), old, new));
   mj_lua_new_list(L, count);
   for (size_t i = 0; i < count; i++) {
     lua_createtable(L, 0, 4);
@@ -98,7 +97,7 @@ static int match(lua_State *L) {
   }
 
   const int32_t *owners;
-  mj_arena *arena = mj_lua_temporary(L, &arena_class);
+  mj_arena *arena = mj_lua_temporary(L, sizeof(mj_arena), release_arena);
   mj_lua_must(L, mj_match(&owners, arena, prints, changes, change_count, ranges, range_count));
   lua_newtable(L);
   for (int32_t first = 0, end = 0, found = 0; first < mj_prints_count(prints); first = end) {

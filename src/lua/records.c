@@ -51,12 +51,10 @@ static void push_value(lua_State *L, const mj_front_matter *matter, const mj_ent
 
 static int parse(lua_State *L) {
   enum { TEXT = 1, READ_NESTED, SEEN, MATTER, FIELDS, COMMENTS };
-  static const mj_class class = {"mjchanged.front_matter", sizeof(mj_front_matter), release_matter,
-                                 NULL};
   mj_str text = mj_lua_check_str(L, TEXT);
   luaL_checktype(L, SEEN, LUA_TTABLE);
   lua_settop(L, SEEN);
-  mj_front_matter *matter = mj_lua_temporary(L, &class);
+  mj_front_matter *matter = mj_lua_temporary(L, sizeof(mj_front_matter), release_matter);
   MJ_LUA_TRY(L, mj_front_matter_read(matter, text));
   lua_createtable(L, 0, (int)matter->entries.count);
   lua_newtable(L);
@@ -103,8 +101,6 @@ static void release(void *payload) {
   free(self->files.items);
 }
 
-static const mj_class search_class = {"mjchanged.search", sizeof(search), release, NULL};
-
 static void borrow_wanted(lua_State *L, mj_wanted *wanted, int index) {
   luaL_checktype(L, index, LUA_TTABLE);
   wanted->branch = mj_lua_push_field(L, index, "branch");
@@ -137,7 +133,7 @@ static int skim(lua_State *L) {
   const char *root = mj_lua_check_cstring(L, ROOT);
   lua_Integer count = mj_lua_check_list(L, PATHS);
   luaL_checktype(L, TIME_OF, LUA_TFUNCTION);
-  search *self = mj_lua_temporary(L, &search_class);
+  search *self = mj_lua_temporary(L, sizeof(search), release);
   borrow_wanted(L, &self->wanted, WANTED);
   for (lua_Integer n = 1; n <= count; n++) {
     mj_skimmed file = {.path = mj_lua_push_item(L, PATHS, n), .position = (size_t)n};

@@ -21,7 +21,7 @@ int mj_lua_open(lua_State *L) {
 static mj_status take_snapshot(mj_repo **out, lua_State *L) {
   lua_settop(L, MJ_LUA_OPTIONS);
   lua_pushnil(L);
-  *out = mj_lua_temporary(L, &mj_lua_snapshot_class);
+  *out = mj_lua_temporary(L, sizeof **out, release);
   return mj_repo_copy(*out, mj_lua_self(L));
 }
 

@@ -81,10 +81,9 @@ static void push_awake(lua_State *L, mj_changes *changes) {
 }
 
 static int sift(lua_State *L) {
-  static const mj_class class = {"mjchanged.sifting", sizeof(sifting), release, NULL};
   mj_repo *repo = mj_lua_check_object(L, 1, &mj_lua_snapshot_class);
   mj_str rows = mj_lua_check_str(L, 2);
-  sifting *self = mj_lua_temporary(L, &class);
+  sifting *self = mj_lua_temporary(L, sizeof(sifting), release);
   mj_find_options every_file = {.untracked = MJ_UNTRACKED_ALL};
   MJ_LUA_TRY(L, mj_find_changes(&self->found, repo, every_file));
   MJ_LUA_TRY(L, mj_repo_staged(&self->staged, repo));

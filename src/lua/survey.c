@@ -103,12 +103,11 @@ static int search_starts(lua_State *L) {
   enum { BYTES = PATHS + 1, WORDS, LINE_BYTES };
   static const char *const names[] = {
       [HAS_WORD] = "word", [IS_LONG] = "long", [IS_MISSING] = "missing"};
-  static const mj_class class = {"mjchanged.survey", sizeof(search), release_search, NULL};
   const char *root = mj_lua_check_cstring(L, ROOT);
   lua_Integer paths = mj_lua_check_list(L, PATHS);
   lua_Integer bytes = luaL_checkinteger(L, BYTES);
   lua_Integer line_bytes = luaL_checkinteger(L, LINE_BYTES);
-  search *self = mj_lua_temporary(L, &class);
+  search *self = mj_lua_temporary(L, sizeof(search), release_search);
   self->bytes = (size_t)bytes;
   self->line_bytes = (size_t)line_bytes;
   self->words = mj_lua_borrow_strs(L, WORDS);

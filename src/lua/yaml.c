@@ -93,8 +93,7 @@ static void push_node(lua_State *L, conversion *c, const mj_yaml_node *node) {
 
 /* A fault in the text is a warning, and leaves no root. */
 static conversion *parse(lua_State *L, mj_str text, mj_str file) {
-  static const mj_class class = {"mjchanged.yaml", sizeof(conversion), release, NULL};
-  conversion *c = mj_lua_temporary(L, &class);
+  conversion *c = mj_lua_temporary(L, sizeof(conversion), release);
   c->yaml = (mj_yaml){.file = file, .warnings = &c->warnings};
   mj_lua_must(L, mj_buf_add(&c->text, text));
   size_t line;

@@ -30,7 +30,6 @@
 ---@field open_session string A name in `state`.
 ---@field open_sessions string A name in `state`.
 ---@field baselines string A name in `state`.
----@field active_task string A name in `state`.
 
 ---What a snapshot declares.
 ---@class mjchanged.internal.Declarations

@@ -65,8 +65,8 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@return { id: string?, profile: string?, owner: string?, title: string? }
 function settings.task(snapshot)
-  local layout = snapshot:layout()
-  local look_up = open(snapshot, layout.state.path and layout.state.path .. "/" .. layout.active_task)
+  local state = snapshot:layout().state.path
+  local look_up = open(snapshot, state and state .. "/current.yaml")
   local task = {} ---@type table<string, string>
   for _, key in ipairs { "id", "profile", "owner", "title" } do
     task[key] = text.given((look_up(key)))

@@ -60,13 +60,12 @@ static int push_failure(lua_State *host, mj_sandbox *sandbox, int status) {
 }
 
 static int run(lua_State *host) {
-  static const mj_class class = {"mjchanged.sandbox", sizeof(mj_sandbox), release, NULL};
   luaL_checktype(host, CODE, LUA_TSTRING);
   lua_Number seconds = luaL_checknumber(host, SECONDS);
   luaL_checkany(host, KEYS);
   int arguments = lua_gettop(host) - KEYS;
   lua_State *lent = lua_newthread(host);
-  mj_sandbox *sandbox = mj_lua_temporary(host, &class);
+  mj_sandbox *sandbox = mj_lua_temporary(host, sizeof(mj_sandbox), release);
   *sandbox = (mj_sandbox){
       .host = host, .lent = lent, .arguments = arguments, .host_top = lua_gettop(host)};
   lua_State *guest = sandbox->guest = mj_sandbox_new_guest(sandbox, seconds);
