@@ -11,14 +11,29 @@ local yaml_text = {}
 ---@param addition table<any, any>
 ---@return table<any, any> merged It shares no changed table with `value`, so an edit that reaches an alias shows.
 local function merged(value, addition)
-  local copy, old = {}, type(value) == "table" and value or {} ---@type table<any, any>, table<any, any>
+  local copy, old = {}, type(value) == "table" and value or { value } ---@type table<any, any>, table<any, any>
   for key, item in pairs(old) do
     copy[key] = item
   end
+  if addition[1] then
+    return lists.append(copy, addition)
+  end
   for key, item in pairs(addition) do
-    copy[key == 1 and #copy + 1 or key] = key ~= 1 and type(item) == "table" and merged(copy[key], item) or item
+    copy[key] = type(item) == "table" and merged(copy[key], item) or item
   end
   return copy
+end
+
+---What a text should read as, once it has an addition. Raises "refused" if it cannot be read now.
+---@param text string
+---@param addition table<any, any> The items of a list go after those that are there.
+---@return table<any, any>
+function yaml_text.expected(text, addition)
+  local old, faults = internal.text.yaml(text, "")
+  if old == nil and faults[1] then
+    failure.raise("refused", "it cannot be read as YAML; mend that first")
+  end
+  return merged(old, addition)
 end
 
 ---@param document string
@@ -35,10 +50,7 @@ end
 ---@param document string
 ---@return string
 function yaml_text.add(text, keys, document)
-  local old, faults = internal.text.yaml(text, "")
-  if old == nil and faults[1] then
-    failure.raise("refused", "it cannot be read as YAML: mend that first")
-  end
+  local expected = yaml_text.expected(text, (internal.text.yaml((document:gsub("\t", "  ")), "")))
   local way, step = internal.text.yaml_places(text, keys), text:match("\n( +)[^ #\r\n]") or "  "
   local node, parent, indent, last = way[#way], way[#way - 1], "", #text
   if node then
@@ -50,8 +62,7 @@ function yaml_text.add(text, keys, document)
   local written = text:sub(1, last):match("^.*()[^ \t\r\n]")
   local at = written and text:match("^[^\r\n]*()", written) ---@type integer?
   local edited = at and text:sub(1, at - 1) .. lines .. text:sub(at) or lines:sub(#line_end + 1) .. line_end
-  local addition = internal.text.yaml((document:gsub("\t", "  ")), "")
-  if not lists.is_same(merged(old, addition), (internal.text.yaml(edited, ""))) then
+  if not lists.is_same(expected, (internal.text.yaml(edited, ""))) then
     local way_there = table.concat(keys, ".")
     failure.raise("refused", "'%s' is in brackets, is an alias or has another form: add the step by hand", way_there)
   end

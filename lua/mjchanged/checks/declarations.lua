@@ -87,7 +87,7 @@ local function check_attribute_line(rule, ctx)
   local floats = not body:find("/")
   local is_directory = body ~= rule.pattern
     or floats and not body:find("*", 1, true) and directory_names(ctx)[body]
-    or not floats and tree.has_directory(ctx, base .. body:gsub("^/", "") .. "/")
+    or not floats and tree.beneath(ctx, base .. body:gsub("^/", "") .. "/", 1)[1]
   if is_directory then
     local at_any_depth = floats and (", or '**/%s/**' for any depth"):format(body) or ""
     return "names a directory, and an attribute does not reach the files in one",

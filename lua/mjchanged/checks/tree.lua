@@ -41,12 +41,6 @@ tree.under_review = once(function(ctx)
   return found
 end)
 
----@param ctx mjchanged.Context
----@return string[][] lists The tracked files, and the changed ones that are work.
-local function file_lists(ctx)
-  return { failure.check(ctx.tracked()), tree.changed(ctx).files }
-end
-
 ---The tracked files, and the changed ones that are work, as a set.
 ---@type fun(ctx: mjchanged.Context): table<string, boolean>
 tree.files = once(function(ctx)
@@ -69,25 +63,17 @@ local function place_of(paths, path)
   return low
 end
 
----Whether any of `tree.files` is beneath a directory.
----@param ctx mjchanged.Context
----@param directory string With its final slash.
----@return boolean
-function tree.has_directory(ctx, directory)
-  return lists.find(file_lists(ctx), function(paths)
-    return text.starts(paths[place_of(paths, directory)] or "", directory)
-  end) ~= nil
-end
-
 ---Those of `tree.files` beneath a directory, at any depth. A tracked file that has changed is there twice.
 ---@param ctx mjchanged.Context
 ---@param directory string With its final slash; empty for the root.
+---@param most integer? Take no more than so many of the tracked files, and so many of the changed.
 ---@return string[]
-function tree.beneath(ctx, directory)
+function tree.beneath(ctx, directory, most)
   local found = {} ---@type string[]
-  for _, paths in ipairs(file_lists(ctx)) do
+  for _, paths in ipairs { failure.check(ctx.tracked()), tree.changed(ctx).files } do
+    local first = place_of(paths, directory)
     local after = directory == "" and #paths + 1 or place_of(paths, directory:sub(1, -2) .. "0") -- "0" follows "/"
-    table.move(paths, place_of(paths, directory), after - 1, #found + 1, found)
+    table.move(paths, first, math.min(after, first + (most or #paths)) - 1, #found + 1, found)
   end
   return found
 end

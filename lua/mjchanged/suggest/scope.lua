@@ -7,6 +7,7 @@ local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
 local signs = require("mjchanged.suggest.signs")
 local text = require("mjchanged.util.text")
+local yaml_text = require("mjchanged.agents.yaml_text")
 
 local scope = {}
 
@@ -30,36 +31,13 @@ function scope.show(rules)
   return rules[1] and table.concat(lines, "\n") .. "\n" or ""
 end
 
----A document as it should read once `items` are in the list at `keys`. It shares no changed table
----with `value`, so an edit that also reaches an alias shows as a difference.
----@param value any
----@param keys string[]
----@param items string[]
----@return table<any, any>
-local function with_items(value, keys, items)
-  local copy = {} ---@type table<any, any>
-  local old = type(value) == "table" and value or { value } ---@type table<any, any>
-  for key, item in pairs(old) do
-    copy[key] = item
-  end
-  if not keys[1] then
-    return lists.append(copy, items)
-  end
-  copy[keys[1]] = with_items(copy[keys[1]], { table.unpack(keys, 2) }, items)
-  return copy
-end
-
 ---@param content string
 ---@param key "paths"|"names"
 ---@param patterns string[]
 ---@return string edited
 local function add_to_list(content, key, patterns)
   local dotted, keys = "out.generated." .. key, { "out", "generated", key } ---@type string, string[]
-  local old, faults = internal.text.yaml(content, "")
-  if old == nil and faults[1] then
-    failure.raise("refused", "it cannot be read as YAML; mend that first")
-  end
-  local expected = with_items(old, keys, patterns)
+  local expected = yaml_text.expected(content, { out = { generated = { [key] = patterns } } })
   local edited = append(content, keys, patterns)
   local is_right = lists.is_same(expected, (internal.text.yaml(edited, "")))
     and lists.is_same(expected.out.generated[key], (internal.text.yaml(edited, "", dotted)))

@@ -18,7 +18,8 @@ local function run(args)
   end
   local timeout = args.timeout and tonumber(args.timeout, 10)
   local event = require("mjchanged.cli.hook.input")(timeout or EVENT_TIMEOUT)
-  require("mjchanged.cli.hook.follow")(event, args, timeout or JOURNAL_TIMEOUT)
+  local answer = require("mjchanged.cli.hook.follow")(event, args, timeout or JOURNAL_TIMEOUT)
+  output.write(answer and require("mjchanged.cli.json")(answer) or "{}", "\n") -- Cursor takes no answer for a refusal
 end
 
 ---Exit 2 blocks any agent. Around a tool's call, Copilot CLI takes every failure for a refusal, and Cursor no answer.

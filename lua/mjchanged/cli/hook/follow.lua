@@ -54,7 +54,7 @@ end
 ---@param args mjchanged.Arguments
 ---@param timeout integer
 ---@return table<string, any>? answer
-local function follow(fields, args, timeout)
+return function(fields, args, timeout)
   local agent, named = event.sender(args.agent, fields)
   local name = fields.hook_event_name ---@type string
   local moment = agent.events[name] or named.events[name]
@@ -86,16 +86,4 @@ local function follow(fields, args, timeout)
     return require("mjchanged.cli.hook.answers").notices(agent, name, followed)
   end
   return nil
-end
-
----@param fields table<string, any>
----@param args mjchanged.Arguments
----@param timeout integer
-return function(fields, args, timeout)
-  local answer = follow(fields, args, timeout)
-  if answer then
-    output.json(answer)
-  else
-    output.write("{}\n") -- Cursor takes no answer for a refusal
-  end
 end
