@@ -167,10 +167,15 @@ end
 ---@return mjchanged.Remark?
 local function of_broad_rule(ctx, covered, total)
   local rule = covered.rule
-  local suspects = judge(rule, #covered.tracked, total) and covered.tracked or {}
-  local hidden = unsigned(suspects, tree.signs(ctx, suspects))
+  if not judge(rule, #covered.tracked, total) then
+    return nil
+  end
+  local hidden = unsigned(covered.tracked, tree.signs(ctx, covered.tracked))
   local fault, remedy = judge(rule, #hidden, total)
-  return hidden[1] and fault and remedy and remark_on(rule, with_count(fault, hidden), hidden, remedy)
+  if hidden[1] and fault and remedy then
+    return remark_on(rule, with_count(fault, hidden), hidden, remedy)
+  end
+  return nil
 end
 
 ---Rules such as "*.c", "*.h" and "*.py" may each cover little, and together nearly all.
