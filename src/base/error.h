@@ -2,11 +2,7 @@
 #ifndef MJ_BASE_ERROR_H
 #define MJ_BASE_ERROR_H
 
-#if defined(__GNUC__)
 #define MJ_PRINTF(string, first) __attribute__((format(printf, string, first)))
-#else
-#define MJ_PRINTF(string, first)
-#endif
 
 typedef enum {
   MJ_OK,
@@ -23,7 +19,11 @@ typedef enum {
 
 enum { MJ_MESSAGE_SIZE = 1024 };
 
-/* Passes a failure up unchanged. For functions that hold nothing to release. */
+/* The type of a local variable that `type`_free releases on every way out of its block. It must be
+ * given a value where it is declared. A Lua error would jump past it, so bindings use userdata. */
+#define MJ_SCOPED(type) __attribute__((cleanup(type##_free))) type
+
+/* Passes a failure up unchanged. Whatever the function holds must be scoped. */
 #define MJ_TRY(call)             \
   do {                           \
     mj_status failure_ = (call); \

@@ -22,15 +22,35 @@ mj_status mj_file_read_some(bool *ended, mj_buf *out, int fd, size_t most) {
   return MJ_OK;
 }
 
-static mj_status read_open_file(mj_buf *out, int fd, mj_read_options options) {
-  struct stat info;
-  if (fstat(fd, &info) != 0)
+void mj_fd_free(mj_fd *fd) {
+  if (*fd >= 0)
+    close(*fd);
+  *fd = -1;
+}
+
+mj_status mj_file_open(mj_fd *out, struct stat *info, int directory, const char *path,
+                       bool no_follow) {
+  /* O_NONBLOCK: opening a FIFO would otherwise wait for a writer. */
+  int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (no_follow ? O_NOFOLLOW : 0);
+  *out = openat(directory, path, flags);
+  if (*out < 0 && (errno == ENOENT || errno == ENOTDIR))
+    return MJ_FAIL(MJ_MISSING, "no such file");
+  if (*out < 0 && no_follow && (errno == ELOOP || errno == EMLINK))
+    return MJ_FAIL(MJ_REFUSED, "a symbolic link, which is not followed here");
+  if (*out < 0 || fstat(*out, info) != 0)
     return MJ_FAIL_ERRNO(errno, "cannot be read");
-  if (!S_ISREG(info.st_mode))
-    return MJ_FAIL(MJ_IO, "not a regular file but a %s",
-                   S_ISDIR(info.st_mode)    ? "directory"
-                   : S_ISFIFO(info.st_mode) ? "FIFO"
-                                            : "device");
+  if (S_ISREG(info->st_mode))
+    return MJ_OK;
+  return MJ_FAIL(MJ_IO, "not a regular file but a %s",
+                 S_ISDIR(info->st_mode)    ? "directory"
+                 : S_ISFIFO(info->st_mode) ? "FIFO"
+                                           : "device");
+}
+
+mj_status mj_file_read(mj_buf *out, int directory, const char *path, mj_read_options options) {
+  MJ_SCOPED(mj_fd) fd = -1;
+  struct stat info;
+  MJ_TRY(mj_file_open(&fd, &info, directory, path, options.no_follow));
   if (options.info)
     *options.info = info;
   size_t limit = options.limit ? options.limit : SIZE_MAX / 2;
@@ -45,29 +65,17 @@ static mj_status read_open_file(mj_buf *out, int fd, mj_read_options options) {
   return MJ_OK;
 }
 
-mj_status mj_file_read(mj_buf *out, int directory, const char *path, mj_read_options options) {
-  /* O_NONBLOCK: opening a FIFO would otherwise wait for a writer. */
-  int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (options.no_follow ? O_NOFOLLOW : 0);
-  int fd = openat(directory, path, flags);
-  if (fd < 0 && (errno == ENOENT || errno == ENOTDIR))
-    return MJ_FAIL(MJ_MISSING, "no such file");
-  if (fd < 0 && options.no_follow && (errno == ELOOP || errno == EMLINK))
-    return MJ_FAIL(MJ_REFUSED, "a symbolic link, which is not followed here");
-  if (fd < 0)
-    return MJ_FAIL_ERRNO(errno, "cannot be read");
-  mj_status status = read_open_file(out, fd, options);
-  close(fd);
-  return status;
-}
-
-static mj_status map(mj_str *out, int fd, const char *path) {
+mj_status mj_mapping_open(mj_mapping *out, const char *path) {
+  *out = MJ_STR("");
+  MJ_SCOPED(mj_fd) fd = -1;
   struct stat info;
-  if (fstat(fd, &info) != 0)
-    return MJ_FAIL_ERRNO(errno, "cannot read %s", path);
-  if (!S_ISREG(info.st_mode) || (uintmax_t)info.st_size > SIZE_MAX)
-    return MJ_FAIL(MJ_IO, "cannot read %s: it is too large, or no regular file", path);
-  if (!info.st_size)
-    return MJ_OK;
+  mj_status status = mj_file_open(&fd, &info, AT_FDCWD, path, false);
+  if (status == MJ_IO)
+    return MJ_FAIL(MJ_IO, "%s: %s", path, mj_error_message());
+  if (status || !info.st_size)
+    return status;
+  if ((uintmax_t)info.st_size > SIZE_MAX)
+    return MJ_FAIL_ERRNO(EFBIG, "cannot read %s", path);
   const char *bytes = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
   if (bytes == MAP_FAILED)
     return MJ_FAIL_ERRNO(errno, "cannot read %s", path);
@@ -75,18 +83,7 @@ static mj_status map(mj_str *out, int fd, const char *path) {
   return MJ_OK;
 }
 
-mj_status mj_mapping_open(mj_str *out, const char *path) {
-  *out = MJ_STR("");
-  int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (fd < 0)
-    return errno == ENOENT || errno == ENOTDIR ? MJ_FAIL(MJ_MISSING, "no such file")
-                                               : MJ_FAIL_ERRNO(errno, "cannot read %s", path);
-  mj_status status = map(out, fd, path);
-  close(fd);
-  return status;
-}
-
-void mj_mapping_close(mj_str *mapping) {
+void mj_mapping_free(mj_mapping *mapping) {
   if (mapping->len)
     munmap((void *)mapping->ptr, mapping->len);
   *mapping = MJ_STR("");
@@ -162,8 +159,7 @@ mj_status mj_directory_each(int fd, mj_entry_visitor visit, void *context) {
   DIR *stream = copy < 0 ? NULL : fdopendir(copy);
   if (!stream) {
     mj_status failure = end_of_listing(errno);
-    if (copy >= 0)
-      close(copy);
+    mj_fd_free(&copy);
     return failure;
   }
   mj_status status = visit_stream(stream, fd, visit, context);
@@ -172,3 +168,9 @@ mj_status mj_directory_each(int fd, mj_entry_visitor visit, void *context) {
 }
 
 #endif
+
+mj_status mj_directory_list(const char *path, mj_entry_visitor visit, void *context) {
+  MJ_SCOPED(mj_fd) fd = -1;
+  MJ_TRY(mj_directory_open(&fd, AT_FDCWD, path));
+  return mj_directory_each(fd, visit, context);
+}

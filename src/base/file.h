@@ -15,6 +15,14 @@
 
 #define MJ_MIB ((size_t)1 << 20)
 
+/* A file descriptor, or -1. Freeing closes it, and leaves -1. */
+typedef int mj_fd;
+void mj_fd_free(mj_fd *fd);
+
+/* Opens a regular file. It fails as mj_file_read does, and `*out` must be freed even then. */
+mj_status mj_file_open(mj_fd *out, struct stat *info, int directory, const char *path,
+                       bool no_follow);
+
 typedef struct {
   size_t limit;      /* a longer file is MJ_LIMIT; 0 for no limit */
   bool head_only;    /* a longer file gives its first `limit` bytes instead */
@@ -33,9 +41,9 @@ mj_status mj_file_too_large(size_t limit);
 
 /* Maps a file into memory. Only for files that are replaced whole: reading one that has shrunk in
  * place kills the process. MJ_MISSING where there is none. `out` is empty after a failure. */
-mj_status mj_mapping_open(mj_str *out, const char *path);
-
-void mj_mapping_close(mj_str *mapping);
+typedef mj_str mj_mapping;
+mj_status mj_mapping_open(mj_mapping *out, const char *path);
+void mj_mapping_free(mj_mapping *mapping);
 
 typedef enum { MJ_KIND_OTHER, MJ_KIND_FILE, MJ_KIND_LINK, MJ_KIND_DIRECTORY } mj_file_kind;
 
@@ -49,5 +57,8 @@ mj_status mj_directory_open(int *out, int parent, const char *path);
 
 /* Visits the entries of a newly opened directory, which stays open. */
 mj_status mj_directory_each(int fd, mj_entry_visitor visit, void *context);
+
+/* Opens a directory, visits its entries and closes it. */
+mj_status mj_directory_list(const char *path, mj_entry_visitor visit, void *context);
 
 #endif

@@ -25,6 +25,11 @@ static inline mj_str mj_path_directory(mj_str path) {
   return path;
 }
 
+/* The directory that holds a file or a directory other than the root. */
+static inline mj_str mj_path_parent(mj_str path) {
+  return mj_path_directory(mj_str_first(path, path.len - 1));
+}
+
 static inline mj_str mj_path_name(mj_str path) {
   return mj_str_skip(path, mj_path_directory(path).len);
 }

@@ -13,7 +13,6 @@
 extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
 enum { STREAMS = 3 }; /* numbered as the child has them */
-enum { READ_END, WRITE_END, ENDS };
 enum { READ_SIZE = 64 * 1024 };
 
 char *const *mj_environment(void) {
@@ -21,15 +20,9 @@ char *const *mj_environment(void) {
   return environ ? environ : empty;
 }
 
-static void close_once(int *fd) {
-  if (*fd >= 0)
-    close(*fd);
-  *fd = -1;
-}
-
 /* Both ends come out above 2, because the host may have closed its standard streams. */
-static mj_status open_pipe(int ends[ENDS]) {
-  int made[ENDS];
+static mj_status open_pipe(mj_fd *from, mj_fd *to) {
+  int made[2];
 #if defined(MJ_HAVE_PIPE2)
   int failed = pipe2(made, O_CLOEXEC); /* no child of another thread can inherit it */
 #else
@@ -37,14 +30,17 @@ static mj_status open_pipe(int ends[ENDS]) {
 #endif
   if (failed)
     return MJ_FAIL_ERRNO(errno, "cannot create a pipe");
-  mj_status status = MJ_OK;
-  for (int end = 0; end < ENDS; end++) {
-    ends[end] = fcntl(made[end], F_DUPFD_CLOEXEC, 3);
-    if (ends[end] < 0)
-      status = MJ_FAIL_ERRNO(errno, "cannot create a pipe");
-    close(made[end]);
-  }
-  return status;
+  MJ_SCOPED(mj_fd) read_end = made[0], write_end = made[1];
+  *from = fcntl(read_end, F_DUPFD_CLOEXEC, 3);
+  *to = fcntl(write_end, F_DUPFD_CLOEXEC, 3);
+  return *from < 0 || *to < 0 ? MJ_FAIL_ERRNO(errno, "cannot create a pipe") : MJ_OK;
+}
+
+static void close_pipes(mj_process *process) {
+  mj_fd_free(&process->to_input);
+  mj_fd_free(&process->from_input);
+  mj_fd_free(&process->from_out);
+  mj_fd_free(&process->from_err);
 }
 
 /* The child gets each of `streams` that is not -1, and shares the others. Returns errno. */
@@ -76,14 +72,16 @@ static int wait_for(int *exit_code, pid_t child) {
   return 0;
 }
 
-static mj_status start(pid_t *child, const char *const *arguments, const char *const *environment,
-                       int pipes[STREAMS][ENDS]) {
-  for (int stream = 0; stream < STREAMS; stream++)
-    MJ_TRY(open_pipe(pipes[stream]));
-  if (fcntl(pipes[STDIN_FILENO][WRITE_END], F_SETFL, O_NONBLOCK) != 0)
+static mj_status start(mj_process *process, const char *const *arguments,
+                       const char *const *environment) {
+  MJ_SCOPED(mj_fd) to_out = -1, to_err = -1;
+  MJ_TRY(open_pipe(&process->from_input, &process->to_input));
+  MJ_TRY(open_pipe(&process->from_out, &to_out));
+  MJ_TRY(open_pipe(&process->from_err, &to_err));
+  if (fcntl(process->to_input, F_SETFL, O_NONBLOCK) != 0)
     return MJ_FAIL_ERRNO(errno, "cannot create a pipe");
-  int streams[] = {pipes[0][READ_END], pipes[1][WRITE_END], pipes[2][WRITE_END]};
-  int cause = spawn(child, arguments, environment, NULL, streams);
+  int streams[] = {process->from_input, to_out, to_err};
+  int cause = spawn(&process->id, arguments, environment, NULL, streams);
   if (cause == ENOENT || cause == ENOTDIR || cause == EACCES)
     return MJ_FAIL(MJ_MISSING, "%s is not on the PATH", arguments[0]);
   return cause ? MJ_FAIL_ERRNO(cause, "cannot run %s", arguments[0]) : MJ_OK;
@@ -91,29 +89,20 @@ static mj_status start(pid_t *child, const char *const *arguments, const char *c
 
 mj_status mj_process_start(mj_process *process, const char *const *arguments,
                            const char *const *environment) {
-  int pipes[STREAMS][ENDS] = {{-1, -1}, {-1, -1}, {-1, -1}};
-  pid_t child = 0;
+  process->to_input = process->from_input = process->from_out = process->from_err = -1;
+  mj_buf_cut(&process->out, 0);
+  mj_buf_cut(&process->err, 0);
   /* Without pipe2, a child of another thread could inherit a new pipe. Two that live long and hold
    * each other's input open would never end. */
   static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&starting);
-  mj_status status = start(&child, arguments, environment, pipes);
+  mj_status status = start(process, arguments, environment);
   pthread_mutex_unlock(&starting);
-  for (int stream = 0; stream < STREAMS; stream++) {
-    if (status)
-      close_once(&pipes[stream][READ_END]);
-    if (status || stream != STDIN_FILENO)
-      close_once(&pipes[stream][WRITE_END]);
+  if (status) {
+    close_pipes(process);
+    process->id = 0;
   }
-  MJ_TRY(status);
-  process->id = child;
-  process->to_input = pipes[STDIN_FILENO][WRITE_END];
-  process->from_input = pipes[STDIN_FILENO][READ_END];
-  process->from_out = pipes[STDOUT_FILENO][READ_END];
-  process->from_err = pipes[STDERR_FILENO][READ_END];
-  mj_buf_cut(&process->out, 0);
-  mj_buf_cut(&process->err, 0);
-  return MJ_OK;
+  return status;
 }
 
 static mj_status send_some(mj_process *process) {
@@ -129,7 +118,7 @@ static mj_status receive_some(mj_buf *out, int *fd) {
   bool ended = false;
   MJ_TRY(mj_file_read_some(&ended, out, *fd, READ_SIZE));
   if (ended)
-    close_once(fd);
+    mj_fd_free(fd);
   return MJ_OK;
 }
 
@@ -150,10 +139,7 @@ mj_status mj_process_exchange(mj_process *process) {
 
 /* The pipes are closed first, so that a child we no longer talk to ends too. Returns errno. */
 static int reap(mj_process *process) {
-  close_once(&process->to_input);
-  close_once(&process->from_input);
-  close_once(&process->from_out);
-  close_once(&process->from_err);
+  close_pipes(process);
   pid_t child = process->id;
   process->id = 0;
   return wait_for(&process->exit_code, child);
@@ -163,7 +149,7 @@ mj_status mj_process_finish(mj_process *process) {
   mj_status status = MJ_OK;
   while (!status && (process->from_out >= 0 || process->from_err >= 0)) {
     if (!process->input.len)
-      close_once(&process->to_input);
+      mj_fd_free(&process->to_input);
     status = mj_process_exchange(process);
   }
   int cause = reap(process);

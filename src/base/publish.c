@@ -1,15 +1,14 @@
 #include "base/publish.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/random.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/path.h"
 
 mj_status mj_random(void *bytes, size_t count) {
@@ -34,23 +33,9 @@ static mj_status flush_directory(int fd) {
   return MJ_FAIL_ERRNO(errno, "cannot flush the directory");
 }
 
-/* Moves `*fd` to its child `name`. A new directory is flushed, or a crash could take away the
- * files beneath it. */
-static mj_status descend(int *fd, const char *name) {
-  if (mkdirat(*fd, name, 0777) == 0)
-    MJ_TRY(flush_directory(*fd));
-  else if (errno != EEXIST)
-    return MJ_FAIL_ERRNO(errno, "cannot create the directory");
-  int child = openat(*fd, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (child < 0)
-    return MJ_FAIL_ERRNO(errno, "cannot open the directory");
-  close(*fd);
-  *fd = child;
-  return MJ_OK;
-}
-
-/* `path` is absolute, and is cut and mended in place on the way. */
-static mj_status open_or_create(int *fd, char *path) {
+/* `path` is absolute, and is cut in pieces on the way. A new directory is flushed, or a crash could
+ * take away the files beneath it. */
+static mj_status open_or_create(mj_fd *fd, char *path) {
   *fd = open(*path ? path : "/", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (*fd >= 0)
     return MJ_OK;
@@ -58,18 +43,14 @@ static mj_status open_or_create(int *fd, char *path) {
   if (errno != ENOENT || !slash)
     return MJ_FAIL_ERRNO(errno, "cannot open the directory");
   *slash = '\0';
-  mj_status status = open_or_create(fd, path);
-  *slash = '/';
-  return status ? status : descend(fd, slash + 1);
-}
-
-static mj_status open_directory(int *fd, const char *directory) {
-  mj_status status = open_or_create(fd, MJ_PATH("%s", directory));
-  if (status && *fd >= 0) {
-    close(*fd);
-    *fd = -1;
-  }
-  return status;
+  MJ_SCOPED(mj_fd) parent = -1;
+  MJ_TRY(open_or_create(&parent, path));
+  if (mkdirat(parent, slash + 1, 0777) == 0)
+    MJ_TRY(flush_directory(parent));
+  else if (errno != EEXIST)
+    return MJ_FAIL_ERRNO(errno, "cannot create the directory");
+  *fd = openat(parent, slash + 1, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  return *fd < 0 ? MJ_FAIL_ERRNO(errno, "cannot open the directory") : MJ_OK;
 }
 
 /* A file under a temporary name, in the directory where it is to appear. */
@@ -82,7 +63,7 @@ static mj_status draft_open(draft *out, const char *directory) {
   uint64_t suffix;
   MJ_TRY(mj_random(&suffix, sizeof suffix));
   snprintf(out->name, sizeof out->name, MJ_TEMPORARY_PREFIX "%016" PRIx64, suffix);
-  return open_directory(&out->directory, directory);
+  return open_or_create(&out->directory, MJ_PATH("%s", directory));
 }
 
 static mj_status fill(int fd, mj_str content) {
@@ -190,13 +171,12 @@ mj_status mj_publish_link(const char *directory, const char *name, const char *t
 }
 
 mj_status mj_lock_directory(int *fd, const char *directory, bool wait) {
-  MJ_TRY(open_directory(fd, directory));
+  MJ_TRY(open_or_create(fd, MJ_PATH("%s", directory)));
   /* flock, not fcntl: it belongs to the open file, so it also parts two threads of one host. */
   if (flock(*fd, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0)
     return MJ_OK;
   int cause = errno;
-  close(*fd);
-  *fd = -1;
+  mj_fd_free(fd);
   if (cause == EWOULDBLOCK)
     return MJ_FAIL(MJ_REFUSED, "another writer holds the lock");
   if (cause == EINTR)

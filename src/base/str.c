@@ -13,6 +13,12 @@ size_t mj_str_until(mj_str str, const char *set) {
   return str.len;
 }
 
+bool mj_str_any(bool (*test)(mj_str, mj_str), mj_str str, const char *const *words) {
+  while (*words && !test(str, mj_str_of(*words)))
+    words++;
+  return *words != NULL;
+}
+
 mj_str mj_str_trim(mj_str str, const char *set) {
   while (str.len && mj_is_one_of(str.ptr[str.len - 1], set))
     str.len--;

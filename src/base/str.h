@@ -52,12 +52,18 @@ static inline bool mj_str_has(mj_str str, char byte) {
   return mj_str_find(str, byte) < str.len;
 }
 
-/* Moves the text before the next `separator` from `rest` to `part`. False once `rest` is empty. */
+/* Takes the text before the next `separator` from `rest`, and drops the separator. */
+static inline mj_str mj_str_field(mj_str *rest, char separator) {
+  mj_str field = mj_str_first(*rest, mj_str_find(*rest, separator));
+  *rest = mj_str_skip(*rest, field.len + (field.len < rest->len));
+  return field;
+}
+
+/* The same, for a loop. False once `rest` is empty. */
 static inline bool mj_str_next(mj_str *part, mj_str *rest, char separator) {
   if (!rest->len)
     return false;
-  *part = mj_str_first(*rest, mj_str_find(*rest, separator));
-  *rest = mj_str_skip(*rest, part->len + (part->len < rest->len));
+  *part = mj_str_field(rest, separator);
   return true;
 }
 
@@ -86,6 +92,10 @@ static inline bool mj_is_one_of(char byte, const char *set) {
 /* The length of the leading run of bytes that are in `set`, and of those that are not. */
 size_t mj_str_span(mj_str str, const char *set);
 size_t mj_str_until(mj_str str, const char *set);
+
+/* Whether `test`, such as mj_str_starts, holds for `str` and one of the C strings that follow. */
+#define MJ_ANY(test, str, ...) mj_str_any((test), (str), (const char *const[]){__VA_ARGS__, NULL})
+bool mj_str_any(bool (*test)(mj_str, mj_str), mj_str str, const char *const *words);
 
 mj_str mj_str_trim(mj_str str, const char *set);
 bool mj_str_equal_fold(mj_str a, mj_str b);

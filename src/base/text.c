@@ -50,11 +50,9 @@ mj_status mj_text_decode(mj_buf *text) {
   if (!mj_text_needs_decoding(mj_buf_str(text)))
     return MJ_OK;
   if (mj_text_is_utf16(mj_buf_str(text))) {
-    mj_buf utf16 = *text;
+    MJ_SCOPED(mj_buf) utf16 = *text;
     *text = (mj_buf){0};
-    mj_status status = from_utf16(text, utf16);
-    mj_buf_free(&utf16);
-    MJ_TRY(status);
+    MJ_TRY(from_utf16(text, utf16));
   }
   mj_str rest = mj_buf_str(text);
   mj_str_take(&rest, MJ_UTF8_BOM);

@@ -16,6 +16,10 @@ typedef struct {
 
 typedef MJ_VEC(mj_id) mj_ids;
 
+static inline void mj_ids_free(mj_ids *ids) {
+  free(ids->items);
+}
+
 static inline bool mj_id_equal(const mj_id *a, const mj_id *b) {
   return strcmp(a->hex, b->hex) == 0;
 }

@@ -4,6 +4,10 @@
 #include "base/text.h"
 #include "git/ignore.h"
 
+#define BLANKS " \t\r\n"
+
+enum { LONGEST_LINE = 2047 };
+
 struct mj_attr_name {
   mj_attr_settings macro; /* empty unless it is one */
   const mj_attr_file *defined_in;
@@ -21,40 +25,79 @@ mj_status mj_attrs_name(mj_attr_name **out, mj_attrs *attrs, mj_str name) {
   return mj_map_put(&attrs->names, name, *out);
 }
 
-static mj_status keep_settings(mj_attr_settings *out, mj_attrs *attrs,
-                               const mj_attr_syntax *syntax) {
-  mj_attr_setting *settings = mj_arena_alloc(&attrs->arena, syntax->words.count * sizeof *settings);
-  if (!settings)
-    return MJ_NO_MEMORY;
-  for (size_t i = 0; i < syntax->words.count; i++) {
-    mj_attr_word word = syntax->words.items[i];
+static mj_str take_word(mj_str *line) {
+  *line = mj_str_skip(*line, mj_str_span(*line, BLANKS));
+  mj_str word = mj_str_first(*line, mj_str_until(*line, BLANKS));
+  *line = mj_str_skip(*line, word.len);
+  return word;
+}
+
+static mj_status check_name(mj_str name) {
+  bool valid = name.len && name.ptr[0] != '-';
+  for (size_t i = 0; valid && i < name.len; i++) {
+    char byte = mj_lower(name.ptr[i]);
+    valid = (byte >= 'a' && byte <= 'z') || mj_is_one_of(byte, "-._0123456789");
+  }
+  if (valid)
+    return MJ_OK;
+  if (!name.len)
+    return MJ_FAIL(MJ_INVALID, "an attribute has no name: write name=value with no spaces");
+  if (mj_str_starts(name, MJ_STR("#")))
+    return MJ_FAIL(MJ_INVALID, "a comment cannot follow attributes: give it a line of its own");
+  return MJ_FAIL(MJ_INVALID, "'%.*s' is not a valid attribute name", MJ_SHOW(name));
+}
+
+mj_status mj_attr_parse_word(mj_attr_word *out, mj_str word) {
+  *out = (mj_attr_word){.name = mj_str_first(word, mj_str_find(word, '='))};
+  if (mj_str_take(&out->name, MJ_STR("-")))
+    out->value.kind = MJ_ATTR_UNSET;
+  else if (mj_str_take(&out->name, MJ_STR("!")))
+    out->value.kind = MJ_ATTR_UNSPECIFIED;
+  else if (out->name.len == word.len)
+    out->value.kind = MJ_ATTR_SET;
+  else
+    out->value = (mj_attr_value){MJ_ATTR_TEXT, mj_str_skip(word, out->name.len + 1)};
+  return check_name(out->name);
+}
+
+static mj_status read_settings(mj_attr_settings *out, mj_attrs *attrs, mj_str words) {
+  mj_attr_setting found[LONGEST_LINE / 2 + 1]; /* blanks part the words */
+  size_t count = 0;
+  for (mj_str text; (text = take_word(&words)).len; count++) {
+    mj_attr_word word;
+    MJ_TRY(mj_attr_parse_word(&word, text));
     if (word.value.kind == MJ_ATTR_TEXT)
       MJ_TRY(mj_arena_copy(&word.value.text, &attrs->arena, word.value.text));
-    settings[i].value = word.value;
-    MJ_TRY(mj_attrs_name(&settings[i].name, attrs, word.name));
+    found[count].value = word.value;
+    MJ_TRY(mj_attrs_name(&found[count].name, attrs, word.name));
   }
-  *out = (mj_attr_settings){settings, syntax->words.count};
+  mj_attr_setting *kept = mj_arena_alloc(&attrs->arena, count * sizeof *kept);
+  if (!kept)
+    return MJ_NO_MEMORY;
+  *out = (mj_attr_settings){memcpy(kept, found, count * sizeof *kept), count};
   return MJ_OK;
 }
 
-static mj_status add_macro(mj_attrs *attrs, const mj_attr_file *file,
-                           const mj_attr_syntax *syntax) {
+static mj_status add_macro(mj_attrs *attrs, const mj_attr_file *file, mj_str name, mj_str words) {
+  mj_attr_name defined = {.defined_in = file};
+  MJ_TRY(check_name(name));
+  MJ_TRY(read_settings(&defined.macro, attrs, words));
   if (file->directory.len)
     return MJ_FAIL(MJ_INVALID, "a macro can be defined only at the root of the repository");
-  mj_attr_name *name;
-  MJ_TRY(mj_attrs_name(&name, attrs, syntax->subject));
-  if (name->defined_in && file->rank < name->defined_in->rank)
-    return MJ_OK;
-  name->defined_in = file;
-  return keep_settings(&name->macro, attrs, syntax);
+  mj_attr_name *known;
+  MJ_TRY(mj_attrs_name(&known, attrs, name));
+  if (!known->defined_in || file->rank >= known->defined_in->rank)
+    *known = defined;
+  return MJ_OK;
 }
 
-static mj_status add_pattern(mj_attrs *attrs, mj_attr_line line, const mj_attr_syntax *syntax,
-                             mj_buf *glob) {
+static mj_status add_pattern(mj_attrs *attrs, mj_attr_line line, mj_str words, mj_buf *glob) {
+  if (mj_str_starts(line.pattern, MJ_STR("!")))
+    return MJ_FAIL(MJ_INVALID, "a pattern cannot be negated with '!': write 'PATTERN -merge'");
+  MJ_TRY(read_settings(&line.settings, attrs, words));
   if (attrs->lines.count >= attrs->most_lines)
     return MJ_FAIL(MJ_LIMIT, "past the limit on the number of rules");
-  MJ_TRY(mj_arena_copy(&line.pattern, &attrs->arena, syntax->subject));
-  MJ_TRY(keep_settings(&line.settings, attrs, syntax));
+  MJ_TRY(mj_arena_copy(&line.pattern, &attrs->arena, line.pattern));
   /* A pattern with a final slash is for directories, which git does not track. */
   if (mj_path_is_directory(line.pattern))
     glob->count = 0;
@@ -63,6 +106,27 @@ static mj_status add_pattern(mj_attrs *attrs, mj_attr_line line, const mj_attr_s
   MJ_TRY(MJ_RESERVE(&attrs->lines, 1));
   MJ_TRY(mj_globset_add(&attrs->set, mj_buf_str(glob)));
   return MJ_PUSH(&attrs->lines, line);
+}
+
+/* MJ_INVALID for a line that git drops. */
+static mj_status add_line(mj_attrs *attrs, mj_attr_line line, mj_str text, mj_buf *glob) {
+  mj_str rest = mj_str_skip(text, mj_str_span(text, BLANKS));
+  if (!rest.len || rest.ptr[0] == '#')
+    return MJ_OK;
+  if (text.len > LONGEST_LINE)
+    return MJ_FAIL(MJ_INVALID, "longer than git's limit of %d bytes", LONGEST_LINE);
+  char room[MJ_UNQUOTE_GROWTH * LONGEST_LINE];
+  mj_buf unquoted = {room, 0, sizeof room};
+  mj_str after = rest;
+  if (mj_unquote(&unquoted, &after, false)) {
+    line.pattern = (mj_str){room, strnlen(room, unquoted.count)};
+    rest = after;
+  } else {
+    line.pattern = take_word(&rest); /* as git reads broken quotes */
+  }
+  if (line.pattern.len > strlen("[attr]") && mj_str_take(&line.pattern, MJ_STR("[attr]")))
+    return add_macro(attrs, line.file, take_word(&line.pattern), rest);
+  return add_pattern(attrs, line, rest, glob);
 }
 
 mj_status mj_attrs_add_file(size_t *line, mj_attrs *attrs, mj_attr_file file, mj_str text,
@@ -74,25 +138,16 @@ mj_status mj_attrs_add_file(size_t *line, mj_attrs *attrs, mj_attr_file file, mj
   MJ_TRY(mj_arena_copy(&kept->name, &attrs->arena, file.name));
   MJ_TRY(mj_arena_copy(&kept->directory, &attrs->arena, file.directory));
 
-  mj_attr_syntax syntax = {0};
-  mj_buf glob = {0};
-  mj_status status = MJ_OK;
+  MJ_SCOPED(mj_buf) glob = {0};
   *line = 0;
   mj_str_take(&text, MJ_UTF8_BOM);
-  for (mj_str row; !status && mj_git_next_line(&row, &text);) {
-    ++*line;
-    status = mj_attr_parse_line(&syntax, row);
-    if (!status && syntax.kind == MJ_LINE_MACRO)
-      status = add_macro(attrs, kept, &syntax);
-    if (!status && syntax.kind == MJ_LINE_PATTERN)
-      status = add_pattern(attrs, (mj_attr_line){.file = kept, .number = *line}, &syntax, &glob);
+  for (mj_str row; mj_git_next_line(&row, &text);) {
+    mj_status status = add_line(attrs, (mj_attr_line){.file = kept, .number = ++*line}, row, &glob);
     if (status == MJ_INVALID)
       status = mj_warn_of_failure(warnings, file.name, *line, status, "git ignores this line");
+    MJ_TRY(status);
   }
-  free(syntax.words.items);
-  mj_buf_free(&syntax.unquoted);
-  mj_buf_free(&glob);
-  return status;
+  return MJ_OK;
 }
 
 mj_status mj_attrs_init(mj_attrs *attrs, bool fold, size_t most_lines) {

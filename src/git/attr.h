@@ -23,17 +23,6 @@ typedef struct {
   mj_attr_value value;
 } mj_attr_word;
 
-/* It borrows from the line's text and from its own `unquoted`, which the next line reuses. */
-typedef struct {
-  enum { MJ_LINE_BLANK, MJ_LINE_PATTERN, MJ_LINE_MACRO } kind;
-  mj_str subject; /* the pattern, or the macro's name */
-  MJ_VEC(mj_attr_word) words;
-  mj_buf unquoted;
-} mj_attr_syntax;
-
-/* MJ_INVALID for a line that git drops. */
-mj_status mj_attr_parse_line(mj_attr_syntax *out, mj_str line);
-
 /* Reads "name", "-name", "!name" or "name=text". MJ_INVALID for a name that git rejects. */
 mj_status mj_attr_parse_word(mj_attr_word *out, mj_str word);
 

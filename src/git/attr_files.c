@@ -1,7 +1,5 @@
 #include "git/attr_files.h"
 
-#include <unistd.h>
-
 #include "base/text.h"
 #include "git/environment.h"
 
@@ -168,15 +166,10 @@ static mj_status note_entry(void *context, mj_str name, mj_file_kind kind) {
 
 static mj_status search(mj_attr_files *files, mj_str directory, mj_paths *pending) {
   listing found = {directory, pending, false};
-  int fd;
   MJ_TRY(locate(files, directory));
-  mj_status status = mj_directory_open(&fd, AT_FDCWD, files->path.items);
+  mj_status status = mj_directory_list(files->path.items, note_entry, &found);
   if (status == MJ_MISSING)
     return MJ_OK;
-  if (!status) {
-    status = mj_directory_each(fd, note_entry, &found);
-    close(fd);
-  }
   if (status)
     return give_up(files, (mj_attr_file){.name = directory, .directory = directory}, 0, status);
   if (!found.has_file || mj_map_get(&files->visited, directory))
@@ -188,16 +181,14 @@ mj_status mj_attr_files_reach_all(mj_attr_files *files, mj_str directory) {
   MJ_TRY(mj_attr_files_reach(files, directory));
   if (files->complete || mj_map_get(&files->visited, directory) != &file_read)
     return MJ_OK;
-  mj_paths pending = {0};
-  mj_status status = MJ_PUSH(&pending.list, directory);
-  for (size_t next = 0; !status && next < pending.list.count; next++) {
+  MJ_SCOPED(mj_paths) pending = {0};
+  MJ_TRY(MJ_PUSH(&pending.list, directory));
+  for (size_t next = 0; next < pending.list.count; next++) {
     /* In name order, so that rules come out in the same order on every file system. */
     size_t known = pending.list.count;
-    status = search(files, pending.list.items[next], &pending);
+    MJ_TRY(search(files, pending.list.items[next], &pending));
     qsort(pending.list.items + known, pending.list.count - known, sizeof(mj_str), mj_str_order);
   }
-  mj_paths_free(&pending);
-  MJ_TRY(status);
   files->complete = !directory.len;
   return mark(files, directory, &all_beneath_read);
 }

@@ -19,42 +19,25 @@ bool mj_config_is(const mj_config *config, const char *key, const char *word) {
 }
 
 /* A number as C writes it, then perhaps k, m or g. It must fit an int. */
-static bool read_number(long long *out, const char *value) {
+static bool is_number(const char *value) {
   static const char units[] = "kmg";
   char *end;
-  *out = strtoll(value, &end, 0);
+  long long number = strtoll(value, &end, 0);
   const char *unit = *end && !end[1] ? strchr(units, mj_lower(*end)) : NULL;
   if (end == value || (*end && !unit))
     return false;
   long long factor = unit ? 1LL << 10 * (unit - units + 1) : 1;
-  return *out >= INT_MIN / factor && *out <= INT_MAX / factor;
-}
-
-static bool read_boolean(bool *out, const char *value) {
-  static const struct {
-    const char *word;
-    bool truth;
-  } words[] = {{"true", true}, {"yes", true},  {"on", true}, {"false", false},
-               {"no", false},  {"off", false}, {"", false}};
-  for (size_t i = 0; i < MJ_COUNT(words); i++)
-    if (mj_str_equal_fold(mj_str_of(value), mj_str_of(words[i].word))) {
-      *out = words[i].truth;
-      return true;
-    }
-  long long number;
-  bool is_number = read_number(&number, value);
-  *out = number != 0;
-  return is_number;
-}
-
-bool mj_config_is_boolean(const char *value) {
-  bool truth;
-  return read_boolean(&truth, value);
+  return number >= INT_MIN / factor && number <= INT_MAX / factor;
 }
 
 bool mj_config_truth(const char *value) {
-  bool truth;
-  return !read_boolean(&truth, value) || truth;
+  return is_number(value) ? strtoll(value, NULL, 0) != 0
+                          : !MJ_ANY(mj_str_equal_fold, mj_str_of(value), "false", "no", "off", "");
+}
+
+bool mj_config_is_boolean(const char *value) {
+  return is_number(value) || !mj_config_truth(value) ||
+         MJ_ANY(mj_str_equal_fold, mj_str_of(value), "true", "yes", "on");
 }
 
 bool mj_config_bool(const mj_config *config, const char *key, bool fallback) {

@@ -179,32 +179,24 @@ static bool read_through(stream *file, char *piece, purpose why) {
 
 static mj_id hash_stream(stream *file, mj_hasher *hasher, purpose why) {
   start_blob(&file->digester, hasher, file->size - file->counts.crlfs);
-  return read_through(file, hasher->content.items, why) ? mj_id_of_digest(&file->digester)
-                                                        : (mj_id){{0}};
+  return read_through(file, hasher->piece.items, why) ? mj_id_of_digest(&file->digester)
+                                                      : (mj_id){{0}};
 }
 
-static mj_status has_staged_crlf(bool *out, mj_hasher *hasher, const mj_id *staged) {
-  byte_counts counts = {0};
-  MJ_TRY(mj_repo_read_blob(&hasher->staged, hasher->repo, staged, SIZE_MAX));
-  count_bytes(&counts, mj_buf_str(&hasher->staged));
-  *out = is_text_with_crlf(&counts);
-  return MJ_OK;
-}
-
-static mj_status hash_open_file(mj_id *out, mj_hasher *hasher, int fd, const mj_id *staged,
-                                line_conversion conversion) {
+static mj_status hash_content(mj_id *out, mj_hasher *hasher, const mj_id *staged,
+                              line_conversion conversion) {
+  MJ_SCOPED(mj_fd) fd = -1;
   struct stat info;
-  if (fstat(fd, &info) != 0 || !S_ISREG(info.st_mode))
+  if (mj_file_open(&fd, &info, AT_FDCWD, hasher->path.items, false))
     return MJ_OK;
-  mj_buf_cut(&hasher->content, 0);
-  MJ_TRY(MJ_RESERVE(&hasher->content, READ_SIZE));
+  MJ_TRY(MJ_RESERVE(&hasher->piece, READ_SIZE));
   stream file = {.fd = fd, .size = (uintmax_t)info.st_size};
   *out = hash_stream(&file, hasher, HASH_AS_IT_IS);
   bool depends_on_content = conversion == CONVERT_IF_TEXT;
   if (!file.has_cr || conversion == CONVERT_NEVER ||
       (depends_on_content && mj_id_equal(out, staged)))
     return MJ_OK;
-  if (!read_through(&file, hasher->content.items, COUNT_BYTES)) {
+  if (!read_through(&file, hasher->piece.items, COUNT_BYTES)) {
     *out = (mj_id){{0}};
     return MJ_OK;
   }
@@ -212,27 +204,24 @@ static mj_status hash_open_file(mj_id *out, mj_hasher *hasher, int fd, const mj_
     return MJ_OK;
   mj_id converted = hash_stream(&file, hasher, HASH_CONVERTED);
   /* Only an edited file needs the staged content, which cannot be read in pieces. */
-  bool keeps_crlf = false;
+  MJ_SCOPED(mj_buf) staged_content = {0};
   if (depends_on_content && staged->hex[0] && !mj_id_equal(&converted, staged))
-    MJ_TRY(has_staged_crlf(&keeps_crlf, hasher, staged));
-  if (!keeps_crlf)
+    MJ_TRY(mj_repo_read_blob(&staged_content, hasher->repo, staged, SIZE_MAX));
+  byte_counts staged_counts = {0};
+  count_bytes(&staged_counts, mj_buf_str(&staged_content));
+  if (!is_text_with_crlf(&staged_counts))
     *out = converted;
   return MJ_OK;
 }
 
-static mj_status read_settings(mj_hasher *hasher) {
-  const mj_config *config;
-  MJ_TRY(mj_repo_config(&config, hasher->repo));
-  hasher->autocrlf = mj_config_bool(config, "core.autocrlf", false);
-  hasher->id_size =
-      mj_config_is(config, "extensions.objectformat", "sha256") ? MJ_SHA256_SIZE : MJ_SHA1_SIZE;
-  return MJ_OK;
+mj_hasher mj_hasher_of(mj_repo *repo, const mj_config *config) {
+  bool is_sha256 = mj_config_is(config, "extensions.objectformat", "sha256");
+  return (mj_hasher){repo, .autocrlf = mj_config_bool(config, "core.autocrlf", false),
+                     .id_size = is_sha256 ? MJ_SHA256_SIZE : MJ_SHA1_SIZE};
 }
 
 mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *staged) {
   *out = (mj_id){{0}};
-  if (!hasher->id_size)
-    MJ_TRY(read_settings(hasher));
   MJ_TRY(MJ_BUF_SET(&hasher->path, mj_buf_str(&hasher->repo->root), MJ_STR("/"), path));
   char target[PATH_MAX];
   ssize_t length = readlink(hasher->path.items, target, sizeof target);
@@ -245,18 +234,12 @@ mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *
   }
   line_conversion conversion;
   MJ_TRY(conversion_for(&conversion, hasher, path));
-  int fd = open(hasher->path.items, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (fd < 0)
-    return MJ_OK;
-  mj_status status = hash_open_file(out, hasher, fd, staged, conversion);
-  close(fd);
-  return status;
+  return hash_content(out, hasher, staged, conversion);
 }
 
 void mj_hasher_free(mj_hasher *hasher) {
   mj_attr_files_free(&hasher->attributes);
   mj_warnings_free(&hasher->warnings);
   mj_buf_free(&hasher->path);
-  mj_buf_free(&hasher->content);
-  mj_buf_free(&hasher->staged);
+  mj_buf_free(&hasher->piece);
 }

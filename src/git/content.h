@@ -26,7 +26,7 @@ static inline uint32_t mj_work_tree_mode(mode_t mode, uint32_t staged, mj_mode_t
  * no ".git", and has an empty id where that leads to no commit. */
 mj_status mj_nested_side(mj_side *out, const mj_repo *repo, mj_str path);
 
-/* Zeroed but for `repo`, it is ready. It reads the attribute files on first use. */
+/* It reads the attribute files on first use. */
 typedef struct {
   mj_repo *repo;
   enum { MJ_HASHER_NEW, MJ_HASHER_READY, MJ_HASHER_UNSURE } state;
@@ -34,8 +34,10 @@ typedef struct {
   size_t id_size;
   mj_attr_files attributes;
   mj_warnings warnings; /* not passed on: the classifier gives the same */
-  mj_buf path, content, staged;
+  mj_buf path, piece;
 } mj_hasher;
+
+mj_hasher mj_hasher_of(mj_repo *repo, const mj_config *config);
 
 /* Hashes the file or link at `path`. `staged` is its id in the index, or
  * empty. `*out` is empty where the file has gone or cannot be read, which git counts as changed.

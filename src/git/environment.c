@@ -96,9 +96,8 @@ static bool traces_to_file(mj_str target) {
 }
 
 static bool is_passed_on(const mj_repo *repo, mj_str assignment) {
-  mj_str name = MJ_STR("");
   mj_str value = assignment;
-  mj_str_next(&name, &value, '=');
+  mj_str name = mj_str_field(&value, '=');
   if (mj_str_starts(name, MJ_STR("GIT_TRACE")))
     return traces_to_file(value);
   for (size_t i = 0; i < MJ_COUNT(variables); i++)

@@ -18,7 +18,11 @@ typedef struct {
   char reason[MJ_MESSAGE_SIZE]; /* why git is needed for the first of them */
 } job;
 
-static const mj_side unreadable = {.mode = MJ_MODE_FILE};
+static void job_free(job *j) {
+  mj_hasher_free(&j->hasher);
+  mj_buf_free(&j->absolute);
+  free(j->for_git.items);
+}
 
 /* Returns 0 or an errno. To git, a path that leads through a link is not there. */
 static int examine(struct stat *info, job *j, mj_str path) {
@@ -32,14 +36,6 @@ static int examine(struct stat *info, job *j, mj_str path) {
     j->real_directory = mj_str_first(path, at + 1);
   }
   return lstat(j->absolute.items, info) == 0 ? 0 : errno;
-}
-
-/* A submodule that is not checked out stays as it is staged. */
-static mj_status hash_directory(mj_side *out, job *j, mj_str path, mj_side staged) {
-  MJ_TRY(mj_nested_side(out, j->repo, path));
-  if (!out->mode && staged.mode == MJ_MODE_SUBMODULE)
-    *out = staged;
-  return MJ_OK;
 }
 
 static mj_status hash_file(mj_id *out, job *j, mj_str path, mj_side staged) {
@@ -56,7 +52,7 @@ static mj_status hash_file(mj_id *out, job *j, mj_str path, mj_side staged) {
 }
 
 static mj_status hash_path(mj_side *out, job *j, mj_str path) {
-  *out = unreadable;
+  *out = (mj_side){.mode = MJ_MODE_FILE}; /* with no id, it could not be read */
   path.len -= mj_path_is_directory(path);
   if (!path.len || path.ptr[0] == '/' || mj_str_has(path, '\0') || mj_path_climbs(path))
     return MJ_OK;
@@ -71,31 +67,27 @@ static mj_status hash_path(mj_side *out, job *j, mj_str path) {
   const mj_file *tracked = mj_files_find(j->tracked, path);
   mj_side staged = tracked ? tracked->side : (mj_side){0};
   if (S_ISDIR(info.st_mode))
-    return hash_directory(out, j, path, staged);
+    MJ_TRY(mj_nested_side(out, j->repo, path));
+  if (!out->mode && staged.mode == MJ_MODE_SUBMODULE)
+    *out = staged; /* a submodule that is not checked out stays as it is staged */
   if (!S_ISREG(info.st_mode) && !S_ISLNK(info.st_mode))
     return MJ_OK;
   out->mode = mj_work_tree_mode(info.st_mode, staged.mode, j->trust);
   return hash_file(&out->id, j, path, staged);
 }
 
-static mj_status run(mj_side *out, job *j, const mj_strs *paths) {
-  const mj_config *config;
-  MJ_TRY(mj_repo_config(&config, j->repo));
-  j->trust = mj_mode_trust_of(config);
-  MJ_TRY(mj_repo_tracked(&j->tracked, j->repo));
-  for (size_t i = 0; i < paths->count; i++)
-    MJ_TRY(hash_path(&out[i], j, paths->items[i]));
-  if (j->for_git.count)
-    MJ_ASK_EITHER(j->repo, MJ_FAIL(MJ_UNSUPPORTED, "%s", j->reason),
-                  mj_command_hash(j->for_git.items, j->for_git.count, j->repo));
-  return MJ_OK;
-}
-
 mj_status mj_repo_hash(mj_side *out, mj_repo *repo, const mj_strs *paths) {
-  job j = {.repo = repo, .hasher.repo = repo};
-  mj_status status = paths->count ? run(out, &j, paths) : MJ_OK;
-  mj_hasher_free(&j.hasher);
-  mj_buf_free(&j.absolute);
-  free(j.for_git.items);
-  return status;
+  if (!paths->count)
+    return MJ_OK;
+  const mj_config *config;
+  MJ_TRY(mj_repo_config(&config, repo));
+  MJ_SCOPED(job)
+  j = {repo, .trust = mj_mode_trust_of(config), .hasher = mj_hasher_of(repo, config)};
+  MJ_TRY(mj_repo_tracked(&j.tracked, repo));
+  for (size_t i = 0; i < paths->count; i++)
+    MJ_TRY(hash_path(&out[i], &j, paths->items[i]));
+  if (j.for_git.count)
+    MJ_ASK_EITHER(repo, MJ_FAIL(MJ_UNSUPPORTED, "%s", j.reason),
+                  mj_command_hash(j.for_git.items, j.for_git.count, repo));
+  return MJ_OK;
 }

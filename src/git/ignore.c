@@ -47,13 +47,11 @@ static mj_status add_line(mj_ignore *ignore, mj_buf *glob, mj_str text) {
 }
 
 mj_status mj_ignore_add(mj_ignore *ignore, mj_str text) {
-  mj_buf glob = {0};
-  mj_status status = MJ_OK;
+  MJ_SCOPED(mj_buf) glob = {0};
   mj_str_take(&text, MJ_UTF8_BOM);
-  for (mj_str line; !status && mj_git_next_line(&line, &text);)
-    status = add_line(ignore, &glob, line);
-  mj_buf_free(&glob);
-  return status;
+  for (mj_str line; mj_git_next_line(&line, &text);)
+    MJ_TRY(add_line(ignore, &glob, line));
+  return MJ_OK;
 }
 
 mj_status mj_ignore_test(bool *ignored, mj_glob_cursor *cursor, const mj_ignore *innermost,
@@ -86,17 +84,14 @@ void mj_ignore_free(mj_ignore *ignore) {
 
 mj_status mj_ignore_read_file(mj_ignore *ignore, int directory, mj_str path, bool no_follow,
                               mj_warnings *warnings) {
-  mj_buf text = {0};
+  MJ_SCOPED(mj_buf) text = {0};
   mj_read_options options = {.limit = LARGEST_IGNORE_FILE, .no_follow = no_follow};
   mj_status status = mj_file_read(&text, directory, path.ptr, options);
-  if (!status)
-    status = mj_ignore_add(ignore, mj_buf_str(&text));
-  else if (status == MJ_LIMIT)
-    status = MJ_FAIL(MJ_UNSUPPORTED, "%s is %s", path.ptr, mj_error_message());
-  else if (status != MJ_MISSING)
-    status = mj_warn_of_failure(warnings, path, 0, status, "it ignores nothing");
-  mj_buf_free(&text);
-  return status == MJ_MISSING ? MJ_OK : status;
+  if (status == MJ_LIMIT)
+    return MJ_FAIL(MJ_UNSUPPORTED, "%s is %s", path.ptr, mj_error_message());
+  if (status && status != MJ_MISSING)
+    return mj_warn_of_failure(warnings, path, 0, status, "it ignores nothing");
+  return mj_ignore_add(ignore, mj_buf_str(&text));
 }
 
 /* The repository's own file wins over the user's. */
@@ -111,46 +106,35 @@ mj_status mj_ignore_read_excludes(mj_ignore *ignore, mj_repo *repo, mj_warnings 
 }
 
 typedef struct {
-  mj_repo *repo;
-  mj_str path;
-  mj_buf file, tested;
-  mj_glob_cursor cursor;
-  mj_warnings unheard; /* not passed on: the status gives the same warnings */
+  mj_str root, path, tested; /* the last is in lower case, if the patterns are */
+  mj_buf *file;
+  mj_glob_cursor *cursor;
+  mj_warnings *warnings;
 } search;
 
 /* Judges the next name on the path after its first `directory` bytes, and then those beneath it. */
-static mj_status descend(bool *out, search *s, const mj_ignore *outer, size_t directory) {
-  mj_ignore own = {.outer = outer, .directory_length = directory, .folds = outer->folds};
+static mj_status descend(bool *out, const search *s, const mj_ignore *outer, size_t directory) {
+  MJ_SCOPED(mj_ignore) own = {outer, .directory_length = directory, .folds = outer->folds};
   size_t end = directory + mj_str_find(mj_str_skip(s->path, directory), '/');
   bool is_directory = end < s->path.len;
-  mj_status status = MJ_BUF_SET(&s->file, mj_buf_str(&s->repo->root), MJ_STR("/"),
-                                mj_str_first(s->path, directory), MJ_STR(MJ_IGNORE_FILE));
-  if (!status)
-    status = mj_ignore_read_file(&own, AT_FDCWD, mj_buf_str(&s->file), true, &s->unheard);
-  if (!status)
-    status = mj_ignore_test(out, &s->cursor, &own, mj_str_first(mj_buf_str(&s->tested), end),
-                            is_directory);
-  if (!status && !*out && is_directory)
-    status = descend(out, s, &own, end + 1);
-  mj_ignore_free(&own);
-  return status;
+  MJ_TRY(MJ_BUF_SET(s->file, s->root, MJ_STR("/"), mj_str_first(s->path, directory),
+                    MJ_STR(MJ_IGNORE_FILE)));
+  MJ_TRY(mj_ignore_read_file(&own, AT_FDCWD, mj_buf_str(s->file), true, s->warnings));
+  MJ_TRY(mj_ignore_test(out, s->cursor, &own, mj_str_first(s->tested, end), is_directory));
+  return !*out && is_directory ? descend(out, s, &own, end + 1) : MJ_OK;
 }
 
 mj_status mj_is_ignored(bool *out, mj_repo *repo, mj_str path) {
   const mj_config *config;
   MJ_TRY(mj_repo_config(&config, repo));
-  search s = {.repo = repo, .path = path};
-  mj_ignore excludes = {.folds = mj_config_bool(config, "core.ignorecase", false)};
-  MJ_TRY(MJ_BUF_SET(&s.tested, path));
+  MJ_SCOPED(mj_ignore) excludes = {.folds = mj_config_bool(config, "core.ignorecase", false)};
+  MJ_SCOPED(mj_buf) tested = {0}, file = {0};
+  MJ_SCOPED(mj_glob_cursor) cursor = {0};
+  MJ_SCOPED(mj_warnings) unheard = {0}; /* the status gives the same warnings */
+  MJ_TRY(MJ_BUF_SET(&tested, path));
   if (excludes.folds)
-    mj_buf_lower(&s.tested);
-  mj_status status = mj_ignore_read_excludes(&excludes, repo, &s.unheard);
-  if (!status)
-    status = descend(out, &s, &excludes, 0);
-  mj_ignore_free(&excludes);
-  mj_glob_cursor_free(&s.cursor);
-  mj_buf_free(&s.file);
-  mj_buf_free(&s.tested);
-  mj_warnings_free(&s.unheard);
-  return status;
+    mj_buf_lower(&tested);
+  MJ_TRY(mj_ignore_read_excludes(&excludes, repo, &unheard));
+  search s = {mj_buf_str(&repo->root), path, mj_buf_str(&tested), &file, &cursor, &unheard};
+  return descend(out, &s, &excludes, 0);
 }

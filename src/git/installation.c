@@ -31,8 +31,7 @@ bool mj_git_can_be_asked(const mj_repo *repo) {
 
 /* PREFIX/bin/git reads PREFIX/etc, unless it was built to do otherwise. */
 static mj_status add_under_prefix(mj_paths *out, const char *program, const char *name) {
-  mj_str bin = mj_path_directory(mj_str_of(program));
-  mj_str prefix = mj_path_directory(mj_str_first(bin, bin.len - 1));
+  mj_str prefix = mj_path_parent(mj_path_directory(mj_str_of(program)));
   return mj_paths_add(out, prefix, mj_str_of(MJ_PATH("etc/%s", name)));
 }
 
@@ -58,15 +57,14 @@ mj_status mj_git_system_attributes(char out[MJ_PATH_SIZE]) {
   *out = '\0';
   if (mj_git_variable_is_true("GIT_ATTR_NOSYSTEM"))
     return MJ_OK;
-  mj_paths files = {0};
-  mj_status status = mj_git_system_files(&files, "gitattributes");
-  for (size_t i = 0; !status && i < files.list.count; i++) {
+  MJ_SCOPED(mj_paths) files = {0};
+  MJ_TRY(mj_git_system_files(&files, "gitattributes"));
+  for (size_t i = 0; i < files.list.count; i++) {
     const char *path = files.list.items[i].ptr;
     if (files.list.count == 1)
       mj_path_format(out, "%s", path);
     else if (access(path, F_OK) == 0)
-      status = MJ_FAIL(MJ_UNSUPPORTED, "only git can tell whether %s applies", path);
+      return MJ_FAIL(MJ_UNSUPPORTED, "only git can tell whether %s applies", path);
   }
-  mj_paths_free(&files);
-  return status;
+  return MJ_OK;
 }

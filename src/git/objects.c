@@ -28,25 +28,18 @@ void mj_objects_trim(mj_repo *repo) {
     mj_object_cache_free(cache);
 }
 
-static mj_status add_commit(const mj_commit **out, mj_object_cache *cache, const mj_id *id,
-                            mj_str text) {
+static mj_status load_commit(const mj_commit **out, mj_repo *repo, const mj_id *id) {
+  mj_object_cache *cache = &repo->cache.objects;
+  *out = mj_map_get(&cache->commits, mj_str_of(id->hex));
+  if (*out)
+    return MJ_OK;
+  MJ_SCOPED(mj_buf) bytes = {0};
   mj_commit *commit;
-  MJ_TRY(mj_commit_parse(&commit, &cache->arena, id, text));
+  MJ_TRY(read_object(&bytes, repo, id, MJ_OBJECT_COMMIT, (mj_read_options){0}));
+  MJ_TRY(mj_commit_parse(&commit, &cache->arena, id, mj_buf_str(&bytes)));
   cache->bytes += sizeof *commit + commit->parent_count * sizeof *id;
   *out = commit;
   return mj_map_put(&cache->commits, mj_str_of(commit->id.hex), commit);
-}
-
-static mj_status load_commit(const mj_commit **out, mj_repo *repo, const mj_id *id) {
-  *out = mj_map_get(&repo->cache.objects.commits, mj_str_of(id->hex));
-  if (*out)
-    return MJ_OK;
-  mj_buf bytes = {0};
-  mj_status status = read_object(&bytes, repo, id, MJ_OBJECT_COMMIT, (mj_read_options){0});
-  if (!status)
-    status = add_commit(out, &repo->cache.objects, id, mj_buf_str(&bytes));
-  mj_buf_free(&bytes);
-  return status;
 }
 
 mj_status mj_repo_commit(const mj_commit **out, mj_repo *repo, const mj_id *id) {
@@ -108,12 +101,9 @@ static mj_status load_tree(const mj_tree **out, mj_repo *repo, mj_str raw_id) {
   if (*out)
     return MJ_OK;
   mj_id id = mj_id_of_bytes(raw_id);
-  mj_buf bytes = {0};
-  mj_status status = read_object(&bytes, repo, &id, MJ_OBJECT_TREE, (mj_read_options){0});
-  if (!status)
-    status = add_tree(out, &repo->cache.objects, raw_id, mj_buf_str(&bytes));
-  mj_buf_free(&bytes);
-  return status;
+  MJ_SCOPED(mj_buf) bytes = {0};
+  MJ_TRY(read_object(&bytes, repo, &id, MJ_OBJECT_TREE, (mj_read_options){0}));
+  return add_tree(out, &repo->cache.objects, raw_id, mj_buf_str(&bytes));
 }
 
 static mj_status keep_tree(mj_repo *repo, const mj_id *id, mj_str bytes) {
@@ -125,18 +115,14 @@ static mj_status keep_tree(mj_repo *repo, const mj_id *id, mj_str bytes) {
 mj_status mj_tree_read_ahead(mj_repo *repo, const mj_tree *tree, const mj_map *except) {
   if (repo->native) /* only git is quicker for being asked for many at once */
     return MJ_OK;
-  mj_ids unread = {0};
-  mj_status status = MJ_OK;
-  for (size_t i = 0; !status && i < tree->count; i++) {
+  MJ_SCOPED(mj_ids) unread = {0};
+  for (size_t i = 0; i < tree->count; i++) {
     mj_str id = tree->entries[i].id;
     if (mj_tree_entry_is_tree(&tree->entries[i]) && !mj_map_get(except, id) &&
         !mj_map_get(&repo->cache.objects.trees, id))
-      status = MJ_PUSH(&unread, mj_id_of_bytes(id));
+      MJ_TRY(MJ_PUSH(&unread, mj_id_of_bytes(id)));
   }
-  if (!status && unread.count > 1)
-    status = mj_command_read_trees(repo, &unread, keep_tree);
-  free(unread.items);
-  return status;
+  return unread.count > 1 ? mj_command_read_trees(repo, &unread, keep_tree) : MJ_OK;
 }
 
 mj_status mj_tree_of_commit(const mj_tree **out, mj_repo *repo, const mj_id *commit) {

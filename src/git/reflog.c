@@ -5,8 +5,7 @@
 
 /* Takes an id and the space after it. */
 static bool take_id(mj_id *out, mj_str *line) {
-  mj_str hex = MJ_STR("");
-  mj_str_next(&hex, line, ' ');
+  mj_str hex = mj_str_field(line, ' ');
   *out = mj_id_of_hex(hex);
   return out->hex[0] || ((hex.len == 40 || hex.len == 64) && mj_str_span(hex, "0") == hex.len);
 }
@@ -20,8 +19,7 @@ static bool read_move(mj_move *out, mj_str line) {
   if (!mj_str_take(&line, MJ_STR("> ")) || !mj_str_span(line, "0123456789"))
     return false;
   out->time = strtoll(line.ptr, NULL, 10);
-  mj_str stamp;
-  mj_str_next(&stamp, &line, '\t');
+  mj_str_field(&line, '\t');
   out->message = line;
   return true;
 }

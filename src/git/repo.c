@@ -22,14 +22,6 @@ static mj_status discover(mj_repo *repo, const char *directory) {
   return MJ_BUF_SET(&repo->index_file, mj_str_of(MJ_PATH_FROM(repo->root.items, named)));
 }
 
-/* GIT_WORK_TREE can put the directory outside the work tree. It then counts as the root. */
-static mj_status locate_prefix(mj_repo *repo, mj_str directory) {
-  if (!mj_path_within(directory, mj_buf_str(&repo->root)))
-    return MJ_OK;
-  mj_str inner = mj_str_trim(mj_str_skip(directory, repo->root.count), "/");
-  return inner.len ? MJ_BUF_SET(&repo->prefix, inner, MJ_STR("/")) : MJ_OK;
-}
-
 mj_status mj_repo_open(mj_repo *repo, const char *directory, mj_backend_choice choice) {
   *repo = (mj_repo){.choice = choice, .follows_environment = strcmp(directory, ".") == 0};
   struct stat info;
@@ -38,16 +30,16 @@ mj_status mj_repo_open(mj_repo *repo, const char *directory, mj_backend_choice c
     mj_error_set(cause, "cannot open %s", directory);
     return MJ_NOT_A_REPOSITORY;
   }
-  mj_buf absolute = {0};
+  MJ_SCOPED(mj_buf) absolute = {0};
   mj_status status = mj_path_resolve(&absolute, directory);
-  if (status == MJ_REFUSED)
-    status = MJ_FAIL_NO_REPOSITORY(directory);
-  if (!status)
-    status = discover(repo, absolute.items);
-  if (!status)
-    status = locate_prefix(repo, mj_buf_str(&absolute));
-  mj_buf_free(&absolute);
-  return status;
+  if (status)
+    return status == MJ_REFUSED ? MJ_FAIL_NO_REPOSITORY(directory) : status;
+  MJ_TRY(discover(repo, absolute.items));
+  /* GIT_WORK_TREE can put the directory outside the work tree. It then counts as the root. */
+  if (!mj_path_within(mj_buf_str(&absolute), mj_buf_str(&repo->root)))
+    return MJ_OK;
+  mj_str inner = mj_str_trim(mj_str_skip(mj_buf_str(&absolute), repo->root.count), "/");
+  return inner.len ? MJ_BUF_SET(&repo->prefix, inner, MJ_STR("/")) : MJ_OK;
 }
 
 mj_status mj_repo_copy(mj_repo *out, const mj_repo *repo) {

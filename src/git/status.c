@@ -17,16 +17,14 @@ static mj_status read_parts(mj_repo *repo, bool with_untracked) {
  * two commits differ covers both cases. */
 static mj_status cover_both_states(mj_repo *repo, const mj_id *current_head) {
   mj_status_parts *parts = &repo->cache.status;
-  mj_changes between = {0};
-  mj_status status = mj_repo_diff(&between, repo, &repo->cache.head, current_head);
+  MJ_SCOPED(mj_changes) between = {0};
+  MJ_TRY(mj_repo_diff(&between, repo, &repo->cache.head, current_head));
   size_t kept = 0;
   for (size_t i = 0; i < between.list.count; i++)
     if (!mj_changes_find(&parts->staged, between.list.items[i].path))
       between.list.items[kept++] = between.list.items[i];
-  for (size_t i = 0; !status && i < kept; i++)
-    status = mj_changes_add(&parts->staged, between.list.items[i]);
-  mj_changes_free(&between);
-  MJ_TRY(status);
+  for (size_t i = 0; i < kept; i++)
+    MJ_TRY(mj_changes_add(&parts->staged, between.list.items[i]));
   MJ_TRY(mj_status_parts_settle(parts));
   return mj_warn(&parts->warnings, MJ_STR(""), 0,
                  "HEAD or the index changed while the repository was being read, so the list has "

@@ -28,11 +28,7 @@ static mj_status add_name(void *names, mj_str name, mj_file_kind kind) {
 static int list(lua_State *L) {
   const char *path = mj_lua_check_cstring(L, 1);
   mj_paths *names = mj_lua_temporary(L, sizeof(mj_paths), release_paths);
-  int fd;
-  MJ_LUA_TRY(L, mj_directory_open(&fd, AT_FDCWD, path));
-  mj_status status = mj_directory_each(fd, add_name, names);
-  close(fd);
-  MJ_LUA_TRY(L, status);
+  MJ_LUA_TRY(L, mj_directory_list(path, add_name, names));
   MJ_SORT(&names->list, mj_str_order);
   mj_lua_new_list(L, names->list.count);
   for (size_t i = 0; i < names->list.count; i++) {

@@ -20,13 +20,11 @@ static mj_status take_place(mj_buf *out, mj_str *text, const char *directory) {
 
 /* Where git refuses a repository that it has found, its own words stay. */
 static mj_status failure_to_discover(mj_str complaint, const char *directory) {
-  if (mj_str_contains(complaint, MJ_STR("not a git repository")) ||
-      mj_str_contains(complaint, MJ_STR("must be run in a work tree")))
+  if (MJ_ANY(mj_str_contains, complaint, "not a git repository", "must be run in a work tree"))
     return MJ_FAIL_NO_REPOSITORY(directory);
   if (mj_str_contains(complaint, MJ_STR("safe.directory")))
     return MJ_FAIL(MJ_NOT_A_REPOSITORY, "%s (see safe.directory)", mj_error_message());
-  bool is_refused = mj_str_contains(complaint, MJ_STR("safe.bareRepository")) ||
-                    mj_str_contains(complaint, MJ_STR("gitfile"));
+  bool is_refused = MJ_ANY(mj_str_contains, complaint, "safe.bareRepository", "gitfile");
   return is_refused ? MJ_NOT_A_REPOSITORY : MJ_IO;
 }
 
@@ -89,9 +87,8 @@ mj_status mj_command_tracked(mj_files *out, mj_repo *repo, mj_files_wanted wante
     cache->has_index_listing = true;
   }
   mj_files_free(out);
-  for (mj_str entry; mj_str_next(&entry, &text, '\0');) {
-    mj_str path = entry, fields = MJ_STR("");
-    mj_str_next(&fields, &path, '\t');
+  for (mj_str path; mj_str_next(&path, &text, '\0');) {
+    mj_str fields = mj_str_field(&path, '\t');
     bool is_submodule = mj_str_starts(fields, MJ_STR("160000"));
     if (!mj_files_want(wanted, path, is_submodule ? MJ_MODE_SUBMODULE : MJ_MODE_FILE))
       continue;

@@ -16,24 +16,17 @@ static mj_status add_line(mj_buf *out, mj_str path) {
   return mj_buf_add(out, MJ_STR("\"\n"));
 }
 
-static mj_status hash_all(mj_buf *input, const mj_hash_request *requests, size_t count,
-                          mj_repo *repo) {
+mj_status mj_command_hash(const mj_hash_request *requests, size_t count, mj_repo *repo) {
+  MJ_SCOPED(mj_buf) input = {0};
   for (size_t next = 0, runs = 0; next < count && runs < MOST_RUNS; next++, runs++) {
-    input->count = 0;
+    input.count = 0;
     for (size_t i = next; i < count; i++)
-      MJ_TRY(add_line(input, requests[i].path));
+      MJ_TRY(add_line(&input, requests[i].path));
     mj_str text;
-    MJ_TRY(mj_git_run(&text, repo, mj_buf_str(input), MJ_GIT_DIED,
+    MJ_TRY(mj_git_run(&text, repo, mj_buf_str(&input), MJ_GIT_DIED,
                       MJ_GIT(repo->root.items, "hash-object", "--stdin-paths")));
     for (mj_str line; next < count && mj_str_next(&line, &text, '\n');)
       *requests[next++].id = mj_id_of_hex(line);
   }
   return MJ_OK;
-}
-
-mj_status mj_command_hash(const mj_hash_request *requests, size_t count, mj_repo *repo) {
-  mj_buf input = {0};
-  mj_status status = hash_all(&input, requests, count, repo);
-  mj_buf_free(&input);
-  return status;
 }

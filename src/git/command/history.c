@@ -45,7 +45,7 @@ mj_status mj_command_moves(mj_moves *out, mj_repo *repo) {
   text = mj_buf_str(&out->text);
   for (mj_str entry; mj_str_next(&entry, &text, '\0');) {
     mj_move move = {.to = mj_git_take_id(&entry)};
-    mj_str selector = mj_git_take_word(&entry);
+    mj_str selector = mj_str_field(&entry, ' ');
     if (!move.to.hex[0] || !mj_str_take(&selector, MJ_STR("HEAD@{")))
       continue;
     move.time = strtoll(selector.ptr, NULL, 10);

@@ -16,7 +16,14 @@ typedef struct {
   mj_process *git;
   mj_buf requests; /* a line each */
   size_t taken;    /* of git->out */
+  size_t awaited;  /* how many answers have not been read whole */
 } conversation;
+
+static mj_status request(conversation *talk, const char *name) {
+  talk->awaited++;
+  MJ_TRY(mj_buf_add(&talk->requests, mj_str_of(name)));
+  return mj_buf_add_byte(&talk->requests, '\n');
+}
 
 static mj_status begin(conversation *talk, mj_repo *repo) {
   mj_process *git = talk->git;
@@ -29,11 +36,10 @@ static mj_status begin(conversation *talk, mj_repo *repo) {
 }
 
 /* After a failure git is stopped, so that the rest of one answer is not taken for the next. */
-static mj_status end(conversation *talk, mj_status status) {
-  if (status)
+static void conversation_free(conversation *talk) {
+  if (talk->awaited)
     mj_process_free(talk->git);
   mj_buf_free(&talk->requests);
-  return status;
 }
 
 static mj_str unread(const conversation *talk) {
@@ -42,13 +48,8 @@ static mj_str unread(const conversation *talk) {
 
 /* git answers "missing" for a damaged object too, but it complains first. */
 static bool tells_of_damage(mj_str complaint) {
-  static const char *const signs[] = {
-      "corrupt",  "unable to unpack", "unable to parse",     "is empty",
-      "too long", "failed to read",   "does not match index"};
-  for (size_t i = 0; i < MJ_COUNT(signs); i++)
-    if (mj_str_contains(complaint, mj_str_of(signs[i])))
-      return true;
-  return false;
+  return MJ_ANY(mj_str_contains, complaint, "corrupt", "unable to unpack", "unable to parse",
+                "is empty", "too long", "failed to read", "does not match index");
 }
 
 static mj_status wait_for_more(conversation *talk) {
@@ -92,21 +93,23 @@ static mj_status take_answer(header *out, mj_buf *content, conversation *talk, s
   mj_str line = mj_str_first(unread(talk), mj_str_find(unread(talk), '\n'));
   talk->taken += line.len + 1;
   *out = header_of(line);
-  if (!out->id.hex[0])
-    return tells_of_damage(mj_buf_str(&talk->git->err)) ? mj_git_failure(talk->git, "cat-file")
-                                                        : MJ_OK;
-  size_t wanted = out->size < limit ? out->size : limit;
-  MJ_TRY(take_bytes(content, talk, wanted));
-  return take_bytes(NULL, talk, out->size - wanted + 1);
+  if (out->id.hex[0]) {
+    size_t wanted = out->size < limit ? out->size : limit;
+    MJ_TRY(take_bytes(content, talk, wanted));
+    MJ_TRY(take_bytes(NULL, talk, out->size - wanted + 1));
+  } else if (tells_of_damage(mj_buf_str(&talk->git->err))) {
+    return mj_git_failure(talk->git, "cat-file");
+  }
+  talk->awaited--;
+  return MJ_OK;
 }
 
 static mj_status ask(header *out, mj_buf *content, mj_repo *repo, const char *name, size_t limit) {
-  conversation talk = {.git = &repo->cache.cat_file};
+  MJ_SCOPED(conversation) talk = {.git = &repo->cache.cat_file};
   *out = (header){0};
-  mj_status status = MJ_BUF_SET(&talk.requests, mj_str_of(name), MJ_STR("\n"));
-  if (!status)
-    status = begin(&talk, repo);
-  return end(&talk, status ? status : take_answer(out, content, &talk, limit));
+  MJ_TRY(request(&talk, name));
+  MJ_TRY(begin(&talk, repo));
+  return take_answer(out, content, &talk, limit);
 }
 
 mj_status mj_command_head(mj_id *out, mj_repo *repo) {
@@ -150,20 +153,17 @@ mj_status mj_command_read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj
 }
 
 mj_status mj_command_read_trees(mj_repo *repo, const mj_ids *ids, mj_tree_receiver receive) {
-  conversation talk = {.git = &repo->cache.cat_file};
+  MJ_SCOPED(conversation) talk = {.git = &repo->cache.cat_file};
   for (size_t i = 0; i < ids->count; i++)
-    if (mj_buf_add(&talk.requests, mj_str_of(ids->items[i].hex)) ||
-        mj_buf_add_byte(&talk.requests, '\n'))
-      return end(&talk, MJ_NO_MEMORY);
-  mj_status status = begin(&talk, repo);
-  mj_buf bytes = {0};
-  for (size_t i = 0; !status && i < ids->count; i++) {
+    MJ_TRY(request(&talk, ids->items[i].hex));
+  MJ_TRY(begin(&talk, repo));
+  MJ_SCOPED(mj_buf) bytes = {0};
+  for (size_t i = 0; i < ids->count; i++) {
     header found;
     mj_buf_cut(&bytes, 0);
-    status = take_answer(&found, &bytes, &talk, SIZE_MAX);
-    if (!status && found.type == MJ_OBJECT_TREE)
-      status = receive(repo, &ids->items[i], mj_buf_str(&bytes));
+    MJ_TRY(take_answer(&found, &bytes, &talk, SIZE_MAX));
+    if (found.type == MJ_OBJECT_TREE)
+      MJ_TRY(receive(repo, &ids->items[i], mj_buf_str(&bytes)));
   }
-  mj_buf_free(&bytes);
-  return end(&talk, status);
+  return MJ_OK;
 }

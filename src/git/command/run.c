@@ -17,12 +17,9 @@ mj_status mj_git_failure(const mj_process *process, const char *subcommand) {
 }
 
 mj_status mj_git_start(mj_process *process, const mj_repo *repo, const char *const *command) {
-  mj_git_environment environment = {0};
-  mj_status status = mj_git_environment_make(&environment, repo);
-  if (!status)
-    status = mj_process_start(process, command, environment.variables.items);
-  mj_git_environment_free(&environment);
-  return status;
+  MJ_SCOPED(mj_git_environment) environment = {0};
+  MJ_TRY(mj_git_environment_make(&environment, repo));
+  return mj_process_start(process, command, environment.variables.items);
 }
 
 mj_status mj_git_run(mj_str *out, mj_repo *repo, mj_str input, int highest_exit,
@@ -36,16 +33,10 @@ mj_status mj_git_run(mj_str *out, mj_repo *repo, mj_str input, int highest_exit,
   return git->exit_code > highest_exit ? mj_git_failure(git, command[SUBCOMMAND]) : MJ_OK;
 }
 
-mj_str mj_git_take_word(mj_str *text) {
-  mj_str word = *text;
-  mj_str_next(&word, text, ' ');
-  return word;
-}
-
 uint32_t mj_git_take_mode(mj_str *text) {
-  return (uint32_t)strtoul(mj_git_take_word(text).ptr, NULL, 8);
+  return (uint32_t)strtoul(mj_str_field(text, ' ').ptr, NULL, 8);
 }
 
 mj_id mj_git_take_id(mj_str *text) {
-  return mj_id_of_hex(mj_git_take_word(text));
+  return mj_id_of_hex(mj_str_field(text, ' '));
 }

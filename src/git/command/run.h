@@ -23,7 +23,6 @@ mj_status mj_git_run(mj_str *out, mj_repo *repo, mj_str input, int highest_exit,
 enum { MJ_GIT_DIED = 128 };
 
 /* Each takes one field, and the space after it, from git's output. */
-mj_str mj_git_take_word(mj_str *text);
 uint32_t mj_git_take_mode(mj_str *text);
 mj_id mj_git_take_id(mj_str *text);
 

@@ -10,6 +10,12 @@ typedef struct {
   mj_arena arena;
 } index_view;
 
+static void index_view_free(index_view *view) {
+  mj_map_free(&view->directories);
+  mj_buf_free(&view->folded);
+  mj_arena_free(&view->arena);
+}
+
 static mj_status fold(mj_str *path, index_view *view) {
   if (!view->fold)
     return MJ_OK;
@@ -17,10 +23,6 @@ static mj_status fold(mj_str *path, index_view *view) {
   mj_buf_lower(&view->folded);
   *path = mj_buf_str(&view->folded);
   return MJ_OK;
-}
-
-static mj_str parent_of(mj_str directory) {
-  return mj_path_directory(mj_str_first(directory, directory.len - 1));
 }
 
 static mj_status read_index(index_view *view, mj_repo *repo) {
@@ -32,7 +34,7 @@ static mj_status read_index(index_view *view, mj_repo *repo) {
     mj_str directory = mj_path_directory(view->tracked->list.items[i].path);
     MJ_TRY(fold(&directory, view));
     for (; directory.len && !mj_map_get(&view->directories, directory);
-         directory = parent_of(directory)) {
+         directory = mj_path_parent(directory)) {
       MJ_TRY(mj_arena_copy(&directory, &view->arena, directory));
       MJ_TRY(mj_map_put(&view->directories, directory, view));
     }
@@ -40,34 +42,22 @@ static mj_status read_index(index_view *view, mj_repo *repo) {
   return MJ_OK;
 }
 
-static mj_status group(mj_untracked_file *file, index_view *view) {
-  mj_str directory = mj_path_directory(file->path);
-  MJ_TRY(fold(&directory, view));
-  for (; directory.len && !mj_map_get(&view->directories, directory);
-       directory = parent_of(directory))
-    file->shown_as = directory.len;
-  file->replaces_file =
-      file->shown_as && mj_files_find(view->tracked, mj_str_first(file->path, file->shown_as - 1));
-  return MJ_OK;
-}
-
 /* Works out, from all untracked files, the directories that `git status` would show instead. */
 static mj_status group_untracked(mj_status_parts *parts, mj_repo *repo) {
-  index_view view = {0};
-  mj_status status = MJ_OK;
-  for (size_t i = 0; !status && i < parts->untracked.count; i++) {
+  MJ_SCOPED(index_view) view = {0};
+  for (size_t i = 0; i < parts->untracked.count; i++) {
     mj_untracked_file *file = &parts->untracked.items[i];
-    if (!mj_str_has(file->path, '/'))
-      continue;
-    if (!view.tracked)
-      status = read_index(&view, repo);
-    if (!status)
-      status = group(file, &view);
+    mj_str directory = mj_path_directory(file->path);
+    if (directory.len && !view.tracked)
+      MJ_TRY(read_index(&view, repo));
+    MJ_TRY(fold(&directory, &view));
+    for (; directory.len && !mj_map_get(&view.directories, directory);
+         directory = mj_path_parent(directory))
+      file->shown_as = directory.len;
+    file->replaces_file =
+        file->shown_as && mj_files_find(view.tracked, mj_str_first(file->path, file->shown_as - 1));
   }
-  mj_map_free(&view.directories);
-  mj_buf_free(&view.folded);
-  mj_arena_free(&view.arena);
-  return status;
+  return MJ_OK;
 }
 
 typedef struct {
@@ -94,9 +84,9 @@ static mj_status add_change(mj_changes *out, mj_change change, char letter, mj_s
 /* "XY submodule mode-in-HEAD mode-in-index mode-on-disk id-in-HEAD id-in-index path". A rename or a
  * copy has a score before the path, and its source as the next entry. */
 static mj_status read_change(reader *r, mj_str entry, bool has_source) {
-  mj_str letters = mj_git_take_word(&entry);
+  mj_str letters = mj_str_field(&entry, ' ');
   mj_side committed, staged, on_disk = {0};
-  mj_git_take_word(&entry);
+  mj_str_field(&entry, ' ');
   committed.mode = mj_git_take_mode(&entry);
   staged.mode = mj_git_take_mode(&entry);
   on_disk.mode = mj_git_take_mode(&entry);
@@ -104,7 +94,7 @@ static mj_status read_change(reader *r, mj_str entry, bool has_source) {
   staged.id = mj_git_take_id(&entry);
   mj_str source = MJ_STR("");
   if (has_source) {
-    mj_git_take_word(&entry);
+    mj_str_field(&entry, ' ');
     mj_str_next(&source, &r->text, '\0');
   }
   if (letters.len != 2 || !entry.len)
@@ -129,10 +119,10 @@ static mj_status read_conflict(reader *r, mj_str entry) {
   mj_change staged = {.status = MJ_CONFLICTED};
   mj_change unstaged = staged;
   for (int field = 0; field < 5; field++)
-    mj_git_take_word(&entry);
+    mj_str_field(&entry, ' ');
   unstaged.after.mode = mj_git_take_mode(&entry);
   for (int field = 0; field < 3; field++)
-    mj_git_take_word(&entry);
+    mj_str_field(&entry, ' ');
   if (!entry.len)
     return unreadable("status");
   staged.path = unstaged.path = entry;

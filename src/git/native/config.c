@@ -14,19 +14,13 @@ static mj_status undecided(mj_str condition) {
 
 /* The pattern comes in two parts. A final slash stands for all that is beneath. */
 static mj_status matches(bool *out, const char *start, mj_str end, bool fold, mj_str subject) {
-  mj_buf pattern = {0};
-  mj_globset set = {.fold = fold};
-  mj_glob_cursor cursor = {0};
+  MJ_SCOPED(mj_buf) pattern = {0};
+  MJ_SCOPED(mj_globset) set = {.fold = fold};
+  MJ_SCOPED(mj_glob_cursor) cursor = {0};
   mj_str beneath = mj_path_is_directory(end) ? MJ_STR("**") : MJ_STR("");
-  mj_status status = MJ_BUF_SET(&pattern, mj_str_of(start), end, beneath);
-  if (!status)
-    status = mj_globset_add(&set, mj_buf_str(&pattern));
-  if (!status)
-    status = mj_glob_any(out, &cursor, &set, subject);
-  mj_glob_cursor_free(&cursor);
-  mj_globset_free(&set);
-  mj_buf_free(&pattern);
-  return status;
+  MJ_TRY(MJ_BUF_SET(&pattern, mj_str_of(start), end, beneath));
+  MJ_TRY(mj_globset_add(&set, mj_buf_str(&pattern)));
+  return mj_glob_any(out, &cursor, &set, subject);
 }
 
 static mj_status test_branch(bool *out, const mj_repo *repo, mj_str pattern) {
@@ -79,23 +73,21 @@ static mj_status is_include(bool *out, const mj_repo *repo, mj_str key) {
 static mj_status read_file(mj_config *out, const mj_repo *repo, const char *path, int depth) {
   if (depth > DEEPEST_INCLUDE)
     return MJ_FAIL(MJ_UNSUPPORTED, "%s is more than %d includes deep", path, DEEPEST_INCLUDE);
-  mj_config own = {0};
-  char included[MJ_PATH_SIZE];
-  mj_status status = mj_config_file_read(&own, path);
-  for (size_t i = 0; !status && i < own.keys.count; i++) {
+  MJ_SCOPED(mj_config) own = {0};
+  MJ_TRY(mj_config_file_read(&own, path));
+  for (size_t i = 0; i < own.keys.count; i++) {
     mj_str key = own.keys.items[i];
     mj_str value = own.values.items[i];
-    bool includes = false;
-    status = mj_config_set(out, key, value);
-    if (!status)
-      status = is_include(&includes, repo, key);
-    if (!status && includes)
-      status = mj_config_path(included, key.ptr, value.ptr, mj_path_directory(mj_str_of(path)));
-    if (!status && includes)
-      status = read_file(out, repo, included, depth + 1);
+    bool includes;
+    MJ_TRY(mj_config_set(out, key, value));
+    MJ_TRY(is_include(&includes, repo, key));
+    if (includes) {
+      char included[MJ_PATH_SIZE];
+      MJ_TRY(mj_config_path(included, key.ptr, value.ptr, mj_path_directory(mj_str_of(path))));
+      MJ_TRY(read_file(out, repo, included, depth + 1));
+    }
   }
-  mj_config_free(&own);
-  return status;
+  return MJ_OK;
 }
 
 /* git passes over a file of the system or the user that it may not read. */
@@ -105,24 +97,18 @@ static mj_status read_if_allowed(mj_config *out, const mj_repo *repo, const char
 
 /* Whether an answer of the native back end can depend on the setting. */
 static bool bears_on_answers(mj_str key) {
-  static const char *const sections[] = {"attr.", "branch.", "core.",
-                                         "diff.", "remote.", "status."};
-  for (size_t i = 0; i < MJ_COUNT(sections); i++)
-    if (mj_str_starts(key, mj_str_of(sections[i])))
-      return true;
-  return false;
+  return MJ_ANY(mj_str_starts, key, "attr.", "branch.", "core.", "diff.", "remote.", "status.");
 }
 
 /* A file that git may or may not read can be left out, as long as that changes no answer. */
 static mj_status check_possible_file(const mj_repo *repo, const char *path) {
-  mj_config possible = {0};
-  mj_status status = read_if_allowed(&possible, repo, path);
-  for (size_t i = 0; !status && i < possible.keys.count; i++)
+  MJ_SCOPED(mj_config) possible = {0};
+  MJ_TRY(read_if_allowed(&possible, repo, path));
+  for (size_t i = 0; i < possible.keys.count; i++)
     if (bears_on_answers(possible.keys.items[i]))
-      status = MJ_FAIL(MJ_UNSUPPORTED, "only git can tell whether %s applies, which sets %s", path,
-                       possible.keys.items[i].ptr);
-  mj_config_free(&possible);
-  return status;
+      return MJ_FAIL(MJ_UNSUPPORTED, "only git can tell whether %s applies, which sets %s", path,
+                     possible.keys.items[i].ptr);
+  return MJ_OK;
 }
 
 /* The file that a variable names in place of the system's or the user's. Empty names none. */
@@ -141,15 +127,13 @@ static mj_status read_system(mj_config *out, const mj_repo *repo) {
     return MJ_OK;
   if (getenv("GIT_CONFIG_SYSTEM"))
     return read_named(out, repo, "GIT_CONFIG_SYSTEM");
-  mj_paths files = {0};
-  mj_status status = mj_git_system_files(&files, "gitconfig");
-  for (size_t i = 0; !status && i < files.list.count; i++) {
-    const char *path = files.list.items[i].ptr;
-    status =
-        files.list.count == 1 ? read_if_allowed(out, repo, path) : check_possible_file(repo, path);
-  }
-  mj_paths_free(&files);
-  return status;
+  MJ_SCOPED(mj_paths) files = {0};
+  MJ_TRY(mj_git_system_files(&files, "gitconfig"));
+  if (files.list.count == 1)
+    return read_if_allowed(out, repo, files.list.items[0].ptr);
+  for (size_t i = 0; i < files.list.count; i++)
+    MJ_TRY(check_possible_file(repo, files.list.items[i].ptr));
+  return MJ_OK;
 }
 
 static mj_status read_global(mj_config *out, const mj_repo *repo) {

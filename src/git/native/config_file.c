@@ -74,11 +74,7 @@ static mj_status read_escape(parser *p) {
 
 /* The settings that are read as text, and so could hold a blank. */
 static bool is_path_or_url(mj_str key) {
-  static const char *const endings[] = {"file", "path", ".directory", ".url", ".worktree"};
-  for (size_t i = 0; i < MJ_COUNT(endings); i++)
-    if (mj_str_ends(key, mj_str_of(endings[i])))
-      return true;
-  return false;
+  return MJ_ANY(mj_str_ends, key, "file", "path", ".directory", ".url", ".worktree");
 }
 
 static mj_status read_value(parser *p) {
@@ -139,14 +135,12 @@ mj_status mj_config_assign(mj_config *out, const char *key, const char *value) {
   if (!section || !mj_is_one_of(*name, LETTERS) || name[strspn(name, NAME_BYTES)] ||
       strchr(key, '\n'))
     return MJ_INVALID;
-  mj_buf folded = {0};
+  MJ_SCOPED(mj_buf) folded = {0};
   MJ_TRY(MJ_BUF_SET(&folded, mj_str_of(key)));
   for (size_t i = 0; key[i]; i++)
     if (i < section || key + i >= name)
       folded.items[i] = mj_lower(key[i]);
-  mj_status status = mj_config_set(out, mj_buf_str(&folded), mj_str_of(value));
-  mj_buf_free(&folded);
-  return status;
+  return mj_config_set(out, mj_buf_str(&folded), mj_str_of(value));
 }
 
 /* People link a config to /dev/null, or include that, to have none. */
@@ -158,14 +152,13 @@ static bool is_null_device(const char *path) {
 }
 
 mj_status mj_config_file_read(mj_config *out, const char *path) {
-  mj_buf text = {0};
+  MJ_SCOPED(mj_buf) text = {0};
   mj_status status = mj_file_read(&text, AT_FDCWD, path, (mj_read_options){0});
   parser p = {.rest = mj_buf_str(&text)};
   if (!status)
     status = parse(out, &p);
   mj_buf_free(&p.key);
   mj_buf_free(&p.value);
-  mj_buf_free(&text);
   if (status == MJ_IO && is_null_device(path))
     return MJ_OK;
   if (status == MJ_INVALID || status == MJ_IO || status == MJ_LIMIT)

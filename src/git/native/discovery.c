@@ -12,7 +12,6 @@ typedef struct {
   const char *start;
   char top[MJ_PATH_SIZE]; /* the root, with a final slash, unless a setting names another */
   mj_probe probe;
-  mj_config format;
 } search;
 
 /* The length of the deepest of GIT_CEILING_DIRECTORIES above the start, with its final slash. */
@@ -61,7 +60,7 @@ static mj_status search_upward(search *s) {
     MJ_TRY(look_in_top(s));
     if (s->probe.result == MJ_PROBE_GIT_DIR)
       return MJ_OK;
-    s->top[mj_path_directory((mj_str){s->top, strlen(s->top) - 1}).len] = '\0';
+    s->top[mj_path_parent(mj_str_of(s->top)).len] = '\0';
   } while (strlen(s->top) > ceiling && (crosses_devices || is_on_same_device(s->top, s->start)));
   return MJ_FAIL_NO_REPOSITORY(s->start);
 }
@@ -82,18 +81,16 @@ static mj_status check_owner(const search *s) {
     return MJ_OK;
   mj_str root = mj_str_of(s->top);
   root.len -= root.len > 1;
-  mj_config config = {0};
-  mj_status status = mj_native_read_config(&config, NULL);
+  MJ_SCOPED(mj_config) config = {0};
+  MJ_TRY(mj_native_read_config(&config, NULL));
   bool is_safe = false;
-  for (size_t i = 0; !status && i < config.keys.count; i++) {
+  for (size_t i = 0; i < config.keys.count; i++) {
     mj_str value = config.values.items[i];
     if (mj_str_equal(config.keys.items[i], MJ_STR("safe.directory")))
       is_safe =
           value.len && (is_safe || mj_str_equal(value, MJ_STR("*")) || mj_str_equal(value, root));
   }
-  mj_config_free(&config);
-  return status || is_safe ? status
-                           : MJ_FAIL(MJ_UNSUPPORTED, "%.*s has another owner", MJ_SHOW(root));
+  return is_safe ? MJ_OK : MJ_FAIL(MJ_UNSUPPORTED, "%.*s has another owner", MJ_SHOW(root));
 }
 
 /* Given GIT_DIR alone, git takes the current directory for the root. */
@@ -102,16 +99,15 @@ static mj_status accept_named(search *s, const char *named) {
   return s->probe.result == MJ_PROBE_GIT_DIR ? MJ_OK : MJ_FAIL_NO_REPOSITORY(named);
 }
 
-/* Leaves in s->format the settings that can move the work tree. Those of the main work tree do not
+/* Leaves in `out` the settings that can move the work tree. Those of the main work tree do not
  * hold for a linked one, unless each work tree has a config of its own. */
-static mj_status read_format(search *s) {
-  const mj_repo *repo = s->repo;
-  MJ_TRY(mj_config_file_read(&s->format, MJ_PATH("%s/config", repo->common_dir.items)));
-  bool has_format = mj_config_get(&s->format, "core.repositoryformatversion");
-  if (has_format && mj_config_bool(&s->format, "extensions.worktreeconfig", false))
-    return mj_config_file_read(&s->format, MJ_PATH("%s/config.worktree", repo->git_dir.items));
+static mj_status read_format(mj_config *out, const mj_repo *repo) {
+  MJ_TRY(mj_config_file_read(out, MJ_PATH("%s/config", repo->common_dir.items)));
+  bool has_format = mj_config_get(out, "core.repositoryformatversion");
+  if (has_format && mj_config_bool(out, "extensions.worktreeconfig", false))
+    return mj_config_file_read(out, MJ_PATH("%s/config.worktree", repo->git_dir.items));
   if (!has_format || !mj_str_equal(mj_buf_str(&repo->git_dir), mj_buf_str(&repo->common_dir)))
-    mj_config_free(&s->format);
+    mj_config_free(out);
   return MJ_OK;
 }
 
@@ -120,10 +116,11 @@ static mj_status find_root(search *s) {
   const char *named = mj_git_variable(repo, "GIT_WORK_TREE");
   if (named)
     return mj_path_resolve(&repo->root, named);
-  MJ_TRY(read_format(s));
-  if (mj_config_bool(&s->format, "core.bare", false))
+  MJ_SCOPED(mj_config) format = {0};
+  MJ_TRY(read_format(&format, repo));
+  if (mj_config_bool(&format, "core.bare", false))
     return MJ_FAIL_NO_REPOSITORY(s->start);
-  named = mj_config_get(&s->format, "core.worktree");
+  named = mj_config_get(&format, "core.worktree");
   return mj_path_resolve(&repo->root, named ? MJ_PATH_FROM(repo->git_dir.items, named) : s->top);
 }
 
@@ -139,7 +136,5 @@ mj_status mj_native_discover(mj_repo *repo, const char *directory) {
     MJ_TRY(check_owner(&s));
   MJ_TRY(mj_path_resolve(&repo->git_dir, s.probe.git_dir));
   MJ_TRY(mj_path_resolve(&repo->common_dir, s.probe.common_dir));
-  mj_status status = find_root(&s);
-  mj_config_free(&s.format);
-  return status;
+  return find_root(&s);
 }

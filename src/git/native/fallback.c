@@ -7,20 +7,9 @@
 #include "git/native/config.h"
 #include "git/native/refs.h"
 
-static bool has_word(const char *words, mj_str value, bool (*equal)(mj_str, mj_str)) {
-  for (mj_str word, rest = mj_str_of(words); mj_str_next(&word, &rest, ' ');)
-    if (equal(value, word))
-      return true;
-  return false;
-}
-
-static bool is_one_of_words(mj_str value, const char *words) {
-  return has_word(words, value, mj_str_equal);
-}
-
 static bool is_known_format(mj_str key, mj_str value) {
   if (mj_str_equal(key, MJ_STR("core.repositoryformatversion")))
-    return is_one_of_words(value, "0 1");
+    return MJ_ANY(mj_str_equal, value, "0", "1");
   if (!mj_str_take(&key, MJ_STR("extensions.")))
     return true;
   if (mj_str_equal(key, MJ_STR("objectformat")))
@@ -29,38 +18,33 @@ static bool is_known_format(mj_str key, mj_str value) {
     return mj_str_equal(value, MJ_STR("files"));
   if (mj_str_equal(key, MJ_STR("worktreeconfig")))
     return !mj_config_truth(value.ptr);
-  return is_one_of_words(key, "noop noop-v1 partialclone preciousobjects relativeworktrees");
+  return MJ_ANY(mj_str_equal, key, "noop", "noop-v1", "partialclone", "preciousobjects",
+                "relativeworktrees");
 }
 
 static mj_status check_format(const mj_repo *repo) {
-  mj_config format = {0};
-  mj_status status = mj_config_file_read(&format, MJ_PATH("%s/config", repo->common_dir.items));
-  for (size_t i = 0; !status && i < format.keys.count; i++)
+  MJ_SCOPED(mj_config) format = {0};
+  MJ_TRY(mj_config_file_read(&format, MJ_PATH("%s/config", repo->common_dir.items)));
+  for (size_t i = 0; i < format.keys.count; i++)
     if (!is_known_format(format.keys.items[i], format.values.items[i]))
-      status = MJ_FAIL(MJ_UNSUPPORTED, "the repository uses %s = %s", format.keys.items[i].ptr,
-                       format.values.items[i].ptr);
-  mj_config_free(&format);
-  return status;
+      return MJ_FAIL(MJ_UNSUPPORTED, "the repository uses %s = %s", format.keys.items[i].ptr,
+                     format.values.items[i].ptr);
+  return MJ_OK;
 }
 
 /* git refuses to work with any other value of these, even where a later line replaces it. */
 static bool is_known_value(mj_str key, mj_str value) {
-  static const struct {
-    const char *keys, *other_words;
-    bool (*equal)(mj_str, mj_str);
-  } booleans[] = {
-      {"core.bare core.commitgraph core.filemode core.ignorecase core.precomposeunicode "
-       "core.sparsecheckout core.symlinks core.trustctime",
-       "", mj_str_equal},
-      {"core.autocrlf", "input", mj_str_equal_fold},
-      {"diff.renames status.renames", "copies copy", mj_str_equal_fold},
-      {"status.showuntrackedfiles", "all normal", mj_str_equal},
-  };
-  for (size_t i = 0; i < MJ_COUNT(booleans); i++)
-    if (is_one_of_words(key, booleans[i].keys))
-      return mj_config_is_boolean(value.ptr) ||
-             has_word(booleans[i].other_words, value, booleans[i].equal);
-  return true;
+  if (mj_config_is_boolean(value.ptr))
+    return true;
+  if (mj_str_equal(key, MJ_STR("core.autocrlf")))
+    return mj_str_equal_fold(value, MJ_STR("input"));
+  if (MJ_ANY(mj_str_equal, key, "diff.renames", "status.renames"))
+    return MJ_ANY(mj_str_equal_fold, value, "copies", "copy");
+  if (mj_str_equal(key, MJ_STR("status.showuntrackedfiles")))
+    return MJ_ANY(mj_str_equal, value, "all", "normal");
+  return !MJ_ANY(mj_str_equal, key, "core.bare", "core.commitgraph", "core.filemode",
+                 "core.ignorecase", "core.precomposeunicode", "core.sparsecheckout",
+                 "core.symlinks", "core.trustctime");
 }
 
 static mj_status check_config(const mj_config *config) {
@@ -72,10 +56,8 @@ static mj_status check_config(const mj_config *config) {
 }
 
 static mj_status check_history(const mj_repo *repo) {
-  mj_ids replacements = {0};
-  mj_status status = mj_refs_in(&replacements, repo, "refs/replace/");
-  free(replacements.items);
-  MJ_TRY(status);
+  MJ_SCOPED(mj_ids) replacements = {0};
+  MJ_TRY(mj_refs_in(&replacements, repo, "refs/replace/"));
   if (replacements.count)
     return MJ_FAIL(MJ_UNSUPPORTED, "refs/replace/ rewrites history");
   if (access(MJ_PATH("%s/info/grafts", repo->common_dir.items), F_OK) == 0)
@@ -102,8 +84,7 @@ mj_status mj_native_prepare(mj_repo *repo) {
 mj_status mj_fallback_check_missing(const mj_repo *repo, const mj_id *id) {
   const mj_strs *keys = &repo->cache.config.keys;
   for (size_t i = 0; i < keys->count; i++)
-    if (mj_str_ends(keys->items[i], MJ_STR(".promisor")) ||
-        mj_str_ends(keys->items[i], MJ_STR(".partialclonefilter")) ||
+    if (MJ_ANY(mj_str_ends, keys->items[i], ".promisor", ".partialclonefilter") ||
         mj_str_equal(keys->items[i], MJ_STR("extensions.partialclone")))
       return MJ_FAIL(MJ_UNSUPPORTED, "%s is missing from a partial clone", id->hex);
   return MJ_OK;

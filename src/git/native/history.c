@@ -20,11 +20,10 @@ typedef struct {
   MJ_VEC(mj_commit *) noted; /* the merge bases */
 } walk;
 
-static mj_status walk_end(walk *w, mj_status status) {
+static void walk_free(walk *w) {
   mj_commits_free(&w->commits);
   free(w->queue.items);
   free(w->noted.items);
-  return status;
 }
 
 static bool comes_before(waiting a, waiting b) {
@@ -104,33 +103,30 @@ static mj_status paint(walk *w, const mj_id *a, const mj_id *b) {
   return MJ_OK;
 }
 
-static mj_status find_base(mj_id *out, walk *w, const mj_id *a, const mj_id *b) {
-  MJ_TRY(paint(w, a, b));
+mj_status mj_native_merge_base(mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b) {
+  MJ_SCOPED(walk) w = {.commits.repo = repo};
+  MJ_TRY(paint(&w, a, b));
   size_t found = 0;
-  for (size_t i = 0; i < w->noted.count; i++)
-    if (!(w->noted.items[i]->marks & BELOW_A_BASE)) {
-      *out = w->noted.items[i]->id;
+  for (size_t i = 0; i < w.noted.count; i++)
+    if (!(w.noted.items[i]->marks & BELOW_A_BASE)) {
+      *out = w.noted.items[i]->id;
       found++;
     }
   return found > 1 ? MJ_FAIL(MJ_UNSUPPORTED, "two commits have several merge bases") : MJ_OK;
 }
 
-mj_status mj_native_merge_base(mj_id *out, mj_repo *repo, const mj_id *a, const mj_id *b) {
-  walk w = {.commits.repo = repo};
-  return walk_end(&w, find_base(out, &w, a, b));
-}
-
-static mj_status list_commits(mj_ids *out, bool *has_met, walk *w, const mj_id *from,
-                              const mj_id *to) {
+mj_status mj_native_commits(mj_ids *out, bool *has_met, mj_repo *repo, const mj_id *from,
+                            const mj_id *to) {
+  MJ_SCOPED(walk) w = {.commits.repo = repo};
   if (from->hex[0])
-    MJ_TRY(paint(w, from, to));
-  for (size_t i = 0; i < w->noted.count; i++)
-    *has_met |= mj_id_equal(&w->noted.items[i]->id, from);
-  MJ_TRY(reach_id(w, to, LISTED, FROM_A));
-  while (w->queue.count) {
-    const mj_commit *next = take_newest(w);
+    MJ_TRY(paint(&w, from, to));
+  for (size_t i = 0; i < w.noted.count; i++)
+    *has_met |= mj_id_equal(&w.noted.items[i]->id, from);
+  MJ_TRY(reach_id(&w, to, LISTED, FROM_A));
+  while (w.queue.count) {
+    const mj_commit *next = take_newest(&w);
     MJ_TRY(MJ_PUSH(out, next->id));
-    MJ_TRY(reach_parents(w, next, LISTED, FROM_A));
+    MJ_TRY(reach_parents(&w, next, LISTED, FROM_A));
   }
   for (size_t i = 0; i < out->count / 2; i++) {
     mj_id newer = out->items[i];
@@ -140,29 +136,19 @@ static mj_status list_commits(mj_ids *out, bool *has_met, walk *w, const mj_id *
   return MJ_OK;
 }
 
-mj_status mj_native_commits(mj_ids *out, bool *has_met, mj_repo *repo, const mj_id *from,
-                            const mj_id *to) {
-  walk w = {.commits.repo = repo};
-  return walk_end(&w, list_commits(out, has_met, &w, from, to));
-}
-
-static mj_status list_tips(mj_ids *out, walk *w) {
-  MJ_TRY(mj_refs_in(out, w->commits.repo, "refs/heads/"));
-  MJ_TRY(mj_refs_in(out, w->commits.repo, "refs/remotes/"));
-  MJ_TRY(mj_refs_in(out, w->commits.repo, "refs/tags/"));
+mj_status mj_native_branch_tips(mj_ids *out, mj_repo *repo) {
+  MJ_SCOPED(walk) w = {.commits.repo = repo};
+  MJ_TRY(mj_refs_in(out, repo, "refs/heads/"));
+  MJ_TRY(mj_refs_in(out, repo, "refs/remotes/"));
+  MJ_TRY(mj_refs_in(out, repo, "refs/tags/"));
   for (size_t i = 0; i < out->count; i++) {
     mj_commit *tip;
-    MJ_TRY(mj_commits_peel(&tip, &w->commits, &out->items[i]));
+    MJ_TRY(mj_commits_peel(&tip, &w.commits, &out->items[i]));
     if (tip)
-      MJ_TRY(reach(w, tip, LISTED, 0));
+      MJ_TRY(reach(&w, tip, LISTED, 0));
   }
   out->count = 0;
-  while (w->queue.count)
-    MJ_TRY(MJ_PUSH(out, take_newest(w)->id));
+  while (w.queue.count)
+    MJ_TRY(MJ_PUSH(out, take_newest(&w)->id));
   return MJ_OK;
-}
-
-mj_status mj_native_branch_tips(mj_ids *out, mj_repo *repo) {
-  walk w = {.commits.repo = repo};
-  return walk_end(&w, list_tips(out, &w));
 }

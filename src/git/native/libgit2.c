@@ -136,11 +136,10 @@ static int stop_at_damage(void **data, size_t *size, git_object_t *kind, git_odb
   (void)data, (void)size, (void)kind;
   guard *self = (guard *)backend;
   mj_id id = id_of(oid);
-  mj_buf content = {0};
+  MJ_SCOPED(mj_buf) content = {0};
   mj_object_type type;
   if (!self->status)
     self->status = mj_loose_read(&content, &type, self->repo, &id, (mj_read_options){0});
-  mj_buf_free(&content);
   return self->status ? GIT_ERROR : GIT_PASSTHROUGH;
 }
 

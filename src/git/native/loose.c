@@ -61,14 +61,13 @@ static mj_status unpack(mj_buf *out, mj_object_type *type, z_stream *stream, mj_
 
 static mj_status read_file(mj_buf *out, mj_object_type *type, const char *path, const mj_id *id,
                            mj_read_options options) {
-  mj_str file;
+  MJ_SCOPED(mj_mapping) file = {0};
   mj_status status = mj_mapping_open(&file, path);
   if (status)
     return status == MJ_MISSING ? MJ_OK : status;
   z_stream stream = {0};
   status = inflateInit(&stream) ? MJ_FAIL_MEMORY() : unpack(out, type, &stream, file, id, options);
   inflateEnd(&stream);
-  mj_mapping_close(&file);
   return status == MJ_IO ? MJ_FAIL(MJ_IO, "cannot read %s: %s", path, mj_error_message()) : status;
 }
 
@@ -83,22 +82,21 @@ static mj_status add_object_directory(mj_paths *all, const char *path, unsigned 
   MJ_TRY(mj_paths_add(all, mj_str_of(real), MJ_STR("")));
   if (depth == DEEPEST_ALTERNATE)
     return MJ_OK;
-  mj_buf text = {0}, unquoted = {0};
+  MJ_SCOPED(mj_buf) text = {0}, unquoted = {0};
   mj_status status = mj_file_read(&text, AT_FDCWD, MJ_PATH("%s/info/alternates", real),
                                   (mj_read_options){.limit = MJ_MIB});
-  if (!status)
-    status = MJ_RESERVE(&unquoted, MJ_UNQUOTE_GROWTH * text.count + 1);
-  for (mj_str line, rest = mj_buf_str(&text); !status && mj_str_next(&line, &rest, '\n');) {
+  if (status)
+    return status == MJ_NO_MEMORY ? status : MJ_OK;
+  MJ_TRY(MJ_RESERVE(&unquoted, MJ_UNQUOTE_GROWTH * text.count + 1));
+  for (mj_str line, rest = mj_buf_str(&text); mj_str_next(&line, &rest, '\n');) {
     unquoted.count = 0;
     if (mj_unquote(&unquoted, &(mj_str){line.ptr, line.len}, false))
       line = mj_buf_str(&unquoted);
     const char *name = MJ_PATH("%.*s", MJ_WHOLE(line));
     if (*name && *name != '#')
-      status = add_object_directory(all, MJ_PATH_FROM(real, name), depth + 1);
+      MJ_TRY(add_object_directory(all, MJ_PATH_FROM(real, name), depth + 1));
   }
-  mj_buf_free(&text);
-  mj_buf_free(&unquoted);
-  return status == MJ_NO_MEMORY ? status : MJ_OK;
+  return MJ_OK;
 }
 
 mj_status mj_loose_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,

@@ -39,7 +39,7 @@ mj_status mj_native_index(const mj_index **out, mj_repo *repo);
 /* Adds what is staged, and what is in conflict, with no search for renames. */
 mj_status mj_staged_changes(mj_changes *out, mj_repo *repo, const mj_id *head);
 
-/* Pairs additions, which are in path order, with deletions of the same content. `setting` is the
+/* Pairs additions with deletions of the same content, in a list in path order. `setting` is the
  * config key that may turn the search off. MJ_UNSUPPORTED where an addition and a deletion are left
  * over: only git can say whether they are alike enough. */
 mj_status mj_find_renames(mj_changes *changes, const mj_config *config, const char *setting);

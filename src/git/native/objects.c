@@ -2,8 +2,6 @@
  * objects are read without it: the loose ones, and small ones in the repository's own packs. */
 #include "git/native/objects.h"
 
-#include <unistd.h>
-
 #define LARGEST MJ_MIB
 
 /* No delta's base is kept for the next read, as libgit2 does. It takes about as long to apply this
@@ -23,20 +21,13 @@ static mj_status add_pack(void *context, mj_str name, mj_file_kind kind) {
   return MJ_OK;
 }
 
-static void open_packs(mj_repo *repo) {
-  repo->native->has_packs = true;
-  repo->native->pack_limits.deltas = MOST_DELTAS;
-  int directory;
-  if (mj_directory_open(&directory, AT_FDCWD, MJ_PATH("%s/objects/pack", repo->common_dir.items)))
-    return;
-  mj_directory_each(directory, add_pack, repo);
-  close(directory);
-}
-
 static mj_object_type read_packed(mj_buf *out, mj_repo *repo, const mj_id *id, size_t largest) {
   mj_native *native = repo->native;
-  if (!native->has_packs)
-    open_packs(repo);
+  if (!native->has_packs) {
+    native->has_packs = true;
+    native->pack_limits.deltas = MOST_DELTAS;
+    mj_directory_list(MJ_PATH("%s/objects/pack", repo->common_dir.items), add_pack, repo);
+  }
   native->pack_limits.largest = largest;
   char room[MJ_SHA256_SIZE];
   mj_str bytes = mj_id_bytes(room, id);
@@ -74,8 +65,8 @@ void mj_native_close(mj_repo *repo) {
   if (!native)
     return;
   for (size_t i = 0; i < native->packs.count; i++) {
-    mj_mapping_close(&native->packs.items[i].index);
-    mj_mapping_close(&native->packs.items[i].data);
+    mj_mapping_free(&native->packs.items[i].index);
+    mj_mapping_free(&native->packs.items[i].data);
   }
   free(native->packs.items);
   mj_paths_free(&native->object_directories);

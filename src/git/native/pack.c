@@ -140,13 +140,10 @@ static mj_object_type read_at(mj_buf *out, const mj_pack *pack, size_t offset,
                                       : offset - take_distance(&from);
   if (base_at >= pack->data.len)
     return MJ_OBJECT_NONE;
-  mj_buf base = {0};
-  mj_buf delta = {0};
+  MJ_SCOPED(mj_buf) base = {0}, delta = {0};
   mj_object_type type = read_at(&base, pack, (size_t)base_at, limits, depth + 1);
   bool is_made = type && inflate_exactly(&delta, from.rest, (size_t)size) &&
                  apply_delta(out, mj_buf_str(&base), mj_buf_str(&delta), limits->largest);
-  mj_buf_free(&base);
-  mj_buf_free(&delta);
   return is_made ? type : MJ_OBJECT_NONE;
 }
 

@@ -40,11 +40,15 @@ static mj_status seek(mj_str *text, mj_str sought) {
   return MJ_OK;
 }
 
-static mj_status search(mj_ids *out, mj_str text, mj_str sought, const mj_map *hidden) {
-  mj_str traits = MJ_STR("");
-  if (mj_str_take(&text, MJ_STR("# pack-refs with:")))
-    mj_str_next(&traits, &text, '\n');
-  bool is_sorted = mj_str_contains(traits, MJ_STR(" sorted "));
+mj_status mj_packed_refs_find(mj_ids *out, const mj_repo *repo, mj_str sought,
+                              const mj_map *hidden) {
+  MJ_SCOPED(mj_mapping) file = {0};
+  mj_status status = mj_mapping_open(&file, MJ_PATH("%s/packed-refs", repo->common_dir.items));
+  if (status)
+    return status == MJ_MISSING ? MJ_OK : MJ_UNSUPPORTED;
+  mj_str text = file;
+  bool is_sorted = mj_str_take(&text, MJ_STR("# pack-refs with:")) &&
+                   mj_str_contains(mj_str_field(&text, '\n'), MJ_STR(" sorted "));
   if (is_sorted)
     MJ_TRY(seek(&text, sought));
   while (text.len) {
@@ -61,14 +65,4 @@ static mj_status search(mj_ids *out, mj_str text, mj_str sought, const mj_map *h
       break;
   }
   return MJ_OK;
-}
-
-mj_status mj_packed_refs_find(mj_ids *out, const mj_repo *repo, mj_str name, const mj_map *hidden) {
-  mj_str file;
-  mj_status status = mj_mapping_open(&file, MJ_PATH("%s/packed-refs", repo->common_dir.items));
-  if (status)
-    return status == MJ_MISSING ? MJ_OK : MJ_UNSUPPORTED;
-  status = search(out, file, name, hidden);
-  mj_mapping_close(&file);
-  return status;
 }

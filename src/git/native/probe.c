@@ -6,11 +6,10 @@
 
 /* Reads a small file, without its line end. `out` is empty unless `*found`. */
 static mj_status read_line(char out[MJ_PATH_SIZE], bool *found, const char *path) {
-  mj_buf text = {0};
+  MJ_SCOPED(mj_buf) text = {0};
   mj_status status = mj_file_read(&text, AT_FDCWD, path, (mj_read_options){.limit = MJ_MIB});
   mj_str line = status ? MJ_STR("") : mj_str_trim(mj_buf_str(&text), "\r\n");
   mj_path_format(out, "%.*s", MJ_WHOLE(line));
-  mj_buf_free(&text);
   *found = !status;
   return status == MJ_NO_MEMORY ? status : MJ_OK;
 }

@@ -1,7 +1,6 @@
 #include "git/native/refs.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 /* As many refs in a chain of symbolic ones as git follows. */
 enum { LONGEST_CHAIN = 5 };
@@ -23,9 +22,7 @@ bool mj_ref_name_is_valid(mj_str name) {
 
 mj_str mj_ref_directory(const mj_repo *repo, mj_str name) {
   bool is_own = mj_str_span(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_-") == name.len ||
-                mj_str_starts(name, MJ_STR("refs/worktree/")) ||
-                mj_str_starts(name, MJ_STR("refs/bisect/")) ||
-                mj_str_starts(name, MJ_STR("refs/rewritten/"));
+                MJ_ANY(mj_str_starts, name, "refs/worktree/", "refs/bisect/", "refs/rewritten/");
   return mj_buf_str(is_own ? &repo->git_dir : &repo->common_dir);
 }
 
@@ -50,45 +47,37 @@ static mj_status read_loose(mj_buf *text, const mj_repo *repo, mj_str name) {
 }
 
 static mj_status read_packed(mj_id *out, const mj_repo *repo, mj_str name) {
-  mj_ids found = {0};
-  mj_status status = mj_packed_refs_find(&found, repo, name, NULL);
-  if (found.count)
-    *out = found.items[0];
-  free(found.items);
-  return status;
+  MJ_SCOPED(mj_ids) found = {0};
+  MJ_TRY(mj_packed_refs_find(&found, repo, name, NULL));
+  *out = found.count ? found.items[0] : (mj_id){{0}};
+  return MJ_OK;
 }
 
 /* The loose ref is tried first, because git packs a ref before it removes the file. */
-static mj_status follow(mj_ref *ref, mj_buf *text, const mj_repo *repo) {
+mj_status mj_ref_resolve(mj_ref *out, const mj_repo *repo, const char *start) {
+  out->id = (mj_id){{0}};
+  if (strlen(mj_path_format(out->name, "%s", start)) == PATH_MAX)
+    return MJ_OK; /* git could not have written it */
+  MJ_SCOPED(mj_buf) text = {0};
   for (int step = 0; step < LONGEST_CHAIN; step++) {
-    mj_str name = mj_str_of(ref->name);
-    mj_status status = read_loose(text, repo, name);
+    mj_str name = mj_str_of(out->name);
+    mj_status status = read_loose(&text, repo, name);
     if (status)
-      return status == MJ_MISSING ? read_packed(&ref->id, repo, name) : status;
-    mj_str content = mj_buf_str(text);
+      return status == MJ_MISSING ? read_packed(&out->id, repo, name) : status;
+    mj_str content = mj_buf_str(&text);
     if (!mj_str_take(&content, MJ_STR("ref:"))) {
       /* A name such as "config" finds a file that is no ref, and git passes over it. */
       bool is_other_file = mj_str_span(name, "abcdefghijklmnopqrstuvwxyz-") == name.len;
       bool is_id =
-          mj_native_read_id(&ref->id, mj_str_first(content, mj_str_until(content, SPACES)));
+          mj_native_read_id(&out->id, mj_str_first(content, mj_str_until(content, SPACES)));
       return is_id || is_other_file ? MJ_OK : unreadable(name);
     }
     content = mj_str_trim(content, SPACES);
     if (!mj_ref_name_is_valid(content))
       break;
-    mj_path_format(ref->name, "%.*s", MJ_WHOLE(content));
+    mj_path_format(out->name, "%.*s", MJ_WHOLE(content));
   }
-  return unreadable(mj_str_of(ref->name));
-}
-
-mj_status mj_ref_resolve(mj_ref *out, const mj_repo *repo, const char *name) {
-  out->id = (mj_id){{0}};
-  if (strlen(mj_path_format(out->name, "%s", name)) == PATH_MAX)
-    return MJ_OK; /* git could not have written it */
-  mj_buf text = {0};
-  mj_status status = follow(out, &text, repo);
-  mj_buf_free(&text);
-  return status;
+  return unreadable(mj_str_of(out->name));
 }
 
 mj_status mj_native_head(mj_id *out, mj_repo *repo) {
@@ -132,14 +121,11 @@ static mj_status list_entry(void *context, mj_str entry, mj_file_kind kind) {
 /* `directory` ends in a slash, so a symbolic link to it is followed. */
 static mj_status list_loose(listing *l, mj_str directory) {
   const char *path = MJ_PATH("%s/%s", l->repo->common_dir.items, directory.ptr);
-  int fd;
-  mj_status status = mj_directory_open(&fd, AT_FDCWD, path);
-  if (status)
-    return status == MJ_MISSING ? MJ_OK : unreadable(directory);
   l->directory = directory;
-  status = mj_directory_each(fd, list_entry, l);
-  close(fd);
-  return status == MJ_IO ? unreadable(directory) : status;
+  mj_status status = mj_directory_list(path, list_entry, l);
+  if (status == MJ_IO)
+    return unreadable(directory);
+  return status == MJ_MISSING ? MJ_OK : status;
 }
 
 mj_status mj_refs_in(mj_ids *out, const mj_repo *repo, const char *directory) {

@@ -16,13 +16,14 @@ typedef struct {
   char name[MJ_PATH_SIZE];
 } mj_ref;
 
-/* Follows the ref with the full name `name`. */
-mj_status mj_ref_resolve(mj_ref *out, const mj_repo *repo, const char *name);
+/* Follows the ref with the full name `start`. */
+mj_status mj_ref_resolve(mj_ref *out, const mj_repo *repo, const char *start);
 
 /* Adds the objects that the refs in a directory such as "refs/tags/" point to, at any depth. */
 mj_status mj_refs_in(mj_ids *out, const mj_repo *repo, const char *directory);
 
-/* Adds the object of the packed ref `name`; for a directory, of each ref in it but the `hidden`. */
-mj_status mj_packed_refs_find(mj_ids *out, const mj_repo *repo, mj_str name, const mj_map *hidden);
+/* Adds the object of a packed ref; for a directory, of each ref in it but the `hidden`. */
+mj_status mj_packed_refs_find(mj_ids *out, const mj_repo *repo, mj_str sought,
+                              const mj_map *hidden);
 
 #endif

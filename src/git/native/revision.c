@@ -12,9 +12,7 @@ typedef struct {
   const char *revision;
   char full[MJ_PATH_SIZE]; /* the full name of the ref that was last looked for */
   mj_ref target;           /* and the ref which that leads to */
-  mj_moves log;
-  mj_commits commits;
-  mj_buf text;
+  mj_commits *commits;
 } resolver;
 
 /* The search for a ref, such as "main", "main@{2}" or "@{upstream}", leaves `out` empty where it
@@ -48,10 +46,11 @@ static mj_status find_earlier(mj_id *out, resolver *r, mj_str name, size_t moves
   if (!now.hex[0])
     return MJ_OK;
   mj_str logged = mj_str_of(name.len ? r->full : r->target.name);
-  MJ_TRY(mj_reflog_read(&r->log, mj_ref_directory(r->repo, logged), logged));
-  if (moves >= r->log.list.count)
+  MJ_SCOPED(mj_moves) log = {0};
+  MJ_TRY(mj_reflog_read(&log, mj_ref_directory(r->repo, logged), logged));
+  if (moves >= log.list.count)
     return MJ_OK;
-  const mj_move *move = &r->log.list.items[r->log.list.count - 1 - moves];
+  const mj_move *move = &log.list.items[log.list.count - 1 - moves];
   if (mj_id_equal(&move->to, moves ? &move[1].from : &now))
     *out = move->to;
   return MJ_OK;
@@ -72,9 +71,8 @@ static bool next_value(mj_str *out, size_t *at, const resolver *r, mj_str sectio
 
 /* Sets `out` to where the refspec puts the ref `name`, if it takes that ref. */
 static mj_status apply_refspec(mj_buf *out, mj_str refspec, mj_str name) {
-  mj_str source = MJ_STR("");
   mj_str_take(&refspec, MJ_STR("+"));
-  mj_str_next(&source, &refspec, ':');
+  mj_str source = mj_str_field(&refspec, ':');
   size_t from = mj_str_find(source, '*');
   size_t to = mj_str_find(refspec, '*');
   if (from == source.len || to == refspec.len)
@@ -104,13 +102,14 @@ static mj_status find_upstream(mj_id *out, resolver *r, mj_str branch) {
     remote = value;
   if (mj_str_equal(remote, MJ_STR(".")))
     return expand(out, r, merge);
+  MJ_SCOPED(mj_buf) tracking = {0};
   for (size_t at = 0; next_value(&value, &at, r, MJ_STR("remote."), remote, MJ_STR(".fetch"));) {
     if (mj_str_starts(value, MJ_STR("^")))
       return MJ_OK;
-    if (!r->text.count)
-      MJ_TRY(apply_refspec(&r->text, value, merge));
+    if (!tracking.count)
+      MJ_TRY(apply_refspec(&tracking, value, merge));
   }
-  return expand(out, r, mj_buf_str(&r->text));
+  return expand(out, r, mj_buf_str(&tracking));
 }
 
 static mj_status for_git(const resolver *r) {
@@ -140,8 +139,9 @@ static bool is_abbreviation(mj_str name) {
 static mj_status find_rare(mj_id *out, resolver *r, mj_str start) {
   if (mj_git_can_be_asked(r->repo))
     return for_git(r);
-  MJ_TRY(MJ_BUF_SET(&r->text, start));
-  MJ_TRY(mj_libgit2_resolve(out, r->repo, r->text.items));
+  MJ_SCOPED(mj_buf) revision = {0};
+  MJ_TRY(MJ_BUF_SET(&revision, start));
+  MJ_TRY(mj_libgit2_resolve(out, r->repo, revision.items));
   return out->hex[0] ? MJ_OK : for_git(r);
 }
 
@@ -222,45 +222,39 @@ static mj_status step(mj_commit **commit, resolver *r, mj_str *rest) {
   for (size_t steps = counts_generations ? number : number > 0; steps; steps--) {
     if (parent >= (*commit)->parent_count)
       return MJ_FAIL_BAD_REVISION(r->revision);
-    MJ_TRY(mj_commits_get(commit, &r->commits, &(*commit)->parents[parent]));
+    MJ_TRY(mj_commits_get(commit, r->commits, &(*commit)->parents[parent]));
   }
   return MJ_OK;
 }
 
 static mj_status require_tag(resolver *r, const mj_id *id) {
   mj_object_type type;
-  MJ_TRY(mj_object_read(&r->text, &type, r->repo, id, (mj_read_options){0}));
+  MJ_SCOPED(mj_buf) text = {0};
+  MJ_TRY(mj_object_read(&text, &type, r->repo, id, (mj_read_options){0}));
   return type == MJ_OBJECT_TAG ? MJ_OK : not_understood(r);
 }
 
-static mj_status resolve(mj_id *out, resolver *r) {
-  mj_str text = mj_str_of(r->revision);
+mj_status mj_native_resolve(mj_id *out, mj_repo *repo, const char *revision) {
+  MJ_SCOPED(mj_commits) commits = {.repo = repo};
+  resolver r = {repo, revision, .commits = &commits};
+  mj_str text = mj_str_of(revision);
   if (mj_str_starts(text, MJ_STR(":/")))
-    return for_git(r);
+    return for_git(&r);
   mj_str start = mj_str_first(text, mj_str_until(text, "~^"));
   mj_str rest = mj_str_skip(text, start.len);
   mj_id id = {{0}};
-  MJ_TRY(find_start(&id, r, start));
+  MJ_TRY(find_start(&id, &r, start));
 
   if (mj_str_take(&rest, MJ_STR("^{tag}")))
-    MJ_TRY(require_tag(r, &id));
+    MJ_TRY(require_tag(&r, &id));
   mj_commit *commit;
-  MJ_TRY(mj_commits_peel(&commit, &r->commits, &id));
+  MJ_TRY(mj_commits_peel(&commit, &commits, &id));
   if (!commit) {
-    MJ_TRY(mj_fallback_check_missing(r->repo, &id));
-    return MJ_FAIL_BAD_REVISION(r->revision);
+    MJ_TRY(mj_fallback_check_missing(repo, &id));
+    return MJ_FAIL_BAD_REVISION(revision);
   }
   while (rest.len)
-    MJ_TRY(step(&commit, r, &rest));
+    MJ_TRY(step(&commit, &r, &rest));
   *out = commit->id;
   return MJ_OK;
-}
-
-mj_status mj_native_resolve(mj_id *out, mj_repo *repo, const char *revision) {
-  resolver r = {.repo = repo, .revision = revision, .commits.repo = repo};
-  mj_status status = resolve(out, &r);
-  mj_commits_free(&r.commits);
-  mj_buf_free(&r.text);
-  mj_moves_free(&r.log);
-  return status;
 }

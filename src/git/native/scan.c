@@ -1,7 +1,6 @@
 #include "git/native/scan.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "base/pool.h"
 #include "git/native/probe.h"
@@ -214,24 +213,18 @@ static mj_status run_task(mj_pool *pool, void *workers, size_t number, void *nex
   w->pool = pool;
   w->task = t;
   MJ_TRY(MJ_BUF_SET(&w->path, mj_str_first(t->directory, t->directory.len - !!t->directory.len)));
-  int fd;
+  MJ_SCOPED(mj_fd) fd = -1;
   mj_status status = mj_directory_open(&fd, w->root, w->path.items);
   if (status == MJ_MISSING) {
     for (size_t at = t->tracked.from; at < t->tracked.to; at++)
       w->scan->files[at].freshness = MJ_ENTRY_GONE;
     return MJ_OK;
   }
-  if (t->is_rest)
-    status = MJ_OK;
-  else if (status)
-    status = cannot_list(w, status);
-  else if (!t->ignored)
-    status = find_untracked(w, fd);
-  if (!status)
-    status = judge_tracked(w, fd);
-  if (fd >= 0)
-    close(fd);
-  return status;
+  if (!t->is_rest && status)
+    MJ_TRY(cannot_list(w, status));
+  if (!t->is_rest && !t->ignored)
+    MJ_TRY(find_untracked(w, fd));
+  return judge_tracked(w, fd);
 }
 
 static mj_status collect(mj_status_parts *out, const mj_status_parts *own) {
@@ -255,7 +248,7 @@ static void worker_free(worker *w) {
 }
 
 mj_status mj_scan_run(mj_status_parts *out, const mj_scan *scan) {
-  int root;
+  MJ_SCOPED(mj_fd) root = -1;
   if (mj_directory_open(&root, AT_FDCWD, scan->repo->root.items))
     return MJ_FAIL(MJ_IO, "%s: %s", scan->repo->root.items, mj_error_message());
   worker workers[MJ_POOL_MOST_WORKERS];
@@ -270,7 +263,6 @@ mj_status mj_scan_run(mj_status_parts *out, const mj_scan *scan) {
       status = collect(out, &workers[i].own);
     worker_free(&workers[i]);
   }
-  close(root);
   MJ_SORT(&out->warnings.list, mj_str_order);
   return status;
 }

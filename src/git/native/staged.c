@@ -135,14 +135,6 @@ mj_status mj_native_tracked(mj_files *out, mj_repo *repo, mj_files_wanted wanted
   return MJ_OK;
 }
 
-static mj_status note_directories_above(mj_map *directories, mj_str path) {
-  while (path.len) {
-    path = mj_path_directory(mj_str_first(path, path.len - 1));
-    MJ_TRY(mj_map_put(directories, path, directories));
-  }
-  return MJ_OK;
-}
-
 /* A commit shares most of its trees with the index, and it is far quicker to search the index than
  * to read those trees. */
 mj_status mj_native_ordinary_trees(mj_repo *repo) {
@@ -150,16 +142,21 @@ mj_status mj_native_ordinary_trees(mj_repo *repo) {
   mj_status status = mj_native_index(&index, repo);
   if (status)
     return status == MJ_NO_MEMORY ? status : MJ_OK; /* the trees can answer without it */
-  mj_files listed = {0};
-  mj_map holders = {0};
-  status = mj_native_tracked(&listed, repo, MJ_FILES_ATTRIBUTES_AND_SUBMODULES);
-  for (size_t i = 0; !status && i < listed.list.count; i++)
-    status = note_directories_above(&holders, listed.list.items[i].path);
-  for (size_t i = 0; !status && i < index->trees.count; i++)
-    if (!mj_map_get(&holders, index->trees.items[i].directory))
-      status = mj_cache_note_ordinary_tree(&repo->cache,
-                                           (mj_str){index->trees.items[i].id, MJ_SHA1_SIZE});
-  mj_map_free(&holders);
-  mj_files_free(&listed);
-  return status;
+  MJ_SCOPED(mj_map) holders = {0}; /* the directories above an attribute file or a submodule */
+  for (size_t i = 0; i < index->entries.count; i++) {
+    mj_str path = index->entries.items[i].path;
+    if (!mj_files_want(MJ_FILES_ATTRIBUTES_AND_SUBMODULES, path,
+                       mj_entry_type(&index->entries.items[i])))
+      continue;
+    while (path.len) {
+      path = mj_path_parent(path);
+      MJ_TRY(mj_map_put(&holders, path, repo));
+    }
+  }
+  for (size_t i = 0; i < index->trees.count; i++) {
+    const mj_cached_tree *tree = &index->trees.items[i];
+    if (!mj_map_get(&holders, tree->directory))
+      MJ_TRY(mj_cache_note_ordinary_tree(&repo->cache, (mj_str){tree->id, MJ_SHA1_SIZE}));
+  }
+  return MJ_OK;
 }

@@ -53,22 +53,15 @@ mj_status mj_native_status(mj_status_parts *out, mj_repo *repo, const mj_id *hea
   MJ_TRY(mj_staged_changes(&out->staged, repo, head));
   MJ_TRY(mj_find_renames(&out->staged, config, renames));
 
-  mj_ignore excludes = {0};
-  mj_hasher hasher = {.repo = repo};
-  mj_scan scan = {.repo = repo,
-                  .index = index,
-                  .ignore = &excludes,
-                  .with_untracked = with_untracked,
-                  .trust = mj_trust_of(config, index),
-                  .files = calloc(index->entries.count + 1, sizeof *scan.files)};
-  mj_status status =
-      scan.files ? mj_ignore_read_excludes(&excludes, repo, &out->warnings) : MJ_FAIL_MEMORY();
-  if (!status)
-    status = mj_scan_run(out, &scan);
-  if (!status)
-    status = report_entries(&out->unstaged, &hasher, &scan);
-  mj_hasher_free(&hasher);
-  mj_ignore_free(&excludes);
-  free(scan.files);
-  return status ? status : mj_find_renames(&out->unstaged, config, renames);
+  MJ_SCOPED(mj_ignore) excludes = {0};
+  MJ_SCOPED(mj_hasher) hasher = mj_hasher_of(repo, config);
+  MJ_SCOPED(mj_arena) arena = {0};
+  mj_scanned_file *files = mj_arena_alloc(&arena, index->entries.count * sizeof *files);
+  if (!files)
+    return MJ_NO_MEMORY;
+  mj_scan scan = {repo, index, &excludes, with_untracked, mj_trust_of(config, index), files};
+  MJ_TRY(mj_ignore_read_excludes(&excludes, repo, &out->warnings));
+  MJ_TRY(mj_scan_run(out, &scan));
+  MJ_TRY(report_entries(&out->unstaged, &hasher, &scan));
+  return mj_find_renames(&out->unstaged, config, renames);
 }
