@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "fuzz.h"
-#include "git/native/config.h"
-#include "git/native/refs.h"
+#include "git/native/native.h"
+#include "git/objects.h"
 
 static char directory[] = "git_files.git";
 static const mj_repo repo = {.common_dir = {directory, sizeof directory - 1, sizeof directory}};

@@ -22,6 +22,11 @@ mj_status mj_file_read_some(bool *ended, mj_buf *out, int fd, size_t most) {
   return MJ_OK;
 }
 
+struct stat mj_file_info(const char *path) {
+  struct stat info;
+  return stat(path, &info) == 0 ? info : (struct stat){0};
+}
+
 void mj_fd_free(mj_fd *fd) {
   if (*fd >= 0)
     close(*fd);

@@ -36,6 +36,9 @@ mj_status mj_file_read(mj_buf *out, int directory, const char *path, mj_read_opt
 /* Appends what one read(2) gives, up to `most` bytes. `*ended` says that it gave nothing. */
 mj_status mj_file_read_some(bool *ended, mj_buf *out, int fd, size_t most);
 
+/* What stat(2) gives, or all zeros where it fails. */
+struct stat mj_file_info(const char *path);
+
 /* The failure for a file past its limit, wherever the file came from. */
 mj_status mj_file_too_large(size_t limit);
 

@@ -55,9 +55,16 @@ static mj_status open_or_create(mj_fd *fd, char *path) {
 
 /* A file under a temporary name, in the directory where it is to appear. */
 typedef struct {
-  int directory;
+  mj_fd directory;
   char name[sizeof MJ_TEMPORARY_PREFIX + 16];
+  bool is_published;
 } draft;
+
+static void draft_free(draft *d) {
+  if (d->directory >= 0 && !d->is_published)
+    unlinkat(d->directory, d->name, 0);
+  mj_fd_free(&d->directory);
+}
 
 static mj_status draft_open(draft *out, const char *directory) {
   uint64_t suffix;
@@ -114,60 +121,44 @@ static mj_status give_free_name(const draft *d, const char *name) {
 }
 
 mj_status mj_publish(const char *directory, const char *name, mj_str content, bool is_private) {
-  draft d;
+  MJ_SCOPED(draft) d = {.directory = -1};
   MJ_TRY(draft_open(&d, directory));
-  mj_status status = draft_write(&d, content, is_private ? &(mode_t){0600} : NULL);
-  if (!status)
-    status = give_free_name(&d, name);
+  MJ_TRY(draft_write(&d, content, is_private ? &(mode_t){0600} : NULL));
+  MJ_TRY(give_free_name(&d, name));
+  d.is_published = true;
   unlinkat(d.directory, d.name, 0);
-  if (!status) {
-    status = flush_directory(d.directory);
-    if (status)
-      unlinkat(d.directory, name, 0);
-  }
-  close(d.directory);
-  return status;
-}
-
-/* Closes the draft. If making it went well, as `status` says, it takes the place of `name`. */
-static mj_status draft_replace(const draft *d, const char *name, mj_status status) {
-  if (!status && renameat(d->directory, d->name, d->directory, name) != 0)
-    status = MJ_FAIL_ERRNO(errno, "cannot give the file its name");
+  mj_status status = flush_directory(d.directory);
   if (status)
-    unlinkat(d->directory, d->name, 0);
-  else
-    status = flush_directory(d->directory);
-  close(d->directory);
+    unlinkat(d.directory, name, 0);
   return status;
 }
 
-static mj_status draft_write_like(const draft *d, mj_str content, const char *name) {
-  struct stat old;
-  if (fstatat(d->directory, name, &old, AT_SYMLINK_NOFOLLOW) != 0)
-    return errno == ENOENT ? draft_write(d, content, NULL)
-                           : MJ_FAIL_ERRNO(errno, "cannot read the file's mode");
-  if (!S_ISREG(old.st_mode))
-    return MJ_FAIL(MJ_REFUSED, "%s is not a regular file", name);
-  return draft_write(d, content, &(mode_t){old.st_mode & 0777});
+static mj_status draft_replace(draft *d, const char *name) {
+  d->is_published = renameat(d->directory, d->name, d->directory, name) == 0;
+  return d->is_published ? flush_directory(d->directory)
+                         : MJ_FAIL_ERRNO(errno, "cannot give the file its name");
 }
 
 mj_status mj_publish_replacing(const char *directory, const char *name, mj_str content) {
-  draft d;
+  MJ_SCOPED(draft) d = {.directory = -1};
   MJ_TRY(draft_open(&d, directory));
-  return draft_replace(&d, name, draft_write_like(&d, content, name));
-}
-
-static mj_status draft_link(const draft *d, const char *target) {
-  if (symlinkat(target, d->directory, d->name) == 0)
-    return MJ_OK;
-  return means_no_links(errno) ? MJ_FAIL(MJ_UNSUPPORTED, "the file system has no symbolic links")
-                               : MJ_FAIL_ERRNO(errno, "cannot create a link");
+  struct stat old;
+  bool exists = fstatat(d.directory, name, &old, AT_SYMLINK_NOFOLLOW) == 0;
+  if (!exists && errno != ENOENT)
+    return MJ_FAIL_ERRNO(errno, "cannot read the file's mode");
+  if (exists && !S_ISREG(old.st_mode))
+    return MJ_FAIL(MJ_REFUSED, "%s is not a regular file", name);
+  MJ_TRY(draft_write(&d, content, exists ? &(mode_t){old.st_mode & 0777} : NULL));
+  return draft_replace(&d, name);
 }
 
 mj_status mj_publish_link(const char *directory, const char *name, const char *target) {
-  draft d;
+  MJ_SCOPED(draft) d = {.directory = -1};
   MJ_TRY(draft_open(&d, directory));
-  return draft_replace(&d, name, draft_link(&d, target));
+  if (symlinkat(target, d.directory, d.name) == 0)
+    return draft_replace(&d, name);
+  return means_no_links(errno) ? MJ_FAIL(MJ_UNSUPPORTED, "the file system has no symbolic links")
+                               : MJ_FAIL_ERRNO(errno, "cannot create a link");
 }
 
 mj_status mj_lock_directory(int *fd, const char *directory, bool wait) {

@@ -117,3 +117,18 @@ mj_change *mj_changes_find(const mj_changes *changes, mj_str path) {
     return NULL;
   return bsearch(&path, changes->list.items, changes->list.count, sizeof(mj_change), mj_str_order);
 }
+
+mj_status mj_status_parts_add_untracked(mj_status_parts *parts, mj_untracked_file file) {
+  MJ_TRY(mj_arena_copy(&file.path, &parts->arena, file.path));
+  return MJ_PUSH(&parts->untracked, file);
+}
+
+void mj_status_parts_free(mj_status_parts *parts) {
+  mj_changes_free(&parts->staged);
+  mj_changes_free(&parts->unstaged);
+  free(parts->untracked.items);
+  mj_paths_free(&parts->plain_directories);
+  mj_warnings_free(&parts->warnings);
+  mj_arena_free(&parts->arena);
+  *parts = (mj_status_parts){0};
+}

@@ -85,6 +85,15 @@ typedef struct {
   mj_arena arena;
 } mj_changes;
 
+/* The header of a commit object. */
+typedef struct {
+  mj_id id, tree;
+  long long time, author_time; /* the committer's first; 0 where it is malformed, as for git */
+  unsigned marks;              /* for a walk to use; 0 at first */
+  size_t parent_count;
+  mj_id parents[];
+} mj_commit;
+
 /* One entry of HEAD's reflog. An empty id stands for no commit, or one that is not known. */
 typedef struct {
   mj_id from, to;
@@ -131,5 +140,27 @@ void mj_changes_free(mj_changes *changes);
 
 /* The change at `path` in a sorted list, or NULL. */
 mj_change *mj_changes_find(const mj_changes *changes, mj_str path);
+
+typedef struct {
+  mj_str path;
+  size_t shown_as; /* the length of the outermost directory with nothing tracked in it, or 0 */
+  /* The index has a file in place of that directory. git then shows nothing of it, unless it is
+   * asked for all untracked files. */
+  bool replaces_file;
+} mj_untracked_file;
+
+/* A status in git's three parts. A back end fills it in any order. */
+typedef struct {
+  mj_changes staged;   /* from HEAD to the index */
+  mj_changes unstaged; /* from the index to the work tree; an intent to add comes from nothing */
+  MJ_VEC(mj_untracked_file) untracked;
+  /* Any directories that were listed, and have no attribute file. They need no second look. */
+  mj_paths plain_directories;
+  mj_warnings warnings;
+  mj_arena arena;
+} mj_status_parts;
+
+mj_status mj_status_parts_add_untracked(mj_status_parts *parts, mj_untracked_file file);
+void mj_status_parts_free(mj_status_parts *parts);
 
 #endif

@@ -3,7 +3,6 @@
 #ifndef MJ_GIT_BACKEND_H
 #define MJ_GIT_BACKEND_H
 
-#include "base/file.h"
 #include "git/repo.h"
 
 /* Numbered as in git's packs, and by libgit2. */

@@ -1,7 +1,5 @@
 #include "git/environment.h"
 
-#include <sys/stat.h>
-
 #include "base/process.h"
 
 enum {
@@ -70,10 +68,8 @@ mj_status mj_git_check_variables(const mj_repo *repo) {
 }
 
 static bool is_same_file(const char *a, const char *b) {
-  struct stat first;
-  struct stat second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
+  struct stat first = mj_file_info(a), second = mj_file_info(b);
+  return first.st_mode && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 char *mj_git_dir_as_spelt(char out[MJ_PATH_SIZE], const mj_repo *repo) {

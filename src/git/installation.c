@@ -1,5 +1,4 @@
 /* What can be told about the git on the PATH without starting it. */
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "git/environment.h"
@@ -13,11 +12,10 @@ static mj_str search_path(void) {
 /* Finds the next git in `directories`, which it consumes. */
 static bool next_git(char out[MJ_PATH_SIZE], mj_str *directories) {
   for (mj_str directory; mj_str_next(&directory, directories, ':');) {
-    struct stat info;
     directory = directory.len ? directory : MJ_STR(".");
     directory.len -= mj_path_is_directory(directory);
     mj_path_format(out, "%.*s/git", MJ_WHOLE(directory));
-    if (stat(out, &info) == 0 && S_ISREG(info.st_mode) && access(out, X_OK) == 0)
+    if (S_ISREG(mj_file_info(out).st_mode) && access(out, X_OK) == 0)
       return true;
   }
   return false;

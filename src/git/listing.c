@@ -8,7 +8,7 @@ typedef struct {
 } listing;
 
 static mj_status list_index(mj_files *out, mj_repo *repo, mj_files_wanted wanted) {
-  mj_cache_note_index(&repo->cache, repo->index_file.items);
+  mj_repo_note_index(repo);
   mj_files_free(out);
   MJ_ASK(repo, tracked, out, repo, wanted);
   return MJ_OK;
@@ -34,7 +34,7 @@ static mj_status list_subtree(listing *l, const mj_tree_entry *entry) {
   const mj_tree *tree;
   MJ_TRY(mj_tree_of_entry(&tree, l->repo, entry));
   MJ_TRY(list_tree(l, tree));
-  return l->files->list.count > found ? MJ_OK : mj_cache_note_ordinary_tree(cache, entry->id);
+  return l->files->list.count > found ? MJ_OK : mj_tree_note_ordinary(cache, entry->id);
 }
 
 static mj_status list_tree(listing *l, const mj_tree *tree) {
@@ -55,7 +55,7 @@ static mj_status list_tree(listing *l, const mj_tree *tree) {
 mj_status mj_repo_special_files(mj_files *out, mj_repo *repo, const mj_id *commit) {
   if (!commit)
     return list_index(out, repo, MJ_FILES_ATTRIBUTES_AND_SUBMODULES);
-  mj_cache_note_index(&repo->cache, repo->index_file.items);
+  mj_repo_note_index(repo);
   if (!repo->cache.has_ordinary_trees)
     MJ_ASK_EITHER(repo, mj_native_ordinary_trees(repo), MJ_OK);
   repo->cache.has_ordinary_trees = true;

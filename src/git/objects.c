@@ -7,6 +7,18 @@ enum { LARGEST_TREES_KEPT = 4 };
 
 static const mj_tree empty_tree = {{"", 0}, 0};
 
+static mj_status corrupt(mj_id id) {
+  return MJ_FAIL(MJ_IO, "cannot read the repository: %s is corrupt", id.hex);
+}
+
+mj_object_type mj_take_object_type(mj_str *text) {
+  static const char *const names[] = {"", "commit ", "tree ", "blob ", "tag "};
+  mj_object_type type = MJ_OBJECT_TAG;
+  while (!mj_str_take(text, mj_str_of(names[type])))
+    type--;
+  return type;
+}
+
 static mj_status read_object(mj_buf *out, mj_repo *repo, const mj_id *id, mj_object_type type,
                              mj_read_options options) {
   MJ_ASK(repo, read_object, out, repo, id, type, options);
@@ -26,6 +38,55 @@ void mj_objects_trim(mj_repo *repo) {
   mj_object_cache *cache = &repo->cache.objects;
   if (cache->bytes > MOST_CACHED_BYTES + LARGEST_TREES_KEPT * cache->largest_tree)
     mj_object_cache_free(cache);
+}
+
+/* Takes a line "LABEL ID" from the front of `text`. */
+static bool take_id(mj_id *out, mj_str *text, mj_str label) {
+  mj_str rest = *text;
+  mj_str hex;
+  if (!mj_str_take(&rest, label) || !mj_str_next(&hex, &rest, '\n') || !mj_id_read(out, hex))
+    return false;
+  *text = rest;
+  return true;
+}
+
+/* From "ROLE NAME <ADDRESS> TIME ZONE". The name may hold a ">" too. */
+static long long time_of(mj_str role, mj_str text) {
+  for (mj_str line; mj_str_next(&line, &text, '\n') && line.len;) {
+    if (!mj_str_starts(line, role))
+      continue;
+    size_t start = line.len;
+    while (start && line.ptr[start - 1] != '>')
+      start--;
+    mj_str stamp = mj_str_trim(mj_str_skip(line, start), " \t\r");
+    return start && stamp.len ? strtoll(stamp.ptr, NULL, 10) : 0;
+  }
+  return 0;
+}
+
+mj_status mj_commit_parse(mj_commit **out, mj_arena *arena, const mj_id *id, mj_str text) {
+  mj_id tree, parent;
+  if (!take_id(&tree, &text, MJ_STR("tree ")))
+    return corrupt(*id);
+  size_t count = 0;
+  mj_str rest = text;
+  while (take_id(&parent, &rest, MJ_STR("parent ")))
+    count++;
+  if (mj_str_starts(rest, MJ_STR("parent ")))
+    return corrupt(*id);
+  mj_commit *commit = mj_arena_alloc(arena, sizeof *commit + count * sizeof parent);
+  if (!commit)
+    return MJ_NO_MEMORY;
+  *commit = (mj_commit){*id, tree, time_of(MJ_STR("committer "), rest),
+                        time_of(MJ_STR("author "), rest), .parent_count = count};
+  for (size_t i = 0; i < count; i++)
+    take_id(&commit->parents[i], &text, MJ_STR("parent "));
+  *out = commit;
+  return MJ_OK;
+}
+
+mj_status mj_tag_follow(mj_id *id, mj_str text) {
+  return take_id(id, &text, MJ_STR("object ")) ? MJ_OK : corrupt(*id);
 }
 
 static mj_status load_commit(const mj_commit **out, mj_repo *repo, const mj_id *id) {
@@ -77,10 +138,8 @@ static mj_status add_tree(const mj_tree **out, mj_object_cache *cache, mj_str ra
   mj_str rest = bytes;
   for (mj_tree_entry entry; take_entry(&entry, &rest, raw_id.len);)
     count++;
-  if (rest.len) {
-    mj_id id = mj_id_of_bytes(raw_id);
-    return MJ_FAIL_CORRUPT(&id);
-  }
+  if (rest.len)
+    return corrupt(mj_id_of_bytes(raw_id));
   size_t size = sizeof(mj_tree) + count * sizeof(mj_tree_entry);
   cache->bytes += size + bytes.len;
   if (cache->largest_tree < size + bytes.len)
@@ -138,4 +197,9 @@ mj_status mj_tree_of_commit(const mj_tree **out, mj_repo *repo, const mj_id *com
 mj_status mj_tree_of_entry(const mj_tree **out, mj_repo *repo, const mj_tree_entry *entry) {
   *out = &empty_tree;
   return entry ? load_tree(out, repo, entry->id) : MJ_OK;
+}
+
+mj_status mj_tree_note_ordinary(mj_cache *cache, mj_str raw_id) {
+  MJ_TRY(mj_arena_copy(&raw_id, &cache->arena, raw_id));
+  return mj_map_put(&cache->ordinary_trees, raw_id, cache);
 }

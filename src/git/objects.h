@@ -1,5 +1,5 @@
-/* Commits and trees, parsed from the bytes that either back end reads. What is given out stays
- * valid until mj_objects_trim. */
+/* Commits, tags and trees, parsed from the bytes that either back end reads. A tree that is given
+ * out stays valid until mj_objects_trim. */
 #ifndef MJ_GIT_OBJECTS_H
 #define MJ_GIT_OBJECTS_H
 
@@ -17,6 +17,15 @@ typedef struct {
   size_t count;
   mj_tree_entry entries[];
 } mj_tree;
+
+/* A NUL follows `text`. MJ_IO where the tree or a parent is no id. */
+mj_status mj_commit_parse(mj_commit **out, mj_arena *arena, const mj_id *id, mj_str text);
+
+/* Replaces the id of a tag with that of the object which it points to. */
+mj_status mj_tag_follow(mj_id *id, mj_str text);
+
+/* Notes a tree that has no attribute file or submodule at any depth. */
+mj_status mj_tree_note_ordinary(mj_cache *cache, mj_str raw_id);
 
 /* Bounds the memory of a long run of questions. Each question calls it before it holds a tree. */
 void mj_objects_trim(mj_repo *repo);

@@ -1,11 +1,50 @@
 #include "git/repo.h"
 
 #include <errno.h>
-#include <sys/stat.h>
+#include <stdio.h>
 
 #include "base/path.h"
 #include "git/backend.h"
 #include "git/environment.h"
+
+void mj_object_cache_free(mj_object_cache *objects) {
+  mj_map_free(&objects->commits);
+  mj_map_free(&objects->trees);
+  mj_arena_free(&objects->arena);
+  *objects = (mj_object_cache){0};
+}
+
+static void cache_free(mj_cache *cache) {
+  mj_config_free(&cache->config);
+  mj_buf_free(&cache->branch);
+  mj_buf_free(&cache->index_listing);
+  mj_files_free(&cache->tracked);
+  mj_status_parts_free(&cache->status);
+  mj_object_cache_free(&cache->objects);
+  mj_map_free(&cache->ordinary_trees);
+  mj_arena_free(&cache->arena);
+  mj_process_free(&cache->git);
+  mj_process_free(&cache->cat_file);
+  *cache = (mj_cache){0};
+}
+
+bool mj_falls_back(mj_repo *repo, mj_status outcome) {
+  if (outcome != MJ_UNSUPPORTED || repo->choice == MJ_BACKEND_NATIVE)
+    return false;
+  bool is_forced = repo->choice == MJ_BACKEND_COMMAND;
+  if (!repo->fallback_reason[0])
+    snprintf(repo->fallback_reason, sizeof repo->fallback_reason, "%s",
+             is_forced ? "the command back end was asked for" : mj_error_message());
+  return true;
+}
+
+mj_status mj_explained(const mj_repo *repo, mj_status status) {
+  if (status == MJ_UNSUPPORTED && repo->choice == MJ_BACKEND_NATIVE)
+    mj_error_set(0, "the native back end cannot be exact here: %s", mj_error_message());
+  if (status == MJ_MISSING)
+    mj_error_set(0, "git is needed (%s), but %s", repo->fallback_reason, mj_error_message());
+  return status;
+}
 
 static mj_status discover(mj_repo *repo, const char *directory) {
   mj_status status =
@@ -14,7 +53,7 @@ static mj_status discover(mj_repo *repo, const char *directory) {
     status = mj_command_discover(repo, directory);
   MJ_TRY(mj_explained(repo, status));
   /* The questions start afresh, whichever back end found the repository. */
-  mj_cache_free(&repo->cache);
+  cache_free(&repo->cache);
   repo->fallback_reason[0] = '\0';
   const char *named = mj_git_variable(repo, "GIT_INDEX_FILE");
   if (!named)
@@ -53,7 +92,7 @@ mj_status mj_repo_copy(mj_repo *out, const mj_repo *repo) {
 
 void mj_repo_close(mj_repo *repo) {
   mj_native_close(repo);
-  mj_cache_free(&repo->cache);
+  cache_free(&repo->cache);
   mj_buf_free(&repo->root);
   mj_buf_free(&repo->prefix);
   mj_buf_free(&repo->git_dir);
@@ -68,6 +107,12 @@ mj_status mj_repo_config(const mj_config **out, mj_repo *repo) {
   repo->cache.has_config = true;
   *out = &repo->cache.config;
   return MJ_OK;
+}
+
+void mj_repo_note_index(mj_repo *repo) {
+  if (!repo->cache.has_index_info)
+    repo->cache.index_info = mj_file_info(repo->index_file.items);
+  repo->cache.has_index_info = true;
 }
 
 mj_status mj_repo_head_commit(mj_id *out, mj_repo *repo) {
@@ -88,8 +133,8 @@ mj_status mj_repo_branch(mj_str *out, mj_repo *repo) {
 
 mj_status mj_repo_resolve(mj_id *out, mj_repo *repo, const char *revision) {
   /* An option, or a range. */
-  if (!*revision || mj_is_one_of(*revision, "-^") || strstr(revision, "^@") ||
-      strstr(revision, "^!") || strstr(revision, "^-"))
+  if (!*revision || mj_is_one_of(*revision, "-^") ||
+      MJ_ANY(mj_str_contains, mj_str_of(revision), "^@", "^!", "^-"))
     return MJ_FAIL_BAD_REVISION(revision);
   if (strcmp(revision, "HEAD") == 0 && repo->cache.has_head) {
     *out = repo->cache.head;

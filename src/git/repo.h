@@ -6,8 +6,42 @@
 #ifndef MJ_GIT_REPO_H
 #define MJ_GIT_REPO_H
 
-#include "git/cache.h"
-#include "git/commit.h"
+#include "base/file.h"
+#include "base/process.h"
+#include "git/answers.h"
+#include "git/config.h"
+
+/* Parsed commits and trees, by id. */
+typedef struct {
+  mj_map commits, trees;
+  size_t bytes, largest_tree;
+  mj_arena arena;
+} mj_object_cache;
+
+void mj_object_cache_free(mj_object_cache *objects);
+
+/* What is kept until the close, whichever back end read it. */
+typedef struct {
+  bool has_config, has_head, has_branch;
+  mj_config config;
+  mj_id head;
+  mj_buf branch;
+
+  bool has_index_info, has_tracked, has_native_index, has_index_listing;
+  struct stat index_info; /* from just before the index was first read; zeroed if there was none */
+  mj_files tracked;
+  mj_buf index_listing; /* as git prints it */
+
+  bool has_status, has_untracked;
+  mj_status_parts status;
+
+  mj_object_cache objects;
+  bool has_ordinary_trees;
+  mj_map ordinary_trees; /* by raw id, those with no attribute file or submodule at any depth */
+  mj_arena arena;
+
+  mj_process git, cat_file; /* the latest run of git, and the one that goes on */
+} mj_cache;
 
 typedef enum { MJ_BACKEND_AUTO, MJ_BACKEND_NATIVE, MJ_BACKEND_COMMAND } mj_backend_choice;
 
@@ -34,6 +68,9 @@ mj_status mj_repo_copy(mj_repo *out, const mj_repo *repo);
 void mj_repo_close(mj_repo *repo);
 
 mj_status mj_repo_config(const mj_config **out, mj_repo *repo);
+
+/* To be called before the index is read, so that a later change to it can be noticed. */
+void mj_repo_note_index(mj_repo *repo);
 
 /* Empty when HEAD is detached. */
 mj_status mj_repo_branch(mj_str *out, mj_repo *repo);

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "git/native/objects.h"
+#include "git/objects.h"
 
 /* Reading this many commits takes about as long as starting git twice. */
 enum { LONG_WALK = 500 };

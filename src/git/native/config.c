@@ -1,10 +1,9 @@
-#include "git/native/config.h"
-
+/* Reading git's config files in git's order, with their includes. */
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "git/native/refs.h"
+#include "git/native/native.h"
 #include "glob/match.h"
 
 static mj_status undecided(mj_str condition) {

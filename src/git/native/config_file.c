@@ -1,6 +1,6 @@
 /* The syntax of one of git's config files. */
 #include "base/text.h"
-#include "git/native/config.h"
+#include "git/native/native.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define NAME_BYTES LETTERS "0123456789-"
@@ -145,10 +145,8 @@ mj_status mj_config_assign(mj_config *out, const char *key, const char *value) {
 
 /* People link a config to /dev/null, or include that, to have none. */
 static bool is_null_device(const char *path) {
-  struct stat file;
-  struct stat null;
-  return stat(path, &file) == 0 && S_ISCHR(file.st_mode) && stat("/dev/null", &null) == 0 &&
-         file.st_rdev == null.st_rdev;
+  struct stat file = mj_file_info(path);
+  return S_ISCHR(file.st_mode) && file.st_rdev == mj_file_info("/dev/null").st_rdev;
 }
 
 mj_status mj_config_file_read(mj_config *out, const char *path) {

@@ -1,11 +1,9 @@
 /* Finding the repository that holds a directory. This accepts a valid ".git" entry that git would
  * trust, or the user's own GIT_DIR. git must find any other repository itself: once we name one in
  * GIT_DIR, it skips its checks of safety. */
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "git/native/config.h"
-#include "git/native/probe.h"
+#include "git/native/native.h"
 
 typedef struct {
   mj_repo *repo;
@@ -35,9 +33,8 @@ static size_t find_ceiling(mj_str start) {
 }
 
 static bool is_on_same_device(const char *a, const char *b) {
-  struct stat first;
-  struct stat second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev;
+  struct stat first = mj_file_info(a);
+  return first.st_mode && first.st_dev == mj_file_info(b).st_dev;
 }
 
 /* It succeeds with a git directory in s->probe, or with nothing. */

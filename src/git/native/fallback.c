@@ -4,8 +4,7 @@
  * (content.c). */
 #include <unistd.h>
 
-#include "git/native/config.h"
-#include "git/native/refs.h"
+#include "git/native/native.h"
 
 static bool is_known_format(mj_str key, mj_str value) {
   if (mj_str_equal(key, MJ_STR("core.repositoryformatversion")))

@@ -1,7 +1,6 @@
 /* Walks over commits. They are written here, because libgit2's own walks fail at the edge of a
  * shallow clone before version 1.7. */
 #include "git/native/objects.h"
-#include "git/native/refs.h"
 
 enum { FROM_A = 1, FROM_B = 2, BELOW_A_BASE = 4, IS_BASE = 8, LISTED = 16 };
 

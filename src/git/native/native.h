@@ -1,4 +1,5 @@
-/* What the parts of the native back end share. */
+/* What the parts of the native back end share. Each gives MJ_UNSUPPORTED where git may see
+ * something else, as with a config or a ref that cannot be read. */
 #ifndef MJ_GIT_NATIVE_NATIVE_H
 #define MJ_GIT_NATIVE_NATIVE_H
 
@@ -32,6 +33,55 @@ typedef struct mj_native {
 static inline bool mj_native_read_id(mj_id *out, mj_str hex) {
   return hex.len == MJ_SHA1_HEX_SIZE && mj_id_read(out, hex);
 }
+
+typedef enum {
+  MJ_PROBE_NOTHING,    /* no entry, or a directory that is no git directory */
+  MJ_PROBE_GIT_DIR,    /* a git directory, or a file that points to one */
+  MJ_PROBE_FAULTY,     /* any other file */
+  MJ_PROBE_UNREADABLE, /* a regular file that cannot be read */
+} mj_probe_result;
+
+typedef struct {
+  mj_probe_result result;
+  char git_dir[MJ_PATH_SIZE], common_dir[MJ_PATH_SIZE]; /* with their links not followed */
+} mj_probe;
+
+/* Looks at the absolute path `entry`, such as a ".git". Any thread may do it. */
+mj_status mj_probe_run(mj_probe *out, const char *entry);
+
+/* The system's, the user's and the repository's settings. With no `repo` the last are left out, and
+ * no include that depends on a repository applies. */
+mj_status mj_native_read_config(mj_config *out, const mj_repo *repo);
+
+/* Adds one file's settings, and follows no include: that is how git learns a repository's format.
+ * A missing file has none. Of one that cannot be read, or is faulty, git must say what is wrong. */
+mj_status mj_config_file_read(mj_config *out, const char *path);
+
+/* Sets a key as a user spells it, "Section.subsection.Name". MJ_INVALID, with no message, where git
+ * would refuse it. */
+mj_status mj_config_assign(mj_config *out, const char *key, const char *value);
+
+/* By the rules of git check-ref-format, with a name of one level allowed. */
+bool mj_ref_name_is_valid(mj_str name);
+
+/* The directory under which a ref and its log are kept: a work tree has a few refs of its own. */
+mj_str mj_ref_directory(const mj_repo *repo, mj_str name);
+
+/* The last ref of a chain of symbolic ones. The id is empty where it does not exist. */
+typedef struct {
+  mj_id id;
+  char name[MJ_PATH_SIZE];
+} mj_ref;
+
+/* Follows the ref with the full name `start`. */
+mj_status mj_ref_resolve(mj_ref *out, const mj_repo *repo, const char *start);
+
+/* Adds the objects that the refs in a directory such as "refs/tags/" point to, at any depth. */
+mj_status mj_refs_in(mj_ids *out, const mj_repo *repo, const char *directory);
+
+/* Adds the object of a packed ref; for a directory, of each ref in it but the `hidden`. */
+mj_status mj_packed_refs_find(mj_ids *out, const mj_repo *repo, mj_str sought,
+                              const mj_map *hidden);
 
 /* It is read once. */
 mj_status mj_native_index(const mj_index **out, mj_repo *repo);

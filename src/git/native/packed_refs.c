@@ -1,5 +1,5 @@
 /* The packed-refs file. git keeps it sorted, so a search reads a few pages of any size of it. */
-#include "git/native/refs.h"
+#include "git/native/native.h"
 
 /* After the header, a record is a line "ID NAME". For a tag, a line "^ID" may follow it. */
 enum { NAME_OFFSET = MJ_SHA1_HEX_SIZE + 1 };

@@ -1,8 +1,7 @@
-#include "git/native/probe.h"
-
+/* Recognising a git directory by git's own tests. */
 #include <unistd.h>
 
-#include "base/file.h"
+#include "git/native/native.h"
 
 /* Reads a small file, without its line end. `out` is empty unless `*found`. */
 static mj_status read_line(char out[MJ_PATH_SIZE], bool *found, const char *path) {

@@ -1,6 +1,7 @@
-#include "git/native/refs.h"
-
+/* Refs in git's "files" format. Nothing is cached. */
 #include <errno.h>
+
+#include "git/native/native.h"
 
 /* As many refs in a chain of symbolic ones as git follows. */
 enum { LONGEST_CHAIN = 5 };

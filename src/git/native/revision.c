@@ -1,7 +1,6 @@
 /* The commit that a revision names. This knows an id, a ref, @{N} and @{upstream}, and after them
  * ~N, ^N and ^{TYPE}. Any other form, and a name that it does not find, are left to git. */
 #include "git/native/objects.h"
-#include "git/native/refs.h"
 
 /* git takes a longer number in @{N} for a time. */
 enum { MOST_DIGITS = 8 };

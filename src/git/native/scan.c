@@ -3,7 +3,6 @@
 #include <errno.h>
 
 #include "base/pool.h"
-#include "git/native/probe.h"
 
 /* A thread pays for its start at about this many files. */
 enum { ENTRIES_FOR_A_THREAD = 1000 };

@@ -156,7 +156,7 @@ mj_status mj_native_ordinary_trees(mj_repo *repo) {
   for (size_t i = 0; i < index->trees.count; i++) {
     const mj_cached_tree *tree = &index->trees.items[i];
     if (!mj_map_get(&holders, tree->directory))
-      MJ_TRY(mj_cache_note_ordinary_tree(&repo->cache, (mj_str){tree->id, MJ_SHA1_SIZE}));
+      MJ_TRY(mj_tree_note_ordinary(&repo->cache, (mj_str){tree->id, MJ_SHA1_SIZE}));
   }
   return MJ_OK;
 }
