@@ -31,3 +31,4 @@
 ---@class cjson
 ---@field encode fun(value: any): string
 ---@field decode fun(text: string): any, string?
+---@field encode_keep_buffer fun(keeps: boolean)

@@ -34,9 +34,9 @@ static mj_str prints_field(lua_State *L, int list, size_t n, const char *name, b
 }
 
 static int32_t number_field(lua_State *L, int list, size_t n, const char *name) {
-  push_field(L, list, n, name);
-  lua_Integer number = lua_isinteger(L, -1) ? lua_tointeger(L, -1) : -1;
-  if (number < 0 || number > MJ_MOST_LINES)
+  int is_whole = push_field(L, list, n, name) == LUA_TNUMBER;
+  lua_Integer number = is_whole ? lua_tointegerx(L, -1, &is_whole) : 0;
+  if (!is_whole || number < 0 || number > MJ_MOST_LINES)
     luaL_argerror(L, list, lua_pushfstring(L, "'%s' must be a number of lines", name));
   lua_pop(L, 2);
   return (int32_t)number;

@@ -22,13 +22,13 @@ local accounts = {}
 ---@field notes mjchanged.KeptNote[]
 ---@field key string? While it is open.
 ---@field ending mjchanged.Ending? Once it has ended.
+---@field waits string? Sums up what its record that waits has now. Absent while there is none.
 
 ---What the record that waits is made from.
 ---@class mjchanged.Ending
 ---@field name string
 ---@field moment mjchanged.Moment
 ---@field listed { files: string[], uncertain: string[], hand_edited: string[], counts: table<string, integer> }
----@field waits string? Sums up what the record has now. Absent while there is no record.
 
 -- For so many seconds, a commit can be lost without the loss of its record.
 accounts.KEPT_FOR = 7 * 24 * 60 * 60
@@ -74,20 +74,31 @@ function accounts.waiting_path(snapshot, account)
   return stores.waiting_directory(snapshot) .. "/" .. account.ending.name
 end
 
----To delete a record that waits is to give its work up. A session whose close died is still open.
+---To delete a record that waits is to give its work up.
 ---@param journal mjchanged.Journal
----@return mjchanged.Account[] accounts In the order of their ids.
-function accounts.all(journal)
-  local by_id = {} ---@type table<string, mjchanged.Account>
-  for _, id in ipairs(journal:stems("ended")) do
-    local account = journal:read(id .. ".ended")[1] ---@type mjchanged.Account?
-    if
-      account and (not account.ending.waits or internal.files.kind(accounts.waiting_path(journal.snapshot, account)))
-    then
-      by_id[id] = account
-    else
-      journal:write(id .. ".ended", {})
+---@param id string
+---@return mjchanged.Account?
+local function read_ended(journal, id)
+  local lines = journal:read(id .. ".ended")
+  local account = lines[1] and lines[1].ending and lines[1] ---@type mjchanged.Account?
+  if account then
+    account.waits = lines[#lines].waits
+    if not account.waits or internal.files.kind(accounts.waiting_path(journal.snapshot, account)) then
+      return account
     end
+  end
+  journal:write(id .. ".ended", {})
+  return nil
+end
+
+---A session whose close died is still open.
+---@param journal mjchanged.Journal
+---@param known mjchanged.Account? One that need not be read.
+---@return mjchanged.Account[] accounts In the order of their ids.
+function accounts.all(journal, known)
+  local by_id = known and { [known.session_id] = known } or {} ---@type table<string, mjchanged.Account>
+  for _, id in ipairs(journal:stems("ended")) do
+    by_id[id] = by_id[id] or read_ended(journal, id)
   end
   for _, session in pairs(journal.sessions) do
     by_id[session.id] = accounts.of_open(journal, session, find_work(journal, session))
@@ -217,15 +228,15 @@ function accounts.refresh(journal, account, records)
   local snapshot, ending = journal.snapshot, account.ending --[[@as mjchanged.Ending]]
   local content, path = accounts.waiting_content(account, records), accounts.waiting_path(snapshot, account)
   local directory, summary = stores.waiting_directory(snapshot), accounts.summary(content)
-  if summary ~= ending.waits then
+  if summary ~= account.waits then
     if content then
       local record = write.text(snapshot, content, ending.moment)
       failure.about(quoting.path(directory), internal.files.replace(directory, ending.name, record))
       journal_file.share(snapshot, directory .. "/")
       journal_file.share(snapshot, path)
     end
-    ending.waits = summary
-    journal:write(account.session_id .. ".ended", { account })
+    account.waits = summary
+    journal:append(account.session_id .. ".ended", { waits = summary })
     journal:save()
   end
   if not content then
@@ -244,7 +255,7 @@ function accounts.sweep(journal, all, records)
     is_recent[record.session] = is_recent[record.session] or os.time() - journal.time_of(record.id) < accounts.KEPT_FOR
   end
   for _, account in ipairs(all) do
-    if not account.ending or account.ending.waits or is_recent[account.session_id] then
+    if not account.ending or account.waits or is_recent[account.session_id] then
       is_kept[account.session_id] = true
       for _, change in ipairs(account.changes) do
         trees[change.tree] = true
@@ -253,12 +264,12 @@ function accounts.sweep(journal, all, records)
       journal:write(account.session_id .. ".ended", {})
     end
   end
-  attached.write(
-    journal,
-    lists.filter(records, function(record)
-      return is_kept[record.session] or next(journal.newer)
-    end)
-  )
+  local kept = lists.filter(records, function(record)
+    return is_kept[record.session] or next(journal.newer)
+  end)
+  if #kept < #records then
+    journal:write("attached", kept)
+  end
   journal:save()
   journal:sweep(trees)
 end

@@ -23,7 +23,8 @@ local attached = {}
 ---@field head string? The commit that its own was to follow.
 ---@field seen_in string? The last HEAD that had it.
 ---@field digest string Of its text.
----@field summary string Of all that it says but the time.
+---@field time string? With the next, what differs when it is written again.
+---@field working_tree string?
 ---@field held table<mjchanged.Order, string> The path under which it has each of its changes.
 ---@field done mjchanged.Order[] The changes that it leaves nothing of to wait for.
 ---@field notes mjchanged.Order[]
@@ -86,12 +87,6 @@ function attached.read(journal)
     record.place = place_of(journal.snapshot, record)
   end
   return records
-end
-
----@param journal mjchanged.Journal
----@param records mjchanged.Attachment[]
-function attached.write(journal, records)
-  journal:write("attached", records)
 end
 
 ---@param records mjchanged.Attachment[]

@@ -86,6 +86,7 @@ function calls.disown_while_waiting(journal, session, call, began)
   end
   local roots = {} ---@type table<string, string>
   disown(journal, session, call, function(change, step)
+    ---@cast step { tree: string, id: mjchanged.Order }
     roots[step.tree] = roots[step.tree] or (journal:last_look(step.tree) or {}).root
     local changed = (internal.survey.times(("%s/"):format(roots[step.tree]) .. change.path) or math.huge) / 1e9
     local seen = Journal.time_of(step.id) + 1

@@ -26,7 +26,7 @@ end
 ---@param journal mjchanged.Journal
 ---@param id string
 ---@param changes mjchanged.SidedChange[]
----@return { changes: mjchanged.Change[], excluded: mjchanged.Exclusion[] }
+---@return mjchanged.Result
 local function part_as_last_seen(journal, id, changes)
   local last = journal:last_look(id) or {} ---@type mjchanged.Look
   local message = "the work tree %s has been removed or moved, so its part of the list is as it was last seen"
@@ -40,11 +40,11 @@ local function part_as_last_seen(journal, id, changes)
   )
   for _, change in ipairs(changes) do
     local entry = not change.left_out and known[change.path]
-    if entry then
-      table.insert(
-        entry.rule and parted.excluded or parted.changes,
-        entry.rule or { path = change.path, status = change.status }
-      )
+    if entry and entry.rule then
+      table.insert(parted.excluded, entry.rule)
+    elseif entry then
+      table.insert(parted.files, change.path)
+      table.insert(parted.changes, { path = change.path, status = change.status })
     end
   end
   return parted
@@ -53,19 +53,22 @@ end
 ---@class mjchanged.Gathered
 ---@field work table<string, mjchanged.Change>
 ---@field excluded table<string, mjchanged.Exclusion>
----@field is_certain table<string, boolean>
+---@field is_certain table<string, boolean> For each path that is work.
 ---@field by_hand table<string, true>
 
 ---@param all mjchanged.Gathered
----@param parted { changes: mjchanged.Change[]?, excluded: mjchanged.Exclusion[] }
+---@param parted mjchanged.Result
 ---@param trails table<string, mjchanged.Trail>
 ---@param prefix string What the paths of `parted` lack.
 local function gather(all, parted, trails, prefix)
-  for _, change in ipairs(parted.changes) do
-    local trail = trails[prefix .. change.path] -- `since` adds paths that have none
-    change.path = change.path:gsub("/$", "") -- a nested repository
+  for _, listed in ipairs(parted.files) do
+    local trail = trails[prefix .. listed] -- `since` adds paths that have none
+    local path = listed:gsub("/$", "") -- a nested repository
+    all.is_certain[path] = all.is_certain[path] or not trail or trail.is_certain or false
+  end
+  for _, change in ipairs(parted.changes or {}) do
+    change.path = change.path:gsub("/$", "")
     all.work[change.path] = change
-    all.is_certain[change.path] = all.is_certain[change.path] or not trail or trail.is_certain
   end
   for _, exclusion in ipairs(parted.excluded) do
     local trail = trails[prefix .. exclusion.path]
@@ -91,6 +94,7 @@ return function(journal, session, done, options)
     since = options.since,
     paths = options.paths,
     relative = options.relative,
+    files_only = options.files_only,
   }) --[[@as mjchanged.FollowedResult]]
   local all = { work = {}, excluded = {}, is_certain = {}, by_hand = {} } ---@type mjchanged.Gathered
   gather(all, result, own.paths, options.relative and snapshot.prefix or "")
@@ -103,10 +107,10 @@ return function(journal, session, done, options)
     end
   end
 
-  for path in pairs(all.work) do
+  for path in pairs(all.is_certain) do
     all.excluded[path], all.by_hand[path] = nil, nil
   end
-  result.files, result.excluded, result.counts = text.sorted_keys(all.work), text.sorted_values(all.excluded), {}
+  result.files, result.excluded, result.counts = text.sorted_keys(all.is_certain), text.sorted_values(all.excluded), {}
   result.changes = not options.files_only and text.sorted_values(all.work) or nil
   for _, exclusion in ipairs(result.excluded) do
     result.counts[exclusion.source] = (result.counts[exclusion.source] or 0) + 1

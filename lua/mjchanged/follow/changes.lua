@@ -246,10 +246,10 @@ end
 
 ---Whether all that has happened to a dirty path is that a stash was popped.
 ---@param path string
----@return boolean
+---@return boolean?
 function Finder:is_popped(path)
   local is_unchanged = self.found[path] and not self.found[path][1]
-  return lists.find(is_unchanged and self.stashes or {}, function(stash)
+  return is_unchanged and lists.find(self.stashes, function(stash)
     return stashes.holding(self.snapshot, stash, path)
   end) ~= nil
 end

@@ -17,6 +17,7 @@ local write = require("mjchanged.records.write")
 ---@field worker string?
 ---@field body string? One more handover.
 ---@field since string?
+---@field files_only boolean?
 
 ---The record is of the session's home tree, as that was last seen.
 ---@param journal mjchanged.Journal
@@ -52,6 +53,22 @@ local function without_picked(done, files)
   end)
 end
 
+---@param journal mjchanged.Journal
+---@param session mjchanged.Followed
+---@param options mjchanged.FollowedClosing
+---@return mjchanged.Account
+---@return mjchanged.Result
+local function sum_up(journal, session, options)
+  local done = find_work(journal, session)
+  local changed = find_changed(journal, session, done, { since = options.since, files_only = options.files_only })
+  local account, moment = accounts.of_open(journal, session, done), find_moment(journal, session, changed)
+  local listed = { uncertain = changed.uncertain, hand_edited = changed.hand_edited, counts = changed.counts }
+  listed.files = without_picked(done, changed.files)
+  account.key, account.outcome, account.worker = nil, options.outcome, options.worker or account.worker
+  account.ending = { name = write.name(moment, session.id), moment = moment, listed = listed }
+  return account, changed
+end
+
 ---The session's file goes last, so a close that dies can be run again. It then replaces its record.
 ---@param journal mjchanged.Journal
 ---@param session mjchanged.Followed
@@ -66,14 +83,7 @@ return function(journal, session, options)
       { id = journal:next_order(), handover = require("mjchanged.notes.accept").for_record(snapshot, options.body) }
     )
   end
-  local done = find_work(journal, session)
-  local changed = find_changed(journal, session, done, { since = options.since })
-  local account, moment = accounts.of_open(journal, session, done), find_moment(journal, session, changed)
-  local listed = { uncertain = changed.uncertain, hand_edited = changed.hand_edited, counts = changed.counts }
-  listed.files = without_picked(done, changed.files)
-  account.key, account.outcome, account.worker = nil, options.outcome, options.worker or account.worker
-  account.ending = { name = write.name(moment, session.id), moment = moment, listed = listed }
-
+  local account, changed = sum_up(journal, session, options)
   local directory, records = stores.waiting_directory(snapshot), attached.read(journal)
   for _, name in ipairs(internal.files.list(directory) or {}) do
     if name:find("--" .. session.id .. "--", 1, true) then
@@ -84,9 +94,6 @@ return function(journal, session, options)
   local path = accounts.refresh(journal, account, attached.by_session(records)[session.id] or {})
   journal.sessions[session.key] = nil
   journal:touch(session)
-  local others = lists.filter(accounts.all(journal), function(other)
-    return other.session_id ~= session.id
-  end)
-  accounts.sweep(journal, lists.append(others, { account }), records)
+  accounts.sweep(journal, accounts.all(journal, account), records)
   return { path = path, changed = changed, warnings = snapshot.warnings.list }
 end

@@ -200,14 +200,16 @@ return function(snapshot, options, tell)
   end
   local paths = take_in(journal, session, options, event, arrived)
   if event == "end" then
-    result.record = require("mjchanged.follow.close")(journal, session, {}).path
+    result.record = require("mjchanged.follow.close")(journal, session, { files_only = true }).path
     return result
   end
   for _, path in ipairs(paths or {}) do
     if not session.told["notes on " .. path] then
       session.told["notes on " .. path] = true
       local _, message = failure.catch(tell, journal, session, path)
-      snapshot.warnings:add_all { message and { message = "the notes on a file cannot be read: " .. message } }
+      if message then
+        snapshot.warnings:say("the notes on a file cannot be read: %s", message)
+      end
     end
   end
   if (event == "after" or event == "read") and not options.keep_notices then

@@ -3,7 +3,7 @@
 ---
 ---   KEY.session       an open session and its running calls
 ---   KEY+ID.log        what has gone to that session; an event only adds to it
----   ID.ended          the account of a session that has ended
+---   ID.ended          the account of a session that has ended, and then what has waited of it
 ---   attached          the records that `attach` has written
 ---   TREE.look         the last look at a work tree, and what `attach` has seen there since
 ---   TREE.paths        which sessions have changed which paths there

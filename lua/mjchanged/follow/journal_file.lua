@@ -6,7 +6,7 @@ local cjson = require("cjson").new() ---@type cjson
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 
-cjson.encode_keep_buffer(false)
+cjson.encode_keep_buffer(false) -- it may be as large as the largest value
 
 local journal_file = {}
 
@@ -71,7 +71,7 @@ end
 function journal_file.share(snapshot, path)
   local setting = internal.text.lower(internal.git.setting(snapshot.git, "core.sharedrepository") or "")
   local exact = setting:find("^0[0-7][0-7][0-7]$") and tonumber(setting, 8)
-  local bits = exact or SHARED[setting]
+  local bits = exact or SHARED[setting] ---@type integer?
   if bits and path:sub(-1) == "/" then
     bits = bits | (bits & READ_BITS) >> 2 | SET_GROUP
   end

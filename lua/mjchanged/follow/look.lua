@@ -70,9 +70,10 @@ local function take(journal, snapshot, newcomer)
   finder.has_git_run = not last or last.git_time ~= now.git_time
   written.in_work_tree(finder, now.state)
   local step = watched and work.between(snapshot, watched.state, now.state)
-  for path in pairs(step and step.paths or {}) do
+  local paths = step and step.paths or {}
+  for path in pairs(paths) do
     if now.state.held[path] and finder:is_popped(path) then
-      step.paths[path] = nil
+      paths[path] = nil
     end
   end
   steps.log(finder, present, step, now.state.staged)
@@ -103,7 +104,7 @@ function look.at_index(journal, staged)
   local finder = written.in_history(journal, snapshot, last, mark)
   finder:take(staged)
   local present = steps.present(journal, finder.tree)
-  local step = { paths = {}, others = {}, commits = {}, stashed = {}, is_exact = true }
+  local step = { paths = {}, others = {}, commits = {}, stashed = {}, is_exact = true } --[[@as mjchanged.Step]]
   mark.seen = present[1] and finder.seen or {}
   for path, changes in pairs(finder.found) do
     local was, is = last.state.held[path], staged[path] or commits.holding(snapshot, mark.head, path)

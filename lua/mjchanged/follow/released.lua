@@ -95,7 +95,6 @@ local function adopt(journal, record, store)
     root = snapshot.root,
     head = account.ending.moment.head:match("^%x+$"),
     digest = internal.text.sha256(internal.files.read(record.path, stores.LARGEST_RECORD) or ""),
-    summary = name,
     held = held,
     done = ids,
     notes = lists.pluck(account.notes, "id"),
@@ -105,7 +104,7 @@ local function adopt(journal, record, store)
   end
   log_commits(journal, account)
   if record.path == accounts.waiting_path(snapshot, account) then
-    account.ending.waits = accounts.summary(accounts.waiting_content(account, {}))
+    account.waits = accounts.summary(accounts.waiting_content(account, {}))
   end
   journal:write(account.session_id .. ".ended", { account })
   return account
@@ -129,10 +128,8 @@ function released.adopt(journal, all, store)
       end
     end
   end
-  if copies[1] then
-    journal:save()
-    lists.map(copies, os.remove)
-  end
+  journal:save()
+  lists.map(copies, os.remove)
   local here = identity.worktree_id(snapshot.root) -- which is all that a record says of its tree
   for _, account in ipairs(all) do
     for _, change in ipairs(account.changes) do

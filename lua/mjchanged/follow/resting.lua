@@ -40,8 +40,8 @@ end
 ---@param look mjchanged.Look
 ---@param rows string
 function resting.wake(look, rows)
-  local state = look.state
-  for stamp, committed, held, path in rows:gmatch(ROW .. "\0") do
+  local state, next_row = look.state, rows:gmatch(ROW .. "\0") ---@type mjchanged.TreeState, fun(): string, string, string, string
+  for stamp, committed, held, path in next_row do
     look.stamps[path], state.committed[path], state.held[path] = stamp, committed, held
   end
 end
@@ -70,8 +70,8 @@ end
 ---@return string rows
 local function lay_to_rest(look, rows)
   local state, by_path = look.state, {} ---@type mjchanged.TreeState, table<string, string>
-  for row, path in rows:gmatch("([^\t]*\t([^\0]*)\0)") do
-    by_path[path] = row
+  for row in rows:gmatch("[^\0]*\0") do
+    by_path[row:match("\t([^\0]*)")] = row
   end
   resting.extend(state, "")
   for path, stamp in pairs(look.stamps) do

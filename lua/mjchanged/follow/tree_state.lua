@@ -38,7 +38,7 @@ end
 ---@return mjchanged.Look now
 ---@return string rows The files that still rest.
 function tree_state.take(snapshot, last, rows, settles)
-  local now = { root = snapshot.root, stamps = {}, git_time = tostring((internal.survey.times(snapshot.git_dir))) }
+  local now = { root = snapshot.root, stamps = {}, git_time = tostring((internal.survey.times(snapshot.git_dir))) } --[[@as mjchanged.Look]]
 
   ---@param paths string[]
   ---@return table<string, mjchanged.Holding>

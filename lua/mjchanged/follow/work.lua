@@ -84,7 +84,8 @@ local function add_step(tree, entry, hindsight)
     local trail = tree.paths[path]
     tree.kept[path] = tree.kept[path] or trail and trail.after ~= trail.before
   end
-  for _, change in ipairs(entry.own or {}) do
+  for i, change in ipairs(entry.own or {}) do
+    entry.own[i] = nil -- there may be very many
     if hindsight.disowned[entry.id .. change.path] then
       tree.others[change.path] = true
     else
@@ -148,7 +149,7 @@ local function add_everything(journal, id, found, tree)
   local step = snapshot and work.between(snapshot, found, tree_state.take(snapshot, nil, "").state)
   for path, change in pairs(step and step.paths or {}) do
     if not tree.paths[path] then
-      add_change(tree, { id = "", tree = id }, { path = path, before = change.before, after = change.after }, false)
+      add_change(tree, { id = "", tree = id }, { path = path, before = change.before, after = change.after, calls = {} }, false)
     end
     tree.others[path] = nil
   end

@@ -12,7 +12,7 @@ local trees = require("mjchanged.follow.trees")
 
 local written = {}
 
----How far a tree has been searched for changes. A mjchanged.TreeState is one.
+---How far a tree has been searched for changes.
 ---@class mjchanged.Mark
 ---@field head string?
 ---@field reflog string?
@@ -103,7 +103,7 @@ end
 ---Where the reflog does not reach back to the mark, any commit that HEAD has gained may have been made here.
 ---@param snapshot mjchanged.Snapshot
 ---@param mark mjchanged.Mark
----@param now mjchanged.Mark
+---@param now mjchanged.Mark|mjchanged.TreeState
 ---@return mjchanged.ReflogEntry[]
 local function moves_since(snapshot, mark, now)
   if mark.reflog == now.reflog and mark.head == now.head then
@@ -126,12 +126,12 @@ end
 ---@param journal mjchanged.Journal
 ---@param snapshot mjchanged.Snapshot Of the tree.
 ---@param last { state: mjchanged.TreeState, mark: mjchanged.Mark? }
----@param now mjchanged.Mark
+---@param now mjchanged.Mark|mjchanged.TreeState
 ---@return mjchanged.Finder
 function written.in_history(journal, snapshot, last, now)
   local finder, mark = Finder.new(journal, snapshot, last.state), last.mark or last.state --[[@as mjchanged.Mark]]
   local moves, is_there = moves_since(snapshot, mark, now), lists.set(now.stashes)
-  local old_stashes = lists.append(lists.slice(last.state.stashes or now.stashes, 1), last.mark and mark.stashes or {})
+  local old_stashes = lists.append(lists.slice(last.state.stashes or now.stashes or {}, 1), last.mark and mark.stashes or {})
   for _, stash in ipairs(old_stashes) do
     table.insert(is_there[stash] and finder.old_stashes or finder.stashes, stash)
   end

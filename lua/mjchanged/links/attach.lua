@@ -61,14 +61,11 @@ end
 ---@param moment mjchanged.Moment
 local function choose(run, content, known, moment)
   local record, snapshot = known, run.snapshot ---@type mjchanged.Attachment, mjchanged.Snapshot
-  local timeless = setmetatable({ time = "", working_tree = "" }, { __index = moment })
-  record.summary = internal.text.sha256(write.text(snapshot, content, timeless))
-  local same ---@type mjchanged.Attachment?
-  for path, old in pairs(run.left_over) do
-    if old.summary == record.summary and run.staged[path] and internal.files.kind(snapshot:absolute(path)) then
-      same = old
-    end
-  end
+  local same = lists.find(text.sorted_values(run.left_over), function(old)
+    local is_there = old.session == record.session and run.staged[old.path] and internal.files.kind(snapshot:absolute(old.path))
+    local then_moment = setmetatable({ time = old.time, working_tree = old.working_tree }, { __index = moment })
+    return is_there and internal.text.sha256(write.text(snapshot, content, then_moment)) == old.digest
+  end)
   if same then
     run.left_over[same.path], same.place, same.done = nil, "here", record.done
     table.insert(run.chosen, same)
@@ -77,6 +74,7 @@ local function choose(run, content, known, moment)
     record.id, record.name = run.journal:next_order(), write.name(moment, record.session)
     record.path, record.root, record.head = run.store .. "/" .. record.name, snapshot.root, snapshot:facts().head
     record.digest, record.place = internal.text.sha256(record_text), "here"
+    record.time, record.working_tree = moment.time, moment.working_tree
     record.is_untracked = internal.declarations.is_ignored(snapshot.git, record.path) or nil
     run.chosen[#run.chosen + 1], run.records[#run.records + 1], run.texts[record] = record, record, record_text
   end
@@ -87,15 +85,14 @@ end
 ---@param merged string?
 ---@return mjchanged.Proposed
 local function proposed(run, merged)
-  local snapshot, sides = run.snapshot, {} ---@type mjchanged.Snapshot, table<string, mjchanged.Work>
+  local snapshot, after = run.snapshot, merged and {} or run.staged ---@type mjchanged.Snapshot, table<string, mjchanged.Holding>
   local head = snapshot:facts().head
-  for path, holding in pairs(run.staged) do
-    if not (merged and holding == commits.holding(snapshot, merged, path)) then
-      sides[path] = { before = commits.holding(snapshot, head, path), after = holding }
-    end
+  for path, holding in pairs(merged and run.staged or {}) do
+    after[path] = holding ~= commits.holding(snapshot, merged, path) and holding or nil
   end
   return {
-    sides = sides,
+    parent = head,
+    after = after,
     tree = trees.own(snapshot).id,
     is_gone = function(path)
       return (run.staged[path] or commits.holding(snapshot, head, path)) == ""
@@ -106,7 +103,6 @@ end
 
 ---@param run mjchanged.Attaching
 ---@param all mjchanged.Account[]
----@return mjchanged.Drafts
 local function choose_due(run, all)
   local snapshot = run.snapshot
   local merged = (internal.files.read(snapshot.git_dir .. "/MERGE_HEAD") or ""):match("^%x+") ---@type string?
@@ -124,7 +120,7 @@ local function choose_due(run, all)
       explains = draft.explains,
     }, write.moment(snapshot, { dirty = next(run.staged) ~= nil }))
   end
-  return drafts
+  drafts:update_logs(run.records)
 end
 
 ---@param run mjchanged.Attaching
@@ -199,11 +195,11 @@ return function(snapshot, options)
   }
   find_left_over(run)
   run.may_add = not os.getenv("GIT_INDEX_FILE") or lists.count_keys(staged) > #staged_left_over(run)
-  local drafts = choose_due(run, all)
+  choose_due(run, all)
   if options.all then
     choose_waiting(run, all)
   end
-  attached.write(journal, run.records)
+  journal:write("attached", run.records)
   journal:save() -- first, so that no record is ever in the store that the journal does not know
 
   _, message = failure.catch(stage, run)
@@ -220,7 +216,6 @@ return function(snapshot, options)
       accounts.refresh(journal, account, by_session[account.session_id] or {})
     end
   end
-  drafts:update_logs(run.records)
   accounts.sweep(journal, all, run.records)
   return message and {} or lists.pluck(run.chosen, "path")
 end

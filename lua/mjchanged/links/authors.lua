@@ -27,7 +27,7 @@ function authors.fingerprints(snapshot, commit, path)
   if not commit then
     return prints.of_file(snapshot, path)
   end
-  return prints.of_holding(snapshot, internal.history.side(snapshot.git, commit, path) or "")
+  return prints.in_commit(snapshot, commit, path)
 end
 
 ---A file that was made and then renamed has an old name that git never saw, or that a squash has hidden.
@@ -127,6 +127,7 @@ local TELLING = 3
 ---The runs of the files that have gone, by their first lines and then by their last, neighbours included.
 ---@type fun(by_path: table<string, mjchanged.Run[]>, is_gone: fun(path: string): boolean): table<string, { last: string, run: mjchanged.Run }[]>
 local gone_by_start = once(function(by_path, is_gone)
+  ---@cast by_path table<string, mjchanged.Run[]>
   local by_start, length = {}, TELLING * prints.WIDTH ---@type table<string, table[]>, integer
   for _, path in ipairs(lists.filter(text.sorted_keys(by_path), is_gone)) do
     for _, run in ipairs(by_path[path]) do

@@ -65,7 +65,8 @@ end
 ---@return mjchanged.BlamedLine[]
 local function read_porcelain(porcelain)
   local lines, versions = {}, {} ---@type mjchanged.BlamedLine[], table<string, mjchanged.BlamedVersion>
-  for id, was, said, line in porcelain:gmatch("(%x+) (%d+) (.-\n)\t([^\n]*)\n") do
+  local next_line = porcelain:gmatch("(%x+) (%d+) (.-\n)\t([^\n]*)\n") ---@type fun(): string, string, string, string
+  for id, was, said, line in next_line do
     local path = unquoted(said:match("\nfilename ([^\n]*)"))
     if path and not versions[id .. path] then
       local author, seconds = said:match("\nauthor ([^\n]*)"), said:match("\nauthor%-time (%d+)") ---@type string?, string?
@@ -234,7 +235,7 @@ local function hunks_of(lines, options)
       table.insert(credited, author.record)
       places[author.record] = #credited
     end
-    local hunk, session, at = hunks[#hunks], places[author.record], number + (options.first or 1) - 1
+    local hunk, session, at = hunks[#hunks], places[author.record], number + (options.first or 1) - 1 ---@type mjchanged.BlameHunk, integer?, integer
     if not (hunk and hunk.commit == commit.id and hunk.session == session and hunk.uncertain == author.uncertain) then
       hunk =
         { first = at, last = at, session = session, uncertain = author.uncertain, text = options.text and {} or nil }

@@ -22,19 +22,9 @@ Candidates.__index = Candidates
 local PERSONS_KEPT_FOR = 24 * 60 * 60
 
 ---@private
----@param change mjchanged.KeptChange|mjchanged.OwnChange
----@param tree string
----@param path string
----@return mjchanged.Candidate copy
-function Candidates:add(change, tree, path)
-  local copy = { tree = tree, path = path } ---@type mjchanged.Candidate|table<string, any>
-  for field, value in
-    pairs(change --[[@as table<string, any>]])
-  do
-    copy[field] = field == "at" and math.tointeger(value) or value
-  end
-  self.by_path[path] = lists.append(self.by_path[path] or {}, { copy })
-  return copy
+---@param change mjchanged.Candidate
+function Candidates:add(change)
+  self.by_path[change.path] = lists.append(self.by_path[change.path] or {}, { change })
 end
 
 ---@param records mjchanged.Attachment[]
@@ -50,7 +40,7 @@ local function find_spent(records)
 end
 
 ---@param journal mjchanged.Journal
----@param all mjchanged.Account[]
+---@param all mjchanged.Account[] Their changes become the candidates, so they cannot be stored afterwards.
 ---@param records table<string, mjchanged.Attachment[]> By session.
 ---@return mjchanged.Candidates
 function Candidates.read(journal, all, records)
@@ -61,7 +51,9 @@ function Candidates.read(journal, all, records)
     for _, entry in ipairs(self.logs[tree]) do
       for path, changes in pairs(entry.changes or {}) do
         for _, change in ipairs(changes) do
-          self:add(change, tree, path)
+          ---@cast change mjchanged.Candidate
+          change.tree, change.path = tree, path
+          self:add(change)
         end
       end
       for _, path in ipairs(entry.is_discard and entry.paths or {}) do
@@ -74,9 +66,11 @@ function Candidates.read(journal, all, records)
     local own = records[account.session_id] or {}
     local is_spent, is_done = find_spent(own), attached.done(own)
     for _, change in ipairs(account.changes) do
-      local copy, discard = self:add(change, change.tree, change.path), discarded[change.tree .. "/" .. change.path]
-      copy.account, copy.is_passed = not is_spent[change.id] and account or nil, is_passed[change.id]
-      copy.is_put_away = is_done[change.id] or discard and text.before(change.id, discard)
+      ---@cast change mjchanged.Candidate
+      local discard = discarded[change.tree .. "/" .. change.path]
+      change.account, change.is_passed = not is_spent[change.id] and account or nil, is_passed[change.id]
+      change.is_put_away = is_done[change.id] or discard and text.before(change.id, discard)
+      self:add(change)
     end
   end
   return self

@@ -8,20 +8,20 @@ local change_of = require("mjchanged.work.change")
 local each_held = require("mjchanged.links.held")
 local failure = require("mjchanged.util.failure")
 local history = require("mjchanged")._internal.history
+local holdings = require("mjchanged.work.holdings")
 local late = require("mjchanged.links.late")
 local lists = require("mjchanged.util.lists")
 local prints = require("mjchanged.work.prints")
 local text = require("mjchanged.util.text")
 local trees = require("mjchanged.follow.trees")
 
----@class mjchanged.DraftPath: mjchanged.Work
----@field is_certain boolean?
----@field by_hand boolean?
----@field runs mjchanged.RecordedRun[]
-
 ---@class mjchanged.RecordDraft
 ---@field account mjchanged.Account
----@field paths table<string, mjchanged.DraftPath>
+---@field after table<string, mjchanged.Holding> By path, as the next four are.
+---@field before table<string, mjchanged.Holding> Where there was a file.
+---@field runs table<string, mjchanged.RecordedRun[]>
+---@field is_certain table<string, boolean>
+---@field by_hand table<string, boolean>
 ---@field held table<mjchanged.Order, string>
 ---@field done mjchanged.Order[] The changes that need not wait once it is published.
 ---@field notes mjchanged.KeptNote[]
@@ -57,7 +57,7 @@ end
 ---@return mjchanged.RecordedRun[]
 local function runs_of(file, own)
   local runs, first = {}, 1 ---@type mjchanged.RecordedRun[], integer
-  for line = 1, next(file.owners) and #file.diff.prints // prints.WIDTH or 0 do
+  for line = 1, #file.diff.prints // prints.WIDTH do
     local change, following = own[(file.owners[line] or {}).id], own[(file.owners[line + 1] or {}).id]
     if not (change and following and following.uncertain == change.uncertain) then
       if change then
@@ -86,17 +86,19 @@ end
 ---@param file mjchanged.HeldFile
 function Drafts:add_file(draft, file)
   local path, own = file.diff.path, {} ---@type string, table<mjchanged.Order, mjchanged.Candidate>
-  local sides, looked = file.commit.sides[path], nil ---@type mjchanged.Work, table<mjchanged.Order, true>?
-  local listed = draft.paths[path] or { before = sides.before, runs = {} }
-  draft.paths[path], listed.after = listed, sides.after
+  local looked ---@type table<mjchanged.Order, true>?
+  if not draft.after[path] then
+    draft.before[path] = history.side(file.snapshot.git, file.commit.parent, path)
+  end
+  draft.after[path] = file.diff.holding
   local changes = lists.filter(file.candidates, function(change)
     return change.account == draft.account
   end)
   for _, change in ipairs(changes) do
     local hold, remains = file.held[change], false
     if hold then
-      own[change.id], draft.held[change.id], listed.by_hand = change, path, listed.by_hand or change.by_hand
-      listed.is_certain = listed.is_certain or (hold ~= "reworked" and not change.uncertain)
+      own[change.id], draft.held[change.id], draft.by_hand[path] = change, path, draft.by_hand[path] or change.by_hand
+      draft.is_certain[path] = draft.is_certain[path] or (hold ~= "reworked" and not change.uncertain)
     end
     if not hold or hold == "part" then
       looked = looked or self:in_last_look(file)
@@ -109,7 +111,9 @@ function Drafts:add_file(draft, file)
       change.account, change.is_drafted = nil, true
     end
   end
-  lists.append(listed.runs, runs_of(file, own))
+  if next(file.owners) then
+    draft.runs[path] = lists.append(draft.runs[path] or {}, runs_of(file, own))
+  end
 end
 
 ---Adds what a commit holds to one draft for each session.
@@ -143,8 +147,10 @@ end
 ---@param account mjchanged.Account
 ---@return mjchanged.RecordDraft
 function Drafts:add_draft(account)
-  table.insert(self.list, { account = account, paths = {}, held = {}, done = {}, notes = {} })
-  return self.list[#self.list]
+  local draft = { account = account, held = {}, done = {}, notes = {} }
+  draft.before, draft.after, draft.runs, draft.is_certain, draft.by_hand = {}, {}, {}, {}, {}
+  table.insert(self.list, draft)
+  return draft
 end
 
 ---@private
@@ -161,7 +167,7 @@ function Drafts:take_made(drafts, entry, tree, tips)
   local is_due = found[1] ~= entry.commit and os.time() - self.journal.time_of(entry.id) < SOUGHT_FOR
   for _, id in ipairs(found) do
     local commit = late.proposed(snapshot, id, tree, entry.is_fetched or id ~= entry.commit)
-    local by_path = late.unrecorded(self.candidates.by_path, self.records, entry, commit.sides)
+    local by_path = late.unrecorded(self.candidates.by_path, self.records, entry, commit.after)
     for draft in pairs(self:take(drafts, commit, by_path)) do
       local written = failure.check(history.commit_time(snapshot.git, id, true))
       draft.named = lists.append(draft.named or {}, { { id = id, author_time = written, logged = entry.commit } })
@@ -210,7 +216,7 @@ function Drafts:add_notes()
         draft.notes, draft.explains = { note }, lists.pluck(unexplained, "name")
         for _, record in ipairs(unexplained) do
           for _, path in ipairs(accounts.paths_of(note, record.held)) do
-            draft.paths[path] = { before = "", runs = {}, is_certain = true }
+            draft.after[path], draft.is_certain[path] = holdings.UNKNOWN, true
           end
         end
       end
@@ -218,7 +224,7 @@ function Drafts:add_notes()
   end
 end
 
----Brings the trees' logs up to date, once the drafts are written.
+---Brings the trees' logs up to date, once the drafts are among the records.
 ---@param records mjchanged.Attachment[]
 function Drafts:update_logs(records)
   self.candidates:prune_logs(records, self.settled)
@@ -231,29 +237,23 @@ end
 ---@param draft mjchanged.RecordDraft
 ---@return mjchanged.Content
 function Drafts.content(snapshot, draft)
-  local changed = snapshot:classifier():classify(text.sorted_keys(draft.paths))
-  if lists.find(changed.excluded, function(rule)
-    return rule.mode == "region"
-  end) then -- only then are the files' two sides needed
-    changed = snapshot:part(
-      lists.map(text.sorted_keys(draft.paths), function(path)
-        return change_of(path, draft.paths[path])
-      end),
-      { files_only = true }
-    )
+  local paths = text.sorted_keys(draft.after)
+  local changed = snapshot:classifier():classify(paths)
+  if lists.set(lists.pluck(changed.excluded, "mode")).region then -- only then are the files' two sides needed
+    local changes = lists.map(paths, function(path)
+      return change_of(path, { before = draft.before[path] or "", after = draft.after[path] })
+    end)
+    changed = snapshot:part(changes, { files_only = true })
   end
-  local facts = { runs = {}, hand_edited = {}, uncertain = {}, notes = {} } ---@type mjchanged.FollowedFacts
+  local facts = { runs = draft.runs, hand_edited = {}, uncertain = {}, notes = {} } ---@type mjchanged.FollowedFacts
   facts.named, facts.explains = draft.named, draft.explains
   facts.uncertain = lists.filter(changed.files, function(path)
-    return not draft.paths[path].is_certain
+    return not draft.is_certain[path]
   end)
   for _, exclusion in ipairs(changed.excluded) do
-    if draft.paths[exclusion.path].by_hand then
+    if draft.by_hand[exclusion.path] then
       table.insert(facts.hand_edited, exclusion.path)
     end
-  end
-  for path, listed in pairs(draft.paths) do
-    facts.runs[path] = listed.runs
   end
   facts.notes = lists.map(draft.notes, function(note)
     return { text = note.text, paths = draft.explains and changed.files or accounts.paths_of(note, draft.held) }

@@ -1,6 +1,7 @@
 --- The rule for which of the journal's changes a commit holds.
 local Comparison = require("mjchanged.links.comparison")
 local authors = require("mjchanged.links.authors")
+local commits = require("mjchanged.work.commits")
 local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
@@ -10,7 +11,8 @@ local stashes = require("mjchanged.work.stashes")
 
 ---A commit that has been made, or is about to be.
 ---@class mjchanged.Proposed
----@field sides table<string, mjchanged.Work> What it changes, by path.
+---@field parent string?
+---@field after table<string, mjchanged.Holding> What it leaves at each path that it changes.
 ---@field tree string The work tree that it is made in.
 ---@field is_rewritten boolean? Its places may not be those that it had there.
 ---@field is_work_tree boolean? The new side is the work tree's.
@@ -161,15 +163,17 @@ end
 
 function File:judge()
   self.held, self.left_out, self.owners = {}, {}, {}
-  self:find_owners()
+  if self.diff.hunks then
+    self:find_owners()
+  end
   local counts = {} ---@type table<mjchanged.Order, integer>
   for _, change in pairs(self.owners) do
     counts[change.id] = (counts[change.id] or 0) + 1
   end
-  for _, change in ipairs(lists.filter(self.candidates, is_sessions)) do
-    if counts[change.id] then
+  for _, change in ipairs(self.candidates) do
+    if change.account and counts[change.id] then
       self.held[change] = counts[change.id] * prints.WIDTH == #change.lines and "whole" or "part"
-    else
+    elseif change.account then
       self.held[change] = self:hold_without_lines(change)
     end
   end
@@ -191,9 +195,8 @@ end
 local function rename_test(snapshot, by_path, commit)
   local gone, may_rename = {}, false ---@type table<string, string>, boolean
   for path, changes in pairs(by_path) do
-    local sides = commit.sides[path]
-    if have_lines(changes) and (not sides or sides.after == "") and commit.is_gone(path) then
-      gone[path], may_rename = sides and prints.of_holding(snapshot, sides.before), true
+    if have_lines(changes) and (commit.after[path] or "") == "" and commit.is_gone(path) then
+      gone[path], may_rename = commit.after[path] and prints.in_commit(snapshot, commit.parent, path), true
     end
   end
   return may_rename and prints.likest(gone) or nil
@@ -206,16 +209,16 @@ end
 ---@param on_file fun(file: mjchanged.HeldFile)
 return function(snapshot, by_path, commit, on_file)
   local likest, new_files = rename_test(snapshot, by_path, commit), 0
-  for path, sides in pairs(commit.sides) do
-    local may_be_renamed = likest and sides.before == "" and new_files < MOST_NEW
+  for path, after in pairs(commit.after) do
+    local may_be_renamed = likest and new_files < MOST_NEW and commits.holding(snapshot, commit.parent, path) == ""
     local old, new, from ---@type string?, string?, string?
     if may_be_renamed or have_lines(by_path[path]) then
       new_files = new_files + (may_be_renamed and 1 or 0)
-      new = commit.is_work_tree and prints.of_file(snapshot, path) or prints.of_holding(snapshot, sides.after or "")
+      new = commit.is_work_tree and prints.of_file(snapshot, path) or prints.of_holding(snapshot, after)
       from = likest and may_be_renamed and new and likest(new) or nil
-      old = prints.of_holding(snapshot, commit.sides[from or path].before)
+      old = prints.in_commit(snapshot, commit.parent, from or path)
     end
-    local diff = Comparison.new(old, new, sides.after or "")
+    local diff = Comparison.new(old, new, after)
     diff.path, diff.from, diff.is_gone = path, from, commit.is_gone
     local candidates = authors.candidates(by_path, diff)
     if lists.find(candidates, is_sessions) then

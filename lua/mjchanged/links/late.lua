@@ -70,30 +70,31 @@ end
 ---@param is_rewritten boolean?
 ---@return mjchanged.Proposed
 function late.proposed(snapshot, id, tree, is_rewritten)
-  local sides = {} ---@type table<string, mjchanged.Work>
+  local after = {} ---@type table<string, mjchanged.Holding>
   for _, change in ipairs(ranges.changes_of(snapshot, id)) do
-    sides[change.path] = { before = change.before or "", after = change.after or "" }
+    after[change.path] = change.after or ""
   end
   ---@param path string
   ---@return boolean
   local function is_gone(path)
     return not history.side(snapshot.git, id, path)
   end
-  return { sides = sides, tree = tree, is_rewritten = is_rewritten, is_gone = is_gone }
+  local parent = commits.parents(snapshot, id)[1]
+  return { parent = parent, after = after, tree = tree, is_rewritten = is_rewritten, is_gone = is_gone }
 end
 
 ---The changes that a commit may hold: the older ones, less those that it has a record for.
 ---@param by_path table<string, mjchanged.Candidate[]>
 ---@param records table<string, mjchanged.Attachment[]> By session.
 ---@param entry mjchanged.TreeEntry
----@param sides table<string, mjchanged.Work>
+---@param after table<string, mjchanged.Holding>
 ---@return table<string, mjchanged.Candidate[]>
-function late.unrecorded(by_path, records, entry, sides)
+function late.unrecorded(by_path, records, entry, after)
   local recorded, older = {}, {} ---@type table<string, mjchanged.Order>, table<string, mjchanged.Candidate[]>
   for session, own in pairs(records) do
     for _, record in ipairs(own) do
       local names_it = record.named and lists.set(record.named)[entry.commit] and record.place == "here"
-      if names_it or (sides[record.path] and not (record.named or record.explains)) then
+      if names_it or (after[record.path] and not (record.named or record.explains)) then
         recorded[session] = record.id
       end
     end

@@ -74,7 +74,8 @@ end
 local function named_by(index, record)
   local snapshot, found = index.snapshot, {} ---@type mjchanged.Snapshot, string[]
   local is_own = (record.named or not record.conversation) and lists.is_list(record.fields.commits, lists.is_string)
-  for _, own in ipairs(is_own and record.fields.commits or {}) do
+  local listed = is_own and record.fields.commits or {} ---@type string[]
+  for _, own in ipairs(listed) do
     for _, commit in ipairs(index.commits[own:sub(1, SHORTEST_ID)] or {}) do
       if text.starts(commit.id, own) then
         found[#found + 1] = commit.id
@@ -161,11 +162,8 @@ local function from_journal(snapshot, tip, with_uncommitted)
   elseif journal:last_look(tree.id) then
     require("mjchanged.follow.look").at(journal, tree)
   end
-  local now, sides = with_uncommitted and journal:last_look(tree.id), {} ---@type mjchanged.Look?, table<string, mjchanged.Work>
-  for path, holding in pairs(now and now.state.held or {}) do
-    sides[path] = { before = now.state.committed[path], after = holding }
-  end
-  return require("mjchanged.links.pending")(journal, tip, sides)
+  local now = with_uncommitted and journal:last_look(tree.id)
+  return require("mjchanged.links.pending")(journal, tip, now and now.state.held or nil)
 end
 
 ---@param snapshot mjchanged.Snapshot

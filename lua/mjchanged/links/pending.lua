@@ -10,7 +10,7 @@ local write = require("mjchanged.records.write")
 
 ---@param journal mjchanged.Journal
 ---@param tip string? The late records are those of this history.
----@param uncommitted table<string, mjchanged.Work>? Changes of the work tree, to give the records of too.
+---@param uncommitted table<string, mjchanged.Holding>? What the work tree holds at some dirty paths, to give the records of too.
 ---@return mjchanged.Record[] records The `path` of each is that of its session's record that waits, or of its open file.
 return function(journal, tip, uncommitted)
   local snapshot, records = journal.snapshot, attached.read(journal)
@@ -20,7 +20,8 @@ return function(journal, tip, uncommitted)
   local drafts = Drafts.new(journal, accounts.all(journal), records)
   drafts:add_late { tip }
   drafts:add_current {
-    sides = uncommitted or {},
+    parent = snapshot:facts().head,
+    after = uncommitted or {},
     tree = trees.own(snapshot).id,
     is_work_tree = true,
     is_gone = function(path)

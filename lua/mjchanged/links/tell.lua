@@ -27,9 +27,7 @@ local function records_on(journal, snapshot, path)
     records[#records + 1] = record
   end
   if snapshot == journal.snapshot and (journal:stems("ended")[1] or journal:all()[2]) then
-    local head = snapshot:facts().head
-    local sides = { [path] = { before = internal.history.side(snapshot.git, head, path) or "", after = "?" } }
-    lists.append(records, require("mjchanged.links.pending")(journal, head, sides))
+    lists.append(records, require("mjchanged.links.pending")(journal, snapshot:facts().head, { [path] = "?" }))
   end
   table.sort(records, stores.is_older)
   return records
@@ -43,7 +41,8 @@ end
 local function with_lines(records, path, all)
   local has_lines, blank = {}, internal.lines.fingerprints("\n") ---@type table<mjchanged.Record|string, true>, string?
   local file = { path = path, prints = all, added = { { first = 1, count = #all // prints.WIDTH } } }
-  for line, author in pairs(authors.match(authors.runs(records, path)[path] or {}, file)) do
+  local by_line = authors.match(authors.runs(records, path)[path] or {}, file) ---@type table<integer, mjchanged.Author>
+  for line, author in pairs(by_line) do
     if prints.at(all, line) ~= blank and not has_lines[author.record] then
       has_lines[author.record], has_lines[author.record.path:match("[^/]*$")] = true, true
     end
@@ -80,8 +79,8 @@ return function(journal, session, absolute)
   local tree = (session.notes_told or 0) < MOST_BYTES and trees.holding(journal.snapshot, absolute)
   local snapshot = tree and (trees.open(journal.snapshot, tree.id, tree.root) or look.open(journal, tree.id))
   local path = tree and absolute:sub(#tree.root + 2) or ""
-  local all = snapshot and prints.of_file(snapshot, path)
-  if not snapshot or (all or "") == "" then
+  local all = snapshot and prints.of_file(snapshot, path) or ""
+  if not snapshot or all == "" then
     return
   end
   local records = with_lines(records_on(journal, snapshot, path), path, all)

@@ -69,21 +69,28 @@ end
 emit.scalar = scalar
 
 ---@param fields mjchanged.Field[]
----@return string lines
-function emit.fields(fields)
-  local lines = {} ---@type string[]
+---@param pieces string[] To add their text to. A list may be long, so it is joined only once.
+---@return string[] pieces
+local function add_fields(fields, pieces)
   for _, field in ipairs(fields) do
     local key, value = field[1], field[2]
     if type(value) == "table" then
-      lines[#lines + 1] = key .. (#value == 0 and ": []\n" or ":\n")
+      pieces[#pieces + 1] = key .. (#value == 0 and ": []" or ":")
       for _, item in ipairs(value) do
-        lines[#lines + 1] = "  - " .. scalar(item, field.style) .. "\n"
+        pieces[#pieces + 1], pieces[#pieces + 2] = "\n  - ", scalar(item, field.style)
       end
+      pieces[#pieces + 1] = "\n"
     elseif value ~= nil then
-      lines[#lines + 1] = key .. ": " .. scalar(value, field.style) .. "\n"
+      pieces[#pieces + 1] = key .. ": " .. scalar(value, field.style) .. "\n"
     end
   end
-  return table.concat(lines)
+  return pieces
+end
+
+---@param fields mjchanged.Field[]
+---@return string lines
+function emit.fields(fields)
+  return table.concat(add_fields(fields, {}))
 end
 
 ---A record's list, and what its comments say.
@@ -111,19 +118,20 @@ end
 ---@return string record
 function emit.record(before, changed, after, body)
   local session = changed.session
-  return table.concat {
+  local head = {
     "---\n",
     emit.fields(before),
     session and session.worker and "# worker: " .. scalar(session.worker) .. "\n" or "",
     session and "# session: " .. session.session_id .. "\n" or "",
-    emit.fields { { "changed_files", changed.files } },
+  }
+  return table.concat(lists.append(add_fields({ { "changed_files", changed.files } }, head), {
     changed.declarations_differ and "# declarations differ from head\n" or "",
     stamp(changed.counts),
     changed.followed and require("mjchanged.records.followed").comments(changed.files, changed.followed, scalar) or "",
     emit.fields(after),
     body == "" and "---\n" or "---\n\n", -- git refuses a file that ends in a blank line
     body,
-  }
+  }))
 end
 
 return emit

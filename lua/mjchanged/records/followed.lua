@@ -31,7 +31,7 @@ followed.REPEATED = lists.set { "uncertain", "hand_edited", "lines", "note", "co
 ---@param hand_edited string[]
 ---@return string[]
 local function numbered(files, hand_edited)
-  return lists.append(lists.append({}, files), hand_edited)
+  return hand_edited[1] and lists.append(lists.slice(files, 1), hand_edited) or files
 end
 
 -- Prettier would rewrite a note that is more than plain prose, and so fail a check of the repository.
@@ -126,7 +126,7 @@ function followed.read(record, said)
   if text.starts(record.body, AS_IT_IS[1]) and record.body:sub(-#AS_IT_IS[2]) == AS_IT_IS[2] then
     record.body = record.body:sub(#AS_IT_IS[1] + 1, -#AS_IT_IS[2] - 1)
   end
-  local paths = said.hand_edited and numbered(record.changed_files, said.hand_edited) or record.changed_files
+  local paths = numbered(record.changed_files, record.hand_edited)
   record.notes = read_notes(record.body, said.note or {}, paths)
   record.named = said.commit
     and lists.map(said.commit --[[@as string[] ]], function(comment)

@@ -53,6 +53,14 @@ function prints.of_holding(snapshot, holding)
 end
 
 ---@param snapshot mjchanged.Snapshot
+---@param commit string?
+---@param path string
+---@return string? prints As above.
+function prints.in_commit(snapshot, commit, path)
+  return prints.of_holding(snapshot, internal.history.side(snapshot.git, commit, path) or "")
+end
+
+---@param snapshot mjchanged.Snapshot
 ---@param path string
 ---@return string? prints As above, for a file of the work tree.
 function prints.of_file(snapshot, path)
@@ -141,7 +149,7 @@ function prints.likest(files)
     end
     local best, found = 0.5, nil ---@type number, string?
     for path, count in pairs(shared) do
-      local likeness = count / math.max(size, sizes[path])
+      local likeness = count / math.max(size, sizes[path]) ---@type number
       if likeness > best or (likeness == best and (not found or text.before(path, found))) then
         best, found = likeness, path
       end

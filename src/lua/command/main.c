@@ -1,6 +1,9 @@
 /* The command that CMake installs: lua/bin/mjchanged, with Lua and the modules built in. */
 #include <lualib.h>
 #include <signal.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "lua/command/chunks.h"
 
@@ -42,6 +45,9 @@ static int run(lua_State *L) {
 /* The script exits by itself, so only a failure comes back here. */
 int main(int count, char **arguments) {
   (void)count;
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 1 << 20); /* or else it learns to keep even the largest blocks */
+#endif
   state = luaL_newstate();
   if (state) {
     lua_pushcfunction(state, run);

@@ -25,6 +25,7 @@ return {
     parser:flag("--all", "Take every record that waits.")
   end,
   run = function(ws, args)
+    require("mjchanged.cli.memory")()
     local attached = failure.check(ws:attach { all = args.all, lock_timeout = LOCK_TIMEOUT })
     if args.json or not os.getenv("GIT_INDEX_FILE") then
       output.result(attached, output.lines(attached.records))

@@ -16,6 +16,7 @@ local function run(args)
   elseif args.timeout and not args.timeout:find("^[1-9]%d?%d?%d?$") then
     failure.raise("usage", "--timeout takes a whole number of seconds, from 1 to 9999, not '%s'", args.timeout)
   end
+  require("mjchanged.cli.memory")()
   local timeout = args.timeout and tonumber(args.timeout, 10)
   local event = require("mjchanged.cli.hook.input")(timeout or EVENT_TIMEOUT)
   local answer = require("mjchanged.cli.hook.follow")(event, args, timeout or JOURNAL_TIMEOUT)
