@@ -4,8 +4,6 @@ local failure = require("mjchanged.util.failure")
 local mjchanged = require("mjchanged")
 local once = require("mjchanged.util.once")
 
-local internal = mjchanged._internal
-
 local calls = {}
 
 local EXTENSIONS = ".mjchanged"
@@ -23,42 +21,39 @@ function calls.host_registry(setup)
   return require("mjchanged.extensions.registry").new(require("mjchanged.builtin"), setup.host_extensions)
 end
 
+---@param snapshot mjchanged.Snapshot
 ---@param setup mjchanged.Setup
 ---@return boolean
-local function has_own_extensions(setup)
-  return setup.extensions and internal.files.kind(setup.repo:root() .. "/" .. EXTENSIONS) ~= nil
+local function has_own_extensions(snapshot, setup)
+  return setup.extensions and mjchanged._internal.files.kind(snapshot:absolute(EXTENSIONS)) ~= nil
 end
 
 ---@type fun(snapshot: mjchanged.Snapshot, setup: mjchanged.Setup, options: table): mjchanged.Call
 local call_of = once(function(snapshot, setup, options)
   local registry = calls.host_registry(setup)
-  if has_own_extensions(setup) then
+  if has_own_extensions(snapshot, setup) then
     require("mjchanged.extensions.load")(snapshot, registry, EXTENSIONS)
   end
   return { snapshot = snapshot, registry = registry, options = options }
 end)
 
 ---The built-ins add no rules, so a plain list never loads them.
+---@param repo mjchanged.Repository
 ---@param setup mjchanged.Setup
 ---@param options table
 ---@return mjchanged.Snapshot
-local function open_snapshot(setup, options)
-  local snapshot = Snapshot.open(setup.repo, function(snapshot)
-    local is_extended = #setup.host_extensions > 0 or has_own_extensions(setup)
+local function open_snapshot(repo, setup, options)
+  local snapshot = Snapshot.open(repo, function(snapshot)
+    local is_extended = #setup.host_extensions > 0 or has_own_extensions(snapshot, setup)
     return is_extended and require("mjchanged.extensions.sources")(call_of(snapshot, setup, options)) or {}
   end)
-  local others = {} ---@type table<string, mjchanged.Snapshot>
-  ---@param root string
-  ---@return mjchanged.Snapshot
-  function snapshot.beside(root)
-    if not others[root] then
-      local repo = snapshot:hold(root, failure.check(mjchanged.open(root, { backend = setup.backend })))
-      local there = setmetatable({ repo = repo }, { __index = setup })
-      others[root] = snapshot:hold("snapshot of " .. root, open_snapshot(there, options))
-      others[root].warnings = snapshot.warnings
-    end
-    return others[root]
-  end
+  snapshot.backend = setup.backend
+  snapshot.beside = once(function(root)
+    local other <close> = failure.check(mjchanged.open(root, { backend = setup.backend }))
+    local there = snapshot:hold(root, open_snapshot(other, setup, options))
+    there.warnings = snapshot.warnings
+    return there
+  end)
   return snapshot
 end
 
@@ -70,7 +65,7 @@ end
 function calls.with_snapshot(setup, options, action)
   options = options or {}
   return failure.catch(function()
-    local snapshot <close> = open_snapshot(setup, options)
+    local snapshot <close> = open_snapshot(setup.repo, setup, options)
     return action(snapshot, options)
   end)
 end

@@ -3,6 +3,7 @@
 local Warnings = require("mjchanged.util.warnings")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local once = require("mjchanged.util.once")
 
 ---@class mjchanged.Snapshot
 ---@field git mjchanged.GitReader
@@ -10,16 +11,16 @@ local internal = require("mjchanged")._internal
 ---@field prefix string The directory that was opened, from the root.
 ---@field git_dir string
 ---@field common_dir string The git directory that all the repository's work trees share.
+---@field backend mjchanged.Backend? The one that was asked for.
 ---@field beside fun(root: string): mjchanged.Snapshot Of another work tree. It is closed with this one.
 ---@field warnings mjchanged.Warnings
----@field private find_sources fun(snapshot: mjchanged.Snapshot): mjchanged.SourceRules[]
----@field private kept { layout: mjchanged.Layout?, sources: mjchanged.SourceRules[]?, tracked: string[]?, classifier: mjchanged.Classifier? }
+---@field find_sources? fun(snapshot: mjchanged.Snapshot): mjchanged.SourceRules[]
 ---@field private held table<string, { close: fun(self: any) }>
 local Snapshot = {}
 Snapshot.__index = Snapshot
 
 ---@param repo mjchanged.Repository
----@param find_sources fun(snapshot: mjchanged.Snapshot): mjchanged.SourceRules[] The rules that extensions add.
+---@param find_sources? fun(snapshot: mjchanged.Snapshot): mjchanged.SourceRules[] The rules that extensions add.
 ---@return mjchanged.Snapshot
 function Snapshot.open(repo, find_sources)
   local git_dir, common_dir = internal.snapshot.directories(repo)
@@ -31,7 +32,6 @@ function Snapshot.open(repo, find_sources)
     common_dir = common_dir,
     warnings = Warnings.new(),
     find_sources = find_sources,
-    kept = {},
     held = {},
   }, Snapshot)
 end
@@ -85,14 +85,12 @@ function Snapshot:read_named(path)
   return internal.files.read(real)
 end
 
----@return mjchanged.Layout
-function Snapshot:layout()
-  if not self.kept.layout then
-    self.kept.layout = failure.check(internal.declarations.layout(self.git))
-    self.warnings:add_all(self.kept.layout.warnings)
-  end
-  return self.kept.layout
-end
+---@type fun(self: mjchanged.Snapshot): mjchanged.Layout
+Snapshot.layout = once(function(self)
+  local layout = failure.check(internal.declarations.layout(self.git))
+  self.warnings:add_all(layout.warnings)
+  return layout
+end)
 
 ---HEAD and its branch. Where the call also lists changes, ask for those first: they settle which
 ---commit HEAD is.
@@ -101,18 +99,31 @@ function Snapshot:facts()
   return failure.check(internal.history.facts(self.git))
 end
 
----@return string[]
-function Snapshot:tracked()
-  self.kept.tracked = self.kept.tracked or failure.check(internal.history.tracked(self.git))
-  return self.kept.tracked
+---The commits from a start that a record names to HEAD, oldest first.
+---@param start string? An id, or "NONE" for the time before the first commit.
+---@return string[]? commits Nil where HEAD does not descend from it.
+---@return boolean is_known Whether it is a commit here, or "NONE".
+function Snapshot:commits_since(start)
+  if not (start == "NONE" or (start or ""):find("^[0-9a-f]+$")) then
+    return nil, false
+  end
+  local commits, message, code = internal.history.commits(self.git, start ~= "NONE" and start or nil)
+  if code and code ~= "bad-revision" then
+    failure.raise(code, "%s", message)
+  end
+  return commits, not code
 end
 
+---@type fun(self: mjchanged.Snapshot): string[]
+Snapshot.tracked = once(function(self)
+  return failure.check(internal.history.tracked(self.git))
+end)
+
 ---The rules that extensions add to the five declarations.
----@return mjchanged.SourceRules[]
-function Snapshot:sources()
-  self.kept.sources = self.kept.sources or self.find_sources(self)
-  return self.kept.sources
-end
+---@type fun(self: mjchanged.Snapshot): mjchanged.SourceRules[]
+Snapshot.sources = once(function(self)
+  return self.find_sources and self:find_sources() or {}
+end)
 
 ---@param options mjchanged.ChangedOptions|{ for_record: boolean? }
 ---@return mjchanged.Result
@@ -125,7 +136,7 @@ function Snapshot:changed(options)
 end
 
 ---The status with both sides of each change, and untracked directories spelt out.
----@param options { untracked: string?, for_record: boolean? }
+---@param options { untracked: string?, for_record: boolean?, staged: boolean? }
 ---@return mjchanged.SidedChange[]
 function Snapshot:status(options)
   return failure.check(internal.changes.status(self.git, options))
@@ -150,10 +161,9 @@ function Snapshot:new_classifier(options, sources)
 end
 
 ---The work tree's classifier, which is closed with the snapshot.
----@return mjchanged.Classifier
-function Snapshot:classifier()
-  self.kept.classifier = self.kept.classifier or self:hold("classifier", self:new_classifier { lazy = true })
-  return self.kept.classifier
-end
+---@type fun(self: mjchanged.Snapshot): mjchanged.Classifier
+Snapshot.classifier = once(function(self)
+  return self:hold("classifier", self:new_classifier { lazy = true })
+end)
 
 return Snapshot

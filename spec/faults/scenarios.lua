@@ -57,7 +57,7 @@ local function history_facts(backend)
     assert(history.read(snapshot, "HEAD", "lib/a", 4)),
     assert(assert(history.hash(snapshot, { "dos" })).dos),
     #assert(history.branches(snapshot)),
-    #assert(history.staged(snapshot)),
+    #assert(mj._internal.changes.status(snapshot, { staged = true })),
   }, " ")
 end
 

@@ -1,7 +1,7 @@
 /* Any text must be read as a record's front matter or refused, within the room that was reserved.
  */
 #include "fuzz.h"
-#include "records/front_matter.h"
+#include "records/records.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   mj_front_matter matter = {0};

@@ -44,8 +44,9 @@ void mj_buf_cut(mj_buf *buf, size_t count) {
 }
 
 void mj_buf_lower(mj_buf *buf) {
-  for (size_t i = 0; i < buf->count; i++)
-    buf->items[i] = mj_lower(buf->items[i]);
+  char *bytes = buf->items; /* locals, which no store can change, let the loop be vectorised */
+  for (size_t i = 0, count = buf->count; i < count; i++)
+    bytes[i] = mj_lower(bytes[i]);
 }
 
 void mj_buf_free(mj_buf *buf) {

@@ -109,3 +109,23 @@ mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *f
   free(pool.tasks.items);
   return pool.status ? MJ_FAIL(pool.status, "%s", pool.message) : MJ_OK;
 }
+
+typedef struct {
+  mj_item_runner run;
+  size_t next, count, batch;
+} batches;
+
+/* It is done with `next` before it offers the rest to another thread, so that needs no lock. */
+static mj_status run_batch(mj_pool *pool, void *context, size_t worker, void *task) {
+  batches *b = task;
+  size_t first = b->next, end = b->next += b->batch;
+  if (end < b->count)
+    MJ_TRY(mj_pool_add(pool, b));
+  for (size_t i = first; i < end && i < b->count; i++)
+    MJ_TRY(b->run(context, worker, i));
+  return MJ_OK;
+}
+
+mj_status mj_pool_each(mj_item_runner run, void *context, size_t count, size_t batch) {
+  return mj_pool_run(run_batch, context, count / batch + 1, &(batches){run, 0, count, batch});
+}

@@ -17,4 +17,8 @@ mj_status mj_pool_run(mj_task_runner run, void *context, size_t workers, void *f
 
 mj_status mj_pool_add(mj_pool *pool, void *task);
 
+/* Calls `run` for each index below `count`. A thread takes `batch` of them at a time. */
+typedef mj_status (*mj_item_runner)(void *context, size_t worker, size_t index);
+mj_status mj_pool_each(mj_item_runner run, void *context, size_t count, size_t batch);
+
 #endif

@@ -112,38 +112,30 @@ static void follow_with(mj_change *first, const mj_change *later) {
     first->status = first->before.mode ? MJ_MODIFIED : MJ_UNTRACKED;
 }
 
-/* `all` has room for the change, so the pointers in `by_path` hold. */
-static mj_status apply(mj_changes *all, mj_map *by_path, mj_change later) {
-  mj_change *first = mj_map_get(by_path, later.path);
-  if (first) {
-    follow_with(first, &later);
-    return MJ_OK;
+/* Joins one half of each later change to the sorted list, and keeps that sorted. */
+static mj_status apply(mj_changes *all, const mj_changes *later,
+                       mj_change (*half)(const mj_change *)) {
+  size_t sorted = all->list.count;
+  for (size_t i = 0; i < later->list.count; i++) {
+    mj_change change = half(&later->list.items[i]);
+    if (!change.path.len)
+      continue;
+    mj_change *first =
+        sorted ? bsearch(&change, all->list.items, sorted, sizeof change, mj_str_order) : NULL;
+    if (first)
+      follow_with(first, &change);
+    else
+      MJ_TRY(mj_changes_add(all, change));
   }
-  MJ_TRY(mj_changes_add(all, later));
-  first = &all->list.items[all->list.count - 1];
-  return mj_map_put(by_path, first->path, first);
-}
-
-/* Changes between commits have no renames, so a later rename is applied as a removal and an
- * addition. */
-static mj_status apply_all(mj_changes *all, mj_map *by_path, const mj_changes *later) {
-  MJ_TRY(MJ_RESERVE(&all->list, 2 * later->list.count));
-  for (size_t i = 0; i < all->list.count; i++)
-    MJ_TRY(mj_map_put(by_path, all->list.items[i].path, &all->list.items[i]));
-  for (size_t i = 0; i < later->list.count; i++)
-    if (later->list.items[i].renamed_from.len)
-      MJ_TRY(apply(all, by_path, mj_rename_removal(&later->list.items[i])));
-  for (size_t i = 0; i < later->list.count; i++)
-    MJ_TRY(apply(all, by_path, mj_rename_arrival(&later->list.items[i])));
-  MJ_SORT(&all->list, mj_str_order);
+  if (all->list.count > sorted)
+    MJ_SORT(&all->list, mj_str_order);
   return MJ_OK;
 }
 
+/* Changes between commits have no renames, so a later one counts as a removal and an addition. */
 mj_status mj_found_add_later(mj_found *found, const mj_changes *later) {
-  mj_map by_path = {0};
-  mj_status status = later->list.count ? apply_all(&found->since_base, &by_path, later) : MJ_OK;
-  mj_map_free(&by_path);
-  return status;
+  MJ_TRY(apply(&found->since_base, later, mj_rename_removal));
+  return apply(&found->since_base, later, mj_rename_arrival);
 }
 
 mj_status mj_find_changes(mj_found *out, mj_repo *repo, mj_find_options options) {

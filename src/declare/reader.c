@@ -1,4 +1,5 @@
-#include "declare/reader.h"
+/* Reading a declaration from the work tree or a commit, and confining the paths that it names. */
+#include "declare/declarations.h"
 
 #include "base/path.h"
 #include "git/attr_files.h"

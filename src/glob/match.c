@@ -170,30 +170,26 @@ static mj_status seek(mj_glob_cursor *cursor, const mj_globset *set, mj_str *pat
 }
 
 static mj_status gather_hits(mj_glob_cursor *cursor, const mj_globset *set, mj_str path,
-                             mj_match_mode mode) {
+                             mj_match_mode mode, size_t enough) {
   if (!set->patterns.count) {
     cursor->set = NULL;
     cursor->hits.count = 0;
     return MJ_OK;
   }
   MJ_TRY(seek(cursor, set, &path));
-  return mode == MJ_MATCH_PATH ? advance(cursor, path, MJ_GLOB_NAME, SIZE_MAX) : MJ_OK;
+  bool needs_name = mode == MJ_MATCH_PATH && cursor->hits.count < enough;
+  return needs_name ? advance(cursor, path, MJ_GLOB_NAME, enough) : MJ_OK;
 }
 
 mj_status mj_glob_any(bool *out, mj_glob_cursor *cursor, const mj_globset *set, mj_str path) {
-  *out = false;
-  if (!set->patterns.count)
-    return MJ_OK;
-  MJ_TRY(seek(cursor, set, &path));
-  if (!cursor->hits.count)
-    MJ_TRY(advance(cursor, path, MJ_GLOB_NAME, 1));
+  MJ_TRY(gather_hits(cursor, set, path, MJ_MATCH_PATH, 1));
   *out = cursor->hits.count > 0;
   return MJ_OK;
 }
 
 mj_status mj_glob_first(uint32_t *out, mj_glob_cursor *cursor, const mj_globset *set, mj_str path,
                         mj_match_mode mode) {
-  MJ_TRY(gather_hits(cursor, set, path, mode));
+  MJ_TRY(gather_hits(cursor, set, path, mode, SIZE_MAX));
   *out = MJ_GLOB_NONE;
   for (size_t i = 0; i < cursor->hits.count; i++) {
     uint32_t pattern = set->nodes.items[cursor->hits.items[i]].first_pattern;
@@ -211,7 +207,7 @@ static int highest_first(const void *a, const void *b) {
 
 mj_status mj_glob_all(mj_glob_cursor *cursor, const mj_globset *set, mj_str path,
                       mj_match_mode mode) {
-  MJ_TRY(gather_hits(cursor, set, path, mode));
+  MJ_TRY(gather_hits(cursor, set, path, mode, SIZE_MAX));
   mj_glob_ids *found = &cursor->found;
   found->count = 0;
   for (size_t i = 0; i < cursor->hits.count; i++)

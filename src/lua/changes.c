@@ -17,12 +17,13 @@ static void release(void *payload) {
   mj_parting_free(&self->parting);
 }
 
-static mj_find_options read_untracked(lua_State *L, int options, bool for_record) {
+static mj_find_options read_uncommitted(lua_State *L, int options, bool for_record) {
   static const char *const modes[] = {"normal", "all", "no", NULL};
   int mode = mj_lua_choice(L, options, "untracked", modes);
-  if (mode >= 0)
-    return (mj_find_options){.untracked = (mj_untracked)mode};
-  return (mj_find_options){.follows_config = true, .for_record = for_record};
+  return (mj_find_options){.staged = mj_lua_flag(L, options, "staged"),
+                           .untracked = mode < 0 ? MJ_UNTRACKED_NORMAL : (mj_untracked)mode,
+                           .follows_config = mode < 0,
+                           .for_record = for_record};
 }
 
 /* Reads the options that say how much of the list is wanted. */
@@ -96,10 +97,9 @@ static int push_parted(lua_State *L, listing *self, const mj_changes *changes, b
 }
 
 int mj_lua_push_changed(lua_State *L, mj_repo *snapshot, bool for_record) {
-  mj_find_options options = read_untracked(L, MJ_LUA_OPTIONS, for_record);
+  mj_find_options options = read_uncommitted(L, MJ_LUA_OPTIONS, for_record);
   options.since = mj_lua_option(L, MJ_LUA_OPTIONS, "since");
   options.to = mj_lua_option(L, MJ_LUA_OPTIONS, "to");
-  options.staged = mj_lua_flag(L, MJ_LUA_OPTIONS, "staged");
   options.direct = mj_lua_flag(L, MJ_LUA_OPTIONS, "direct");
   listing *self = mj_lua_temporary(L, sizeof *self, release);
   mj_found *found = &self->found;
@@ -130,7 +130,7 @@ static int changed(lua_State *L) {
 static int status(lua_State *L) {
   lua_settop(L, MJ_LUA_OPTIONS);
   bool for_record = mj_lua_flag(L, MJ_LUA_OPTIONS, "for_record");
-  mj_find_options options = read_untracked(L, MJ_LUA_OPTIONS, for_record);
+  mj_find_options options = read_uncommitted(L, MJ_LUA_OPTIONS, for_record);
   listing *self = mj_lua_temporary(L, sizeof(listing), release);
   MJ_LUA_TRY(L, mj_find_changes(&self->found, mj_lua_self(L), options));
   mj_lua_push_changes(L, &self->found.uncommitted);
@@ -183,7 +183,7 @@ static int part(lua_State *L) {
   listing *self = mj_lua_temporary(L, sizeof *self, release);
   self->parting.classifier = mj_lua_check_object(L, CLASSIFIER, &mj_lua_classifier_class);
   MJ_LUA_TRY(L, read_extent(self, L, OPTIONS, snapshot));
-  MJ_LUA_TRY(L, mj_find_changes(&self->found, snapshot, read_untracked(L, OPTIONS, true)));
+  MJ_LUA_TRY(L, mj_find_changes(&self->found, snapshot, read_uncommitted(L, OPTIONS, true)));
   MJ_LUA_TRY(L, find_base(self, snapshot, base, since));
   MJ_LUA_TRY(L, read_given(self, L, CHANGES));
   if (since)

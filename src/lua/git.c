@@ -71,14 +71,5 @@ static int setting(lua_State *L) {
   return 1;
 }
 
-static int is_native_forced(lua_State *L) {
-  const mj_repo *repo = mj_lua_self(L);
-  lua_pushboolean(L, repo->choice == MJ_BACKEND_NATIVE);
-  return 1;
-}
-
 const luaL_Reg mj_lua_git_functions[] = {
-    {"capture", capture}, {"is_native_forced", is_native_forced},
-    {"setting", setting}, {"show", show},
-    {NULL, NULL},
-};
+    {"capture", capture}, {"setting", setting}, {"show", show}, {NULL, NULL}};

@@ -166,13 +166,6 @@ static int diff(lua_State *L) {
   return 1;
 }
 
-static int staged(lua_State *L) {
-  mj_changes *found = &new_answer(L)->changes;
-  MJ_LUA_TRY(L, mj_repo_staged(found, mj_lua_self(L)));
-  mj_lua_push_changes(L, found);
-  return 1;
-}
-
 static int side(lua_State *L) {
   mj_str path = mj_lua_check_str(L, 3);
   mj_id commit;
@@ -227,21 +220,12 @@ static int hash(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_history_functions[] = {
-    {"between", between},
-    {"blob", read_blob},
-    {"branches", branches},
-    {"commit_time", commit_time},
-    {"commits", commits},
-    {"diff", diff},
-    {"facts", facts},
-    {"hash", hash},
-    {"merge_base", merge_base},
-    {"moves", moves},
-    {"parents", parents},
-    {"read", read_file},
-    {"resolve", resolve},
-    {"side", side},
-    {"staged", staged},
-    {"tracked", tracked},
-    {NULL, NULL},
+    {"between", between},       {"blob", read_blob},
+    {"branches", branches},     {"commit_time", commit_time},
+    {"commits", commits},       {"diff", diff},
+    {"facts", facts},           {"hash", hash},
+    {"merge_base", merge_base}, {"moves", moves},
+    {"parents", parents},       {"read", read_file},
+    {"resolve", resolve},       {"side", side},
+    {"tracked", tracked},       {NULL, NULL},
 };

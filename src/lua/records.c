@@ -4,8 +4,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "lua/functions.h"
-#include "records/front_matter.h"
-#include "records/skim.h"
+#include "records/records.h"
 
 static void release_matter(void *payload) {
   mj_front_matter_free(payload);

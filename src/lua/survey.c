@@ -15,27 +15,20 @@ enum { FILES_PER_TASK = 128 };
 typedef enum { ORDINARY, HAS_WORD, IS_LONG, IS_MISSING } outcome;
 
 typedef struct {
-  mj_str path; /* kept alive by the list that it came from */
-  outcome found;
-} sample;
-
-typedef struct {
   int root;
   size_t bytes, line_bytes;
-  mj_strs words;
-  MJ_VEC(sample) samples;
+  mj_strs paths, words;
+  outcome *found; /* for each path */
   mj_buf starts[MJ_POOL_MOST_WORKERS];
 } search;
 
 static void release_search(void *payload) {
   search *self = payload;
-  free(self->samples.items);
   for (size_t i = 0; i < MJ_COUNT(self->starts); i++)
     mj_buf_free(&self->starts[i]);
 }
 
-/* With no fstat, which would add a sixth to the time. pread refuses a directory, FIFO or terminal.
- */
+/* No fstat, which would add a sixth to the time: pread refuses a directory, FIFO or terminal. */
 static mj_status read_start(mj_buf *out, const search *self, const char *path) {
   MJ_TRY(MJ_RESERVE(out, self->bytes + 1));
   int fd = openat(self->root, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW);
@@ -57,46 +50,26 @@ static bool has_long_line(mj_str text, size_t line_bytes) {
   return false;
 }
 
-static mj_status search_file(sample *file, const search *self, mj_buf *start) {
+static mj_status search_file(void *context, size_t worker, size_t index) {
+  search *self = context;
+  mj_buf *start = &self->starts[worker];
+  outcome *found = &self->found[index];
+  *found = ORDINARY;
   mj_buf_cut(start, 0);
-  mj_status status = read_start(start, self, file->path.ptr);
+  mj_status status = read_start(start, self, self->paths.items[index].ptr);
   if (status == MJ_MISSING)
-    file->found = IS_MISSING;
+    *found = IS_MISSING;
   else if (start->count == self->bytes || has_long_line(mj_buf_str(start), self->line_bytes))
-    file->found = IS_LONG;
+    *found = IS_LONG;
   if (!status && mj_text_is_utf16(mj_buf_str(start)))
     status = mj_text_decode(start);
   if (status)
     return status == MJ_NO_MEMORY ? status : MJ_OK;
-  char *bytes = start->items;
-  for (size_t i = 0, count = start->count; i < count; i++)
-    bytes[i] = mj_lower(bytes[i]);
-  for (size_t i = 0; i < self->words.count && file->found != HAS_WORD; i++)
+  mj_buf_lower(start);
+  for (size_t i = 0; i < self->words.count && *found != HAS_WORD; i++)
     if (mj_str_contains(mj_buf_str(start), self->words.items[i]))
-      file->found = HAS_WORD;
+      *found = HAS_WORD;
   return MJ_OK;
-}
-
-/* A task is the first of some samples. It hands the rest on before it starts on its own. */
-static mj_status search_some(mj_pool *pool, void *context, size_t worker, void *task) {
-  search *self = context;
-  sample *first = task;
-  size_t left = self->samples.count - (size_t)(first - self->samples.items);
-  if (left > FILES_PER_TASK)
-    MJ_TRY(mj_pool_add(pool, first + FILES_PER_TASK));
-  for (size_t i = 0; i < left && i < FILES_PER_TASK; i++)
-    MJ_TRY(search_file(&first[i], self, &self->starts[worker]));
-  return MJ_OK;
-}
-
-static mj_status search_all(search *self, const char *root) {
-  if (!self->samples.count)
-    return MJ_OK;
-  MJ_TRY(mj_directory_open(&self->root, AT_FDCWD, root));
-  size_t workers = self->samples.count / FILES_PER_TASK + 1;
-  mj_status status = mj_pool_run(search_some, self, workers, self->samples.items);
-  close(self->root);
-  return status;
 }
 
 static int search_starts(lua_State *L) {
@@ -104,23 +77,21 @@ static int search_starts(lua_State *L) {
   static const char *const names[] = {
       [HAS_WORD] = "word", [IS_LONG] = "long", [IS_MISSING] = "missing"};
   const char *root = mj_lua_check_cstring(L, ROOT);
-  lua_Integer paths = mj_lua_check_list(L, PATHS);
-  lua_Integer bytes = luaL_checkinteger(L, BYTES);
-  lua_Integer line_bytes = luaL_checkinteger(L, LINE_BYTES);
   search *self = mj_lua_temporary(L, sizeof(search), release_search);
-  self->bytes = (size_t)bytes;
-  self->line_bytes = (size_t)line_bytes;
+  self->bytes = (size_t)luaL_checkinteger(L, BYTES);
+  self->line_bytes = (size_t)luaL_checkinteger(L, LINE_BYTES);
+  self->paths = mj_lua_borrow_strs(L, PATHS);
   self->words = mj_lua_borrow_strs(L, WORDS);
-  for (lua_Integer n = 1; n <= paths; n++, lua_pop(L, 1)) {
-    sample file = {mj_lua_push_item(L, PATHS, n), ORDINARY};
-    MJ_LUA_TRY(L, MJ_PUSH(&self->samples, file));
-  }
-  MJ_LUA_TRY(L, search_all(self, root));
+  self->found = lua_newuserdatauv(L, self->paths.count * sizeof *self->found, 0);
+  MJ_LUA_TRY(L, mj_directory_open(&self->root, AT_FDCWD, root));
+  mj_status status = mj_pool_each(search_file, self, self->paths.count, FILES_PER_TASK);
+  close(self->root);
+  MJ_LUA_TRY(L, status);
   lua_newtable(L);
-  for (size_t i = 0; i < self->samples.count; i++)
-    if (self->samples.items[i].found != ORDINARY) {
+  for (size_t i = 0; i < self->paths.count; i++)
+    if (self->found[i] != ORDINARY) {
       lua_rawgeti(L, PATHS, (lua_Integer)i + 1);
-      lua_pushstring(L, names[self->samples.items[i].found]);
+      lua_pushstring(L, names[self->found[i]]);
       lua_rawset(L, -3);
     }
   return 1;

@@ -1,4 +1,6 @@
-#include "records/front_matter.h"
+/* The one reader of a record's front matter. Older tools pasted git's output into their lists
+ * unescaped, so it goes a line at a time, and leaves only what is nested to a YAML parser. */
+#include "records/records.h"
 
 #include <nettle/base64.h>
 #include <time.h>

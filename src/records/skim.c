@@ -1,9 +1,9 @@
-#include "records/skim.h"
+/* A look into many stored records at once. */
+#include "records/records.h"
 
 #include "base/file.h"
 #include "base/pool.h"
 #include "base/text.h"
-#include "records/front_matter.h"
 
 /* The time and the branch stand above the list, so this much of a record usually settles both. */
 enum { HEAD_SIZE = 1024 };
@@ -95,7 +95,6 @@ typedef struct {
 
 typedef struct {
   mj_skimmed *files;
-  size_t count;
   int directory;
   const mj_wanted *wanted;
   reader readers[MJ_POOL_MOST_WORKERS];
@@ -126,7 +125,10 @@ static mj_status keep_brief(mj_skimmed *file, const reader *r) {
   return above.len + below.len > LONGEST_BRIEF ? MJ_OK : MJ_BUF_SET(&file->brief, above, below);
 }
 
-static mj_status skim_file(mj_skimmed *file, reader *r, const skimming *s) {
+static mj_status skim_file(void *context, size_t worker, size_t index) {
+  skimming *s = context;
+  mj_skimmed *file = &s->files[index];
+  reader *r = &s->readers[worker];
   const mj_wanted *wanted = s->wanted;
   bool head_only =
       !(wanted->paths.count || wanted->values.count || wanted->words.count || wanted->is_brief);
@@ -147,24 +149,9 @@ static mj_status skim_file(mj_skimmed *file, reader *r, const skimming *s) {
   }
 }
 
-/* A task is the first of a run of files. It offers the next run to another thread. */
-static mj_status skim_run(mj_pool *pool, void *context, size_t worker, void *task) {
-  skimming *s = context;
-  mj_skimmed *file = task, *end = s->files + s->count;
-  if (end - file > FILES_IN_A_TASK) {
-    end = file + FILES_IN_A_TASK;
-    MJ_TRY(mj_pool_add(pool, end));
-  }
-  for (; file < end; file++)
-    MJ_TRY(skim_file(file, &s->readers[worker], s));
-  return MJ_OK;
-}
-
 mj_status mj_skim(mj_skimmed *files, size_t count, int directory, const mj_wanted *wanted) {
-  if (!count)
-    return MJ_OK;
-  skimming s = {.files = files, .count = count, .directory = directory, .wanted = wanted};
-  mj_status status = mj_pool_run(skim_run, &s, count / FILES_IN_A_TASK, files);
+  skimming s = {.files = files, .directory = directory, .wanted = wanted};
+  mj_status status = mj_pool_each(skim_file, &s, count, FILES_IN_A_TASK);
   for (size_t i = 0; i < MJ_COUNT(s.readers); i++) {
     mj_buf_free(&s.readers[i].text);
     mj_front_matter_free(&s.readers[i].matter);

@@ -29,7 +29,7 @@ function changes.changed(snapshot, options, sources) end
 ---The status, in byte order. The files of an untracked directory are spelt out, and so are those of a
 ---directory that has replaced a tracked file.
 ---@param snapshot mjchanged.GitReader
----@param options { untracked: string?, for_record: boolean? }?
+---@param options { untracked: string?, for_record: boolean?, staged: boolean? }? With `staged`, the index against HEAD.
 ---@return mjchanged.SidedChange[]?, string?, mjchanged.Code?
 function changes.status(snapshot, options) end
 

@@ -15,11 +15,6 @@ local git = {}
 ---@return mjchanged.Code? code
 function git.capture(snapshot, arguments, variables, input, take) end
 
----Whether the repository was opened with the back end "native".
----@param snapshot mjchanged.GitReader
----@return boolean
-function git.is_native_forced(snapshot) end
-
 ---As `process.run`.
 ---@param snapshot mjchanged.GitReader
 ---@param arguments string[]

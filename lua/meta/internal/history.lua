@@ -78,11 +78,6 @@ function history.commit_time(snapshot, commit, of_author) end
 ---@return mjchanged.ReflogEntry[]?, string?, mjchanged.Code?
 function history.moves(snapshot, ref, last_only) end
 
----The index against HEAD.
----@param snapshot mjchanged.GitReader
----@return mjchanged.SidedChange[]?, string?, mjchanged.Code?
-function history.staged(snapshot) end
-
 ---In byte order, with no search for renames.
 ---@param snapshot mjchanged.GitReader
 ---@param from string?

@@ -138,14 +138,12 @@ local function locate(snapshot, record)
   record.relation = "unknown"
   if head == (snapshot:facts().head or "NONE") then
     record.relation, record.commits_since = "exact", 0
-  elseif head == "NONE" or (type(head) == "string" and #head >= 7 and head:find("^[0-9a-f]+$")) then
-    local since, message, code = internal.history.commits(snapshot.git, head ~= "NONE" and head or nil)
+  elseif head == "NONE" or (type(head) == "string" and #head >= 7) then
+    local since, is_known = snapshot:commits_since(head)
     if since then -- with none, `head` is HEAD's id cut short
       record.relation, record.commits_since = since[1] and "advanced" or "exact", #since
-    elseif not code then
+    elseif is_known then
       record.relation = "diverged"
-    elseif code ~= "bad-revision" then
-      failure.raise(code, "%s", message)
     end
   end
   return record

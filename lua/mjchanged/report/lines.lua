@@ -25,7 +25,7 @@ local function read(snapshot, ends, files, flags, with_text)
   local limit = internal.git.setting(snapshot.git, "diff.renamelimit") or RENAME_LIMIT
   local context = with_text and "-U3" or "-U1" -- with none, git may choose other lines
   local options = { flags = lists.append({ "--submodule=short", "-l" .. limit, context }, flags), take = take }
-  options.sealed = internal.git.is_native_forced(snapshot.git)
+  options.sealed = snapshot.backend == "native"
   local made, cause = failure.catch(diff, snapshot, { base = ends.base, to = ends.to, changes = changes }, options)
   if not made then
     snapshot.warnings:say("no lines are counted: %s", cause)

@@ -2,7 +2,6 @@
 --- run again.
 local baseline = require("mjchanged.sessions.baseline")
 local failure = require("mjchanged.util.failure")
-local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local open_sessions = require("mjchanged.sessions.open_sessions")
 local find_changed = require("mjchanged.sessions.changed")
@@ -15,21 +14,6 @@ local write = require("mjchanged.records.write")
 ---@field body string
 ---@field listing mjchanged.ChangedOptions
 
----The commits from the session's start to HEAD.
----@param snapshot mjchanged.Snapshot
----@param start_head string?
----@return string[]? commits Nil where HEAD does not descend from the start.
-local function commits_since(snapshot, start_head)
-  local commits, message, code ---@type string[]?, string?, mjchanged.Code?
-  if start_head == "NONE" or (start_head or ""):find("^[0-9a-f]+$") then
-    commits, message, code = internal.history.commits(snapshot.git, start_head ~= "NONE" and start_head or nil)
-  end
-  if code and code ~= "bad-revision" then
-    failure.raise(code, "%s", message)
-  end
-  return commits
-end
-
 ---@param snapshot mjchanged.Snapshot
 ---@param options mjchanged.WriteOptions
 ---@param session mjchanged.OpenSession
@@ -38,7 +22,7 @@ end
 ---@return mjchanged.Field[] after
 local function fields_of(snapshot, options, session, moment)
   local worker = options.worker or session.worker ---@type string?
-  local commits = commits_since(snapshot, session.start_head)
+  local commits = snapshot:commits_since(session.start_head)
   if not commits and session.branch and session.branch ~= moment.branch then
     local message = "the session started on the branch %s, but closes on %s, which lacks the commit that it started at"
     snapshot.warnings:say(message .. "; so its record cannot list its commits", session.branch, moment.branch)

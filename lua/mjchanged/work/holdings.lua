@@ -17,11 +17,6 @@ holdings.UNKNOWN = "?"
 
 local SUBMODULE = "160000 " -- its mode
 
----@return mjchanged.SourceRules[]
-local function no_sources()
-  return {}
-end
-
 ---A repository's commit says nothing of the edits inside it. `git status` looks into a submodule but
 ---not into an untracked repository, whose config may name any program, so git is not run in one.
 ---@param outer mjchanged.Snapshot
@@ -34,7 +29,7 @@ local function of_repository(outer, path, side)
     return side or "" -- a submodule that is not checked out, or a repository that has gone
   end
   local repo <close> = failure.check(mjchanged.open(root, { backend = is_untracked and "native" or "auto" }))
-  local inner <close> = Snapshot.open(repo, no_sources)
+  local inner <close> = Snapshot.open(repo)
   local paths = {} ---@type string[]
   for _, change in ipairs(inner:status { untracked = "all" }) do
     paths[#paths + 1] = change.path
@@ -85,7 +80,7 @@ end
 ---@return table<string, mjchanged.Holding>
 function holdings.staged(snapshot, changes)
   local staged = {} ---@type table<string, mjchanged.Holding>
-  for _, change in ipairs(changes or failure.check(internal.history.staged(snapshot.git))) do
+  for _, change in ipairs(changes or snapshot:status { staged = true }) do
     if change.from then
       local from = change.from ---@type string
       staged[from] = staged[from] or ""
