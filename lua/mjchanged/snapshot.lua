@@ -143,11 +143,12 @@ function Snapshot:status(options)
 end
 
 ---As `changed`, for changes that the caller has chosen.
----@param changes mjchanged.SidedChange[]
+---@param changes mjchanged.SidedChange[]|string[]
 ---@param options mjchanged.PartOptions
+---@param change_at (fun(path: string): mjchanged.SidedChange)? For a list of paths.
 ---@return mjchanged.Result
-function Snapshot:part(changes, options)
-  local result = failure.check(internal.changes.part(self.git, self:classifier(), changes, options))
+function Snapshot:part(changes, options, change_at)
+  local result = failure.check(internal.changes.part(self.git, self:classifier(), changes, options, change_at))
   result.warnings = self.warnings:add_all(result.warnings)
   return result
 end

@@ -9,7 +9,7 @@ function events.command(repo, backend, ...)
   return { "mjchanged", "-q", "-C", repo.root, "--backend", backend, ... }
 end
 
-local function event_file(repo, name, size)
+function events.file(repo, name, size)
   local path = shell.directory() .. "/event"
   local event = { session_id = "bench", hook_event_name = name, cwd = repo.root, tool_name = "Bash", tool_use_id = "1" }
   event.tool_input, event.tool_response = { command = "make" }, { stdout = ("a line of output\n"):rep(size // 18) }
@@ -20,8 +20,8 @@ end
 -- The after-event of a shell command that has changed a file, which is the dearer of a call's two.
 function events.after(repo, backend, size)
   local hook = events.command(repo, backend, "hook", "--agent", "claude-code")
-  local before = measure.process(hook, event_file(repo, "PreToolUse", 0))
-  local input = event_file(repo, "PostToolUse", size or 0)
+  local before = measure.process(hook, events.file(repo, "PreToolUse", 0))
+  local input = events.file(repo, "PostToolUse", size or 0)
   return {
     prepare = function()
       before()

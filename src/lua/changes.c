@@ -143,7 +143,7 @@ static mj_status leave_out(listing *self, mj_str path, const mj_rule *rule) {
   return path.len && !is_added ? mj_map_put(&self->parting.left_out, path, (void *)rule) : MJ_OK;
 }
 
-static mj_status read_given(listing *self, lua_State *L, int list) {
+static mj_status read_given(listing *self, lua_State *L, int list, int convert) {
   static const char *const reasons[] = {"merged-in", "baseline", "others", NULL};
   static const mj_source sources[] = {{.name = {"merged-in", sizeof "merged-in" - 1}},
                                       {.name = {"baseline", sizeof "baseline" - 1}},
@@ -153,6 +153,11 @@ static mj_status read_given(listing *self, lua_State *L, int list) {
   int top = lua_gettop(L);
   for (lua_Integer n = 1, count = mj_lua_check_list(L, list); n <= count; n++) {
     lua_rawgeti(L, list, n);
+    if (lua_isfunction(L, convert)) {
+      lua_pushvalue(L, convert);
+      lua_insert(L, -2);
+      lua_call(L, 1, 1);
+    }
     MJ_TRY(mj_changes_add(&self->given, mj_lua_check_change(L, top + 1)));
     const mj_change *change = &self->given.list.items[n - 1];
     int reason = mj_lua_choice(L, top + 1, "left_out", reasons);
@@ -175,8 +180,8 @@ static mj_status find_base(listing *self, mj_repo *snapshot, const char *base, c
 }
 
 static int part(lua_State *L) {
-  enum { SELF = 1, CLASSIFIER, CHANGES, OPTIONS };
-  lua_settop(L, OPTIONS);
+  enum { SELF = 1, CLASSIFIER, CHANGES, OPTIONS, CONVERT };
+  lua_settop(L, CONVERT);
   mj_repo *snapshot = mj_lua_self(L);
   const char *base = mj_lua_option(L, OPTIONS, "base");
   const char *since = mj_lua_option(L, OPTIONS, "since");
@@ -185,7 +190,7 @@ static int part(lua_State *L) {
   MJ_LUA_TRY(L, read_extent(self, L, OPTIONS, snapshot));
   MJ_LUA_TRY(L, mj_find_changes(&self->found, snapshot, read_uncommitted(L, OPTIONS, true)));
   MJ_LUA_TRY(L, find_base(self, snapshot, base, since));
-  MJ_LUA_TRY(L, read_given(self, L, CHANGES));
+  MJ_LUA_TRY(L, read_given(self, L, CHANGES, CONVERT));
   if (since)
     MJ_LUA_TRY(L, mj_found_add_later(&self->found, &self->given));
 

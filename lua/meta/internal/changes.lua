@@ -36,7 +36,8 @@ function changes.status(snapshot, options) end
 ---Parts any changes, one for each path and in any order, into work and generated files.
 ---@param snapshot mjchanged.GitReader
 ---@param classifier mjchanged.Classifier
----@param list mjchanged.SidedChange[]
+---@param list mjchanged.SidedChange[]|string[]
 ---@param options mjchanged.PartOptions?
+---@param change_at (fun(path: string): mjchanged.SidedChange)? With a list of paths, so that a long one takes less room.
 ---@return mjchanged.Result?, string?, mjchanged.Code?
-function changes.part(snapshot, classifier, list, options) end
+function changes.part(snapshot, classifier, list, options, change_at) end

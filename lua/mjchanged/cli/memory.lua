@@ -3,6 +3,6 @@ local GRACE_KIB = 32 << 10
 
 ---Has the collector keep close to what is live, but only once the heap is past the size of a usual run.
 return function()
-  collectgarbage("incremental", 120)
+  collectgarbage("incremental", 115)
   collectgarbage("step", -GRACE_KIB)
 end

@@ -48,9 +48,7 @@ end
 function accounts.of_open(journal, session, done)
   local changes, home = {}, session.trees[session.home] ---@type mjchanged.OwnChange[], mjchanged.TreeState?
   for _, tree in pairs(done.trees) do
-    for _, trail in pairs(tree.paths) do
-      lists.append(changes, trail.changes)
-    end
+    lists.append(changes, tree.changes)
   end
   return {
     session_id = session.id,

@@ -9,42 +9,38 @@ local trees = require("mjchanged.follow.trees")
 ---@field uncertain string[] Those of `files` that may be someone else's.
 ---@field hand_edited string[] The generated files that an edit tool of the session changed.
 
+---@param snapshot mjchanged.Snapshot
 ---@param tree mjchanged.TreeWork
----@return mjchanged.SidedChange[]
-local function changes_in(tree)
-  local changes = {} ---@type mjchanged.SidedChange[]
-  for path, trail in pairs(tree.paths) do
-    changes[#changes + 1] = change_of(path, trail)
-  end
-  for path in pairs(tree.others) do
-    changes[#changes + 1] = { path = path, status = "modified", left_out = "others" }
-  end
-  return changes
+---@param options mjchanged.PartOptions
+---@param skipped table<string, any>? Paths of the session's to leave out.
+---@return mjchanged.Result
+local function part(snapshot, tree, options, skipped)
+  local paths = lists.filter(text.sorted_keys(tree.paths), function(path)
+    return not (skipped and skipped[path])
+  end)
+  return snapshot:part(lists.append(paths, text.sorted_keys(tree.others)), options, function(path)
+    local trail = tree.paths[path]
+    return trail and change_of(path, trail) or { path = path, status = "modified", left_out = "others" }
+  end)
 end
 
 ---For a tree that has gone, the verdicts are those of the last look. Any other path is judged as in the caller's tree.
 ---@param journal mjchanged.Journal
 ---@param id string
----@param changes mjchanged.SidedChange[]
+---@param tree mjchanged.TreeWork
 ---@return mjchanged.Result
-local function part_as_last_seen(journal, id, changes)
+local function part_as_last_seen(journal, id, tree)
   local last = journal:last_look(id) or {} ---@type mjchanged.Look
   local message = "the work tree %s has been removed or moved, so its part of the list is as it was last seen"
   journal.snapshot.warnings:say(message, last.root or "of the session")
   local known = journal:read(id .. ".paths")[1] or {} ---@type table<string, mjchanged.ChangedPath>
-  local parted = journal.snapshot:part(
-    lists.filter(changes, function(change)
-      return change.left_out or not known[change.path]
-    end),
-    {}
-  )
-  for _, change in ipairs(changes) do
-    local entry = not change.left_out and known[change.path]
-    if entry and entry.rule then
+  local parted = part(journal.snapshot, tree, {}, known)
+  for path, entry in pairs(known) do
+    if tree.paths[path] and entry.rule then
       table.insert(parted.excluded, entry.rule)
-    elseif entry then
-      table.insert(parted.files, change.path)
-      table.insert(parted.changes, { path = change.path, status = change.status })
+    elseif tree.paths[path] then
+      table.insert(parted.files, path)
+      table.insert(parted.changes, { path = path, status = change_of(path, tree.paths[path]).status })
     end
   end
   return parted
@@ -89,7 +85,7 @@ end
 return function(journal, session, done, options)
   local snapshot, here = journal.snapshot, trees.own(journal.snapshot).id
   local own = done.trees[here] or { paths = {}, others = {} }
-  local result = snapshot:part(changes_in(own), {
+  local result = part(snapshot, own, {
     base = session.trees[here] and (session.trees[here].head or "NONE"),
     since = options.since,
     paths = options.paths,
@@ -102,8 +98,8 @@ return function(journal, session, done, options)
   local is_narrowed = options.relative or options.paths and options.paths[1]
   for id, tree in pairs(is_narrowed and {} or done.trees) do
     if id ~= here then
-      local there, changes = look.open(journal, id), changes_in(tree)
-      gather(all, there and there:part(changes, {}) or part_as_last_seen(journal, id, changes), tree.paths, "")
+      local there = look.open(journal, id)
+      gather(all, there and part(there, tree, {}) or part_as_last_seen(journal, id, tree), tree.paths, "")
     end
   end
 

@@ -56,15 +56,16 @@ end
 ---@param known table<string, mjchanged.ChangedPath>
 ---@param sides table<string, mjchanged.Work>
 local function judge(snapshot, known, sides)
-  local paths, changes = {}, {} ---@type string[], mjchanged.SidedChange[]
+  local paths = {} ---@type string[]
   for path, entry in pairs(known) do
     paths[#paths + 1], entry.rule = path, nil
   end
   local _, covered = snapshot:classifier():sift(paths)
-  for i, path in ipairs(covered) do
-    changes[i] = require("mjchanged.work.change")(path, sides[path] or { before = "" })
-  end
-  for _, exclusion in ipairs(changes[1] and snapshot:part(changes, { files_only = true }).excluded or {}) do
+  local parted = covered[1]
+    and snapshot:part(covered, { files_only = true }, function(path)
+      return require("mjchanged.work.change")(path, sides[path] or { before = "" })
+    end)
+  for _, exclusion in ipairs(parted and parted.excluded or {}) do
     known[exclusion.path].rule = exclusion
   end
 end

@@ -249,9 +249,11 @@ end
 ---@return boolean?
 function Finder:is_popped(path)
   local is_unchanged = self.found[path] and not self.found[path][1]
-  return is_unchanged and lists.find(self.stashes, function(stash)
-    return stashes.holding(self.snapshot, stash, path)
-  end) ~= nil
+  return is_unchanged
+    and lists.find(self.stashes, function(stash)
+        return stashes.holding(self.snapshot, stash, path)
+      end)
+      ~= nil
 end
 
 return Finder

@@ -44,7 +44,7 @@ local function without_picked(done, files)
     local is_picked = false
     for _, tree in pairs(done.trees) do
       local trail = tree.paths[path]
-      if trail and (trail.changes[1] or not trail.is_committed) then
+      if trail and (trail.has_changes or not trail.is_committed) then
         return true
       end
       is_picked = is_picked or trail ~= nil

@@ -271,14 +271,14 @@ end
 
 ---@param session mjchanged.Followed
 ---@param offset integer? How many bytes of its log to pass over.
----@return mjchanged.LogEntry[] entries
+---@return mjchanged.LogEntry[] entries The caller may change them.
 ---@return boolean is_damaged
 function Journal:read_log(session, offset)
   local name = log_name(session)
   local entries, is_damaged = journal_file.read(self.directory .. "/" .. name, offset)
   local size = self:log_size(session) -- an event that dies as it starts a log leaves that empty
   is_damaged = (is_damaged and size > 0) or size < session.log_size
-  return lists.append(entries, self.appended[name] or {}), is_damaged
+  return lists.append(entries, lists.map(self.appended[name] or {}, journal_file.copy)), is_damaged
 end
 
 ---@param session mjchanged.Followed

@@ -65,15 +65,22 @@ function journal_file.encode(values)
   return pieces
 end
 
+---A value as it would be read back.
+---@param value any
+---@return any
+function journal_file.copy(value)
+  return (cjson.decode(cjson.encode(value)))
+end
+
 ---Gives a file in the git directory the mode that git would. Only its owner can, so a failure is no fault.
 ---@param snapshot mjchanged.Snapshot
 ---@param path string A directory's ends in a slash.
 function journal_file.share(snapshot, path)
   local setting = internal.text.lower(internal.git.setting(snapshot.git, "core.sharedrepository") or "")
-  local exact = setting:find("^0[0-7][0-7][0-7]$") and tonumber(setting, 8)
-  local bits = exact or SHARED[setting] ---@type integer?
+  local exact = setting:find("^0[0-7][0-7][0-7]$") and tonumber(setting, 8) or nil ---@type integer?
+  local bits = exact or SHARED[setting]
   if bits and path:sub(-1) == "/" then
-    bits = bits | (bits & READ_BITS) >> 2 | SET_GROUP
+    bits = bits | (bits & READ_BITS) >> 2 | SET_GROUP --[[@as integer]]
   end
   if bits then
     internal.files.change_mode(path, exact and 0 or ALL_BITS, bits)

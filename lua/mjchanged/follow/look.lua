@@ -104,21 +104,20 @@ function look.at_index(journal, staged)
   local finder = written.in_history(journal, snapshot, last, mark)
   finder:take(staged)
   local present = steps.present(journal, finder.tree)
-  local step = { paths = {}, others = {}, commits = {}, stashed = {}, is_exact = true } --[[@as mjchanged.Step]]
+  local step = { paths = {}, others = {}, commits = {}, stashed = {}, is_exact = true }
   mark.seen = present[1] and finder.seen or {}
   for path, changes in pairs(finder.found) do
     local was, is = last.state.held[path], staged[path] or commits.holding(snapshot, mark.head, path)
     mark.seen[path] = (is ~= was or changes[1]) and is or nil
     if changes[1] then
       local before = was or failure.catch(commits.holding, snapshot, old_head, path) or holdings.UNKNOWN
-      step.paths[path] = { before = before, after = is }
+      step.paths[path] = { before = before, after = is } ---@type mjchanged.Work
     end
   end
   steps.log(finder, present, step, {})
   take_handovers(journal, snapshot, last.state.time)
   last.mark = mark
-  resting.extend(last.state, "") -- which frees the rows
-  journal:write(finder.tree .. ".look", { last })
+  resting.write(journal, finder.tree, last)
 end
 
 ---A snapshot of a tree, unless it has gone.

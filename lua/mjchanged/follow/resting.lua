@@ -84,6 +84,15 @@ local function lay_to_rest(look, rows)
   return table.concat(text.sorted_values(by_path))
 end
 
+---The look lets go of its rows, which may be many.
+---@param journal mjchanged.Journal
+---@param tree string
+---@param look mjchanged.Look
+function resting.write(journal, tree, look)
+  resting.extend(look.state, "")
+  journal:write(tree .. ".look", { look })
+end
+
 ---@param journal mjchanged.Journal
 ---@param tree string
 ---@param look mjchanged.Look Its `resting` is set only where the rows are the last look's.
@@ -101,7 +110,7 @@ function resting.store(journal, tree, look, rows, last)
   if old and old ~= look.resting then
     journal:write(old, {})
   end
-  journal:write(tree .. ".look", { look })
+  resting.write(journal, tree, look)
 end
 
 return resting

@@ -38,7 +38,8 @@ end
 ---@return mjchanged.Look now
 ---@return string rows The files that still rest.
 function tree_state.take(snapshot, last, rows, settles)
-  local now = { root = snapshot.root, stamps = {}, git_time = tostring((internal.survey.times(snapshot.git_dir))) } --[[@as mjchanged.Look]]
+  local settled, rests_in = {}, nil ---@type table<string, string>, string?
+  local git_time = tostring((internal.survey.times(snapshot.git_dir)))
 
   ---@param paths string[]
   ---@return table<string, mjchanged.Holding>
@@ -49,12 +50,12 @@ function tree_state.take(snapshot, last, rows, settles)
     for _, path in ipairs(paths) do
       local stamp = stamps[path]
       if stamp and last and stamp == last.stamps[path] and last.state.held[path] then
-        known[path], now.stamps[path] = last.state.held[path], stamp
+        known[path], settled[path] = last.state.held[path], stamp
       elseif path:sub(-1) == "/" and trees.at(snapshot, snapshot:absolute(path:sub(1, -2))) then
         known[path] = "" -- a work tree inside this one has looks of its own
       else
         to_hash[#to_hash + 1] = path
-        now.stamps[path] = stamp and is_settled(stamp, time) and stamp or nil
+        settled[path] = stamp and is_settled(stamp, time) and stamp or nil
       end
     end
     local held = holdings.now(snapshot, to_hash)
@@ -72,12 +73,13 @@ function tree_state.take(snapshot, last, rows, settles)
       rows = sifted.resting or ""
       resting.wake(last, sifted.woken)
     elseif last and rows ~= "" then
-      now.resting = last.resting
+      rests_in = last.resting
     end
     return sifted.status, sifted.staged
   end
 
-  now.state = state.take(snapshot, { list = list, hash = hash, settles = settles })
+  local taken = state.take(snapshot, { list = list, hash = hash, settles = settles })
+  local now = { root = snapshot.root, state = taken, stamps = settled, git_time = git_time, resting = rests_in }
   resting.extend(now.state, rows)
   resting.extend((last or now).state, rows)
   return now, rows

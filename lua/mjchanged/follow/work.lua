@@ -3,6 +3,7 @@ local credit = require("mjchanged.follow.credit")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
+local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local tree_state = require("mjchanged.follow.tree_state")
 local work = require("mjchanged.work.rule")
@@ -13,7 +14,7 @@ local work = require("mjchanged.work.rule")
 ---@field by_hand boolean?
 ---@field is_certain boolean?
 ---@field is_committed boolean? It was last changed in a commit.
----@field changes mjchanged.OwnChange[]
+---@field has_changes boolean?
 
 ---@class mjchanged.OwnChange: mjchanged.KeptChange
 ---@field tree string
@@ -28,6 +29,7 @@ local work = require("mjchanged.work.rule")
 
 ---@class mjchanged.TreeWork
 ---@field paths table<string, mjchanged.Trail>
+---@field changes mjchanged.OwnChange[]
 ---@field others table<string, true>
 ---@field kept table<string, boolean> Where a commit or the index has had a change of the session's.
 
@@ -50,7 +52,7 @@ local function extend_trail(tree, change, is_certain)
   if trail then
     trail.is_unbroken = trail.is_unbroken ~= false and trail.after == change.before
   else
-    trail = { before = change.before, changes = {} }
+    trail = { before = change.before }
   end
   trail.after, trail.by_hand = change.after, trail.by_hand or change.by_hand
   trail.is_certain, trail.is_committed = trail.is_certain or is_certain, nil
@@ -65,14 +67,17 @@ end
 local function add_change(tree, entry, change, is_certain)
   local changes = change.changes
     or {
-      { id = entry.id .. internal.text.sha256(change.path):sub(1, 16), left = change.after and left.word(change.after) },
+      {
+        id = entry.id .. internal.text.sha256(change.path):sub(1, 16),
+        left = change.after and left.word(change.after),
+      },
     }
   local trail = extend_trail(tree, change, is_certain and not (changes[1] and changes[1].uncertain))
   for _, kept in ipairs(changes) do
     ---@cast kept mjchanged.OwnChange
     kept.tree, kept.path, kept.by_hand = entry.tree, change.path, change.by_hand
     kept.uncertain = kept.uncertain or not is_certain or nil
-    table.insert(trail.changes, kept)
+    tree.changes[#tree.changes + 1], trail.has_changes = kept, true
   end
 end
 
@@ -122,6 +127,9 @@ local function conclude(tree)
       tree.paths[path] = nil
     end
   end
+  tree.changes = lists.filter(tree.changes, function(change)
+    return tree.paths[change.path]
+  end)
 end
 
 ---@param entries mjchanged.LogEntry[]
@@ -149,7 +157,12 @@ local function add_everything(journal, id, found, tree)
   local step = snapshot and work.between(snapshot, found, tree_state.take(snapshot, nil, "").state)
   for path, change in pairs(step and step.paths or {}) do
     if not tree.paths[path] then
-      add_change(tree, { id = "", tree = id }, { path = path, before = change.before, after = change.after, calls = {} }, false)
+      add_change(
+        tree,
+        { id = "", tree = id },
+        { path = path, before = change.before, after = change.after, calls = {} },
+        false
+      )
     end
     tree.others[path] = nil
   end
@@ -163,7 +176,7 @@ return function(journal, session)
   ---@param id string
   ---@return mjchanged.TreeWork
   local function tree_of(id)
-    done.trees[id] = done.trees[id] or { paths = {}, others = {}, kept = {} }
+    done.trees[id] = done.trees[id] or { paths = {}, changes = {}, others = {}, kept = {} }
     return done.trees[id]
   end
 

@@ -131,7 +131,8 @@ end
 function written.in_history(journal, snapshot, last, now)
   local finder, mark = Finder.new(journal, snapshot, last.state), last.mark or last.state --[[@as mjchanged.Mark]]
   local moves, is_there = moves_since(snapshot, mark, now), lists.set(now.stashes)
-  local old_stashes = lists.append(lists.slice(last.state.stashes or now.stashes or {}, 1), last.mark and mark.stashes or {})
+  local old_stashes =
+    lists.append(lists.slice(last.state.stashes or now.stashes or {}, 1), last.mark and mark.stashes or {})
   for _, stash in ipairs(old_stashes) do
     table.insert(is_there[stash] and finder.old_stashes or finder.stashes, stash)
   end

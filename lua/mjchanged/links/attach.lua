@@ -61,11 +61,16 @@ end
 ---@param moment mjchanged.Moment
 local function choose(run, content, known, moment)
   local record, snapshot = known, run.snapshot ---@type mjchanged.Attachment, mjchanged.Snapshot
-  local same = lists.find(text.sorted_values(run.left_over), function(old)
-    local is_there = old.session == record.session and run.staged[old.path] and internal.files.kind(snapshot:absolute(old.path))
+  ---@param old mjchanged.Attachment
+  ---@return boolean?
+  local function says_the_same(old)
+    local is_there = old.session == record.session
+      and run.staged[old.path]
+      and internal.files.kind(snapshot:absolute(old.path))
     local then_moment = setmetatable({ time = old.time, working_tree = old.working_tree }, { __index = moment })
     return is_there and internal.text.sha256(write.text(snapshot, content, then_moment)) == old.digest
-  end)
+  end
+  local same = lists.find(text.sorted_values(run.left_over), says_the_same) ---@type mjchanged.Attachment?
   if same then
     run.left_over[same.path], same.place, same.done = nil, "here", record.done
     table.insert(run.chosen, same)

@@ -230,10 +230,9 @@ end
 local function hunks_of(lines, options)
   local hunks, credited, places = {}, {}, {} ---@type mjchanged.BlameHunk[], mjchanged.Record[], table<any, integer>
   for number, line in ipairs(lines) do
-    local commit, author = line.version.commit, line.version.authors[line.was] or {} ---@type table, table
+    local commit, author = line.version.commit, line.version.authors[line.was] or {} ---@type table, table<string, any>
     if author.record and not places[author.record] then
-      table.insert(credited, author.record)
-      places[author.record] = #credited
+      credited[#credited + 1], places[author.record] = author.record, #credited + 1
     end
     local hunk, session, at = hunks[#hunks], places[author.record], number + (options.first or 1) - 1 ---@type mjchanged.BlameHunk, integer?, integer
     if not (hunk and hunk.commit == commit.id and hunk.session == session and hunk.uncertain == author.uncertain) then

@@ -240,10 +240,9 @@ function Drafts.content(snapshot, draft)
   local paths = text.sorted_keys(draft.after)
   local changed = snapshot:classifier():classify(paths)
   if lists.set(lists.pluck(changed.excluded, "mode")).region then -- only then are the files' two sides needed
-    local changes = lists.map(paths, function(path)
+    changed = snapshot:part(paths, { files_only = true }, function(path)
       return change_of(path, { before = draft.before[path] or "", after = draft.after[path] })
     end)
-    changed = snapshot:part(changes, { files_only = true })
   end
   local facts = { runs = draft.runs, hand_edited = {}, uncertain = {}, notes = {} } ---@type mjchanged.FollowedFacts
   facts.named, facts.explains = draft.named, draft.explains
