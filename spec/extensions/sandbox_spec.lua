@@ -57,6 +57,12 @@ describe("a faulty extension costs only itself:", function()
     end)
   end
 
+  it("and a classifier has its warning", function()
+    local ws <close> = repo:write({ [FILE] = "\n\nerror('at load')" }):workspace()
+    local classifier <close> = assert(ws:classifier())
+    expect.warning(classifier:warnings(), FILE, 3, "at load")
+  end)
+
   it("and in the doctor it is a finding", function()
     repo:write { [FILE] = "return { sources = 1, checks = { mine = function(_, report)\n  report.warn {}\nend } }" }
     local diagnosis = repo:workspace():doctor()
