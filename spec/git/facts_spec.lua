@@ -197,3 +197,16 @@ describe("the reflog's file", function()
     assert.same({}, ask(repo, "command", "moves"))
   end)
 end)
+
+describe("whether a new file is ignored", function()
+  it("is as git says under core.ignoreCase, which folds a range but not a class's single members", function()
+    local repo = Repo.new { [".gitignore"] = "*.Env\n[!A]1\n[B]2\n[C-E]3\n\\F4\n", ["Sub/.gitignore"] = "Own/\n" }
+    repo:sh("git config core.ignoreCase true")
+    local opened <close> = assert(mj.open(repo.root))
+    local snapshot <close> = assert(mj._internal.snapshot.open(opened))
+    for _, path in ipairs { "x.ENV", "a1", "A1", "b2", "B2", "d3", "D3", "f4", "F4", "Sub/oWN/x", "Sub/other" } do
+      local expected = shell.run("git check-ignore -q " .. path, { cwd = repo.root }).code == 0
+      assert.equal(expected, mj._internal.declarations.is_ignored(snapshot, path), path)
+    end
+  end)
+end)

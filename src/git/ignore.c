@@ -40,8 +40,6 @@ static mj_status add_line(mj_ignore *ignore, mj_buf *glob, mj_str text) {
   line.directories_only = mj_path_is_directory(text);
   text.len -= line.directories_only;
   MJ_TRY(mj_git_pattern(glob, MJ_STR(""), text));
-  if (ignore->folds)
-    mj_buf_lower(glob);
   MJ_TRY(MJ_PUSH(&ignore->lines, line));
   return mj_globset_add(&ignore->set, mj_buf_str(glob));
 }
@@ -106,35 +104,35 @@ mj_status mj_ignore_read_excludes(mj_ignore *ignore, mj_repo *repo, mj_warnings 
 }
 
 typedef struct {
-  mj_str root, path, tested; /* the last is in lower case, if the patterns are */
-  mj_buf *file;
-  mj_glob_cursor *cursor;
-  mj_warnings *warnings;
+  mj_str root, path;
+  mj_buf file;
+  mj_glob_cursor cursor;
+  mj_warnings unheard; /* not passed on: the status gives the same warnings */
 } search;
 
+static void search_free(search *s) {
+  mj_buf_free(&s->file);
+  mj_glob_cursor_free(&s->cursor);
+  mj_warnings_free(&s->unheard);
+}
+
 /* Judges the next name on the path after its first `directory` bytes, and then those beneath it. */
-static mj_status descend(bool *out, const search *s, const mj_ignore *outer, size_t directory) {
-  MJ_SCOPED(mj_ignore) own = {outer, .directory_length = directory, .folds = outer->folds};
+static mj_status descend(bool *out, search *s, const mj_ignore *outer, size_t directory) {
+  MJ_SCOPED(mj_ignore) own = {outer, .directory_length = directory, .set.fold = outer->set.fold};
   size_t end = directory + mj_str_find(mj_str_skip(s->path, directory), '/');
   bool is_directory = end < s->path.len;
-  MJ_TRY(MJ_BUF_SET(s->file, s->root, MJ_STR("/"), mj_str_first(s->path, directory),
+  MJ_TRY(MJ_BUF_SET(&s->file, s->root, MJ_STR("/"), mj_str_first(s->path, directory),
                     MJ_STR(MJ_IGNORE_FILE)));
-  MJ_TRY(mj_ignore_read_file(&own, AT_FDCWD, mj_buf_str(s->file), true, s->warnings));
-  MJ_TRY(mj_ignore_test(out, s->cursor, &own, mj_str_first(s->tested, end), is_directory));
+  MJ_TRY(mj_ignore_read_file(&own, AT_FDCWD, mj_buf_str(&s->file), true, &s->unheard));
+  MJ_TRY(mj_ignore_test(out, &s->cursor, &own, mj_str_first(s->path, end), is_directory));
   return !*out && is_directory ? descend(out, s, &own, end + 1) : MJ_OK;
 }
 
 mj_status mj_is_ignored(bool *out, mj_repo *repo, mj_str path) {
   const mj_config *config;
   MJ_TRY(mj_repo_config(&config, repo));
-  MJ_SCOPED(mj_ignore) excludes = {.folds = mj_config_bool(config, "core.ignorecase", false)};
-  MJ_SCOPED(mj_buf) tested = {0}, file = {0};
-  MJ_SCOPED(mj_glob_cursor) cursor = {0};
-  MJ_SCOPED(mj_warnings) unheard = {0}; /* the status gives the same warnings */
-  MJ_TRY(MJ_BUF_SET(&tested, path));
-  if (excludes.folds)
-    mj_buf_lower(&tested);
-  MJ_TRY(mj_ignore_read_excludes(&excludes, repo, &unheard));
-  search s = {mj_buf_str(&repo->root), path, mj_buf_str(&tested), &file, &cursor, &unheard};
+  MJ_SCOPED(mj_ignore) excludes = {.set.fold = mj_config_bool(config, "core.ignorecase", false)};
+  MJ_SCOPED(search) s = {.root = mj_buf_str(&repo->root), .path = path};
+  MJ_TRY(mj_ignore_read_excludes(&excludes, repo, &s.unheard));
   return descend(out, &s, &excludes, 0);
 }

@@ -20,7 +20,6 @@ typedef struct {
 typedef struct mj_ignore {
   const struct mj_ignore *outer; /* the file that decides what this one does not */
   size_t directory_length;       /* of the directory that its patterns are relative to */
-  bool folds; /* its patterns are put in lower case, and the caller's paths must be */
   mj_globset set;
   MJ_VEC(mj_ignore_line) lines; /* one for each pattern */
 } mj_ignore;
