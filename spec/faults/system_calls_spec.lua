@@ -28,7 +28,7 @@ describe("a writer #unsanitized", function()
 
   local function traced(kind, options)
     remove_tree(repo.root .. "/.ai")
-    assert(ws:start_session())
+    assert(ws:start_session { baseline = false })
     local command = "exec strace -o %s %s mjchanged -q write %s"
     return shell.run(command:format(log, options, kind), { cwd = repo.root, stdin = BODY })
   end
