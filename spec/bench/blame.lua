@@ -76,5 +76,10 @@ return function(size)
     local name = ("`blame`, %d sessions%s, %d records : `git blame -w`"):format(SESSIONS, case[2], size.records)
     local options = { goal = size.records >= 10000 and 3 or nil, rounds = 9 }
     measure.compare(name, measure.process(ours), measure.process(git), options)
+    local function forget()
+      shell.must("rm -rf .git/mjchanged", { cwd = root })
+    end
+    local first = { prepare = forget, run = measure.process(ours) }
+    measure.compare("the same, for the first time", first, measure.process(git), { rounds = 3 })
   end
 end

@@ -379,6 +379,17 @@ for _, backend in ipairs { "auto", "command" } do
         end)
       end
 
+      it("remembers what commits changed only in a large store, and answers alike from a damaged memory", function()
+        local remembered = "cat .git/mjchanged/cache/*/* 2>&- | grep -c ^mjchanged || true"
+        one:type("a", 2, "own")
+        repo:commit()
+        assert.same({ "one:own", "0\n" }, { written("a"), repo:sh(remembered) })
+        repo:sh(("touch %s/{1..1000}.txt"):format(records.SESSIONS))
+        assert.same({ "one:own", "1\n", "one:own" }, { written("a"), repo:sh(remembered), written("a") })
+        repo:sh("sed -i s/added/other/ .git/mjchanged/cache/*/*")
+        assert.same({ "one:own", "" }, { written("a"), repo:sh("grep -r other .git/mjchanged/cache || true") })
+      end)
+
       it("says where a shallow clone's history ends", function()
         one:type("a", 2, "own")
         local clone = Repo.at(shell.directory())

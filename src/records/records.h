@@ -1,4 +1,5 @@
-/* Reading a record's front matter, and skimming many records to order them and choose among them. */
+/* Reading a record's front matter, and skimming many records to order them and choose among them.
+ */
 #ifndef MJ_RECORDS_RECORDS_H
 #define MJ_RECORDS_RECORDS_H
 

@@ -6,7 +6,7 @@ local internal = require("mjchanged")._internal
 local linked = require("mjchanged.links.linked")
 local lists = require("mjchanged.util.lists")
 local quoting = require("mjchanged.util.quoting")
-local ranges = require("mjchanged.links.range")
+local remembered = require("mjchanged.links.remembered")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
 
@@ -177,11 +177,11 @@ end
 local function add_authors(snapshot, chosen, tip, lines, names)
   local versions = lists.distinct(lists.pluck(lines, "version")) ---@type mjchanged.BlamedVersion[]
   local range = { tip = tip or snapshot:facts().head, commits = {} }
-  local given = { uncommitted = false, paths = text.sorted_keys(names) }
+  local given, changes_of = { uncommitted = false, paths = text.sorted_keys(names) }, remembered(snapshot)
   for _, version in ipairs(versions) do
     local id = version.commit.id
     if id then
-      table.insert(range.commits, { id = id, changes = ranges.changes_of(snapshot, id) })
+      table.insert(range.commits, { id = id, changes = changes_of(id) })
     else
       given.uncommitted = true
     end

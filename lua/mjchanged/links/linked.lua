@@ -133,14 +133,14 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param chosen mjchanged.Store[]
 ---@param changes mjchanged.SidedChange[]
----@param commit string? The one that has them. The default is the work tree.
+---@param are_committed boolean? Otherwise they are the work tree's.
 ---@return mjchanged.Record[]
-local function added_by(snapshot, chosen, changes, commit)
+local function added_by(snapshot, chosen, changes, are_committed)
   local records = {} ---@type mjchanged.Record[]
   for _, change in ipairs(changes) do
     local store = (change.status == "added" or change.status == "untracked") and stores.holding(chosen, change.path)
     if store then
-      local record, cause = stores.read(snapshot, store, change.path, commit)
+      local record, cause = stores.read(snapshot, store, change.path, are_committed and change.after or nil)
       if record then
         records[#records + 1] = record
       elseif cause then
@@ -193,14 +193,14 @@ function linked.find(snapshot, chosen, range, given)
   end
 
   for _, commit in ipairs(range.commits) do
-    for _, record in ipairs(added_by(snapshot, chosen, commit.changes, commit.id)) do
+    for _, record in ipairs(added_by(snapshot, chosen, commit.changes, true)) do
       local is_in_range = range.base and not (record.named or record.explains)
       meet(record, speaks_of_adder(index, record, commit) and { commit.id } or is_in_range and {} or nil)
     end
   end
   -- Where the range is on another branch, the work tree lacks some of its records.
   local beyond_head = failure.check(history.diff(snapshot.git, snapshot:facts().head, range.tip))
-  lists.map(added_by(snapshot, chosen, beyond_head, range.tip), meet)
+  lists.map(added_by(snapshot, chosen, beyond_head, true), meet)
   local has_sessions = lists.set(lists.pluck(chosen, "kind")).session
   for _, record in ipairs(has_sessions and from_journal(snapshot, range.tip, given.uncommitted) or {}) do
     meet(record, not (record.named or record.explains) and { linked.UNCOMMITTED } or nil)

@@ -134,13 +134,17 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param store { kind: string, waiting: true? }
 ---@param path string
----@param commit string? Read the file as this commit has it.
+---@param side mjchanged.Side? Read this version of the file, which git has.
 ---@return mjchanged.Record? record
 ---@return string? cause
 ---@return mjchanged.Code? code
-function stores.read(snapshot, store, path, commit)
-  if commit then
-    return stores.record_from(store, path, internal.history.read(snapshot.git, commit, path, stores.LARGEST_RECORD))
+function stores.read(snapshot, store, path, side)
+  if side then
+    return stores.record_from(
+      store,
+      path,
+      internal.history.blob(snapshot.git, side:match("%x+$"), stores.LARGEST_RECORD)
+    )
   end
   return stores.record_from(store, path, internal.files.read(stores.absolute(snapshot, path), stores.LARGEST_RECORD))
 end
