@@ -23,9 +23,9 @@ Snapshot.__index = Snapshot
 ---@param find_sources? fun(snapshot: mjchanged.Snapshot): mjchanged.SourceRules[] The rules that extensions add.
 ---@return mjchanged.Snapshot
 function Snapshot.open(repo, find_sources)
-  local git_dir, common_dir = internal.snapshot.directories(repo)
+  local git, git_dir, common_dir = internal.snapshot(repo)
   return setmetatable({
-    git = failure.check(internal.snapshot.open(repo)),
+    git = failure.check(git, git_dir, common_dir --[[@as mjchanged.Code]]),
     root = repo:root(),
     prefix = repo:prefix(),
     git_dir = git_dir,
@@ -69,7 +69,7 @@ end
 ---@param is_store boolean? Then it fails for the root too.
 ---@return string?, string?, mjchanged.Code?
 function Snapshot:confine(path, is_store)
-  return internal.declarations.confine(self.git, path, is_store)
+  return self.git:confine(path, is_store)
 end
 
 ---Reads a file that the layout names, wherever its links lead.
@@ -87,7 +87,7 @@ end
 
 ---@type fun(self: mjchanged.Snapshot): mjchanged.Layout
 Snapshot.layout = once(function(self)
-  local layout = failure.check(internal.declarations.layout(self.git))
+  local layout = failure.check(self.git:layout())
   self.warnings:add_all(layout.warnings)
   return layout
 end)
@@ -96,7 +96,7 @@ end)
 ---commit HEAD is.
 ---@return mjchanged.Facts
 function Snapshot:facts()
-  return failure.check(internal.history.facts(self.git))
+  return failure.check(self.git:facts())
 end
 
 ---The commits from a start that a record names to HEAD, oldest first.
@@ -107,7 +107,7 @@ function Snapshot:commits_since(start)
   if not (start == "NONE" or (start or ""):find("^[0-9a-f]+$")) then
     return nil, false
   end
-  local commits, message, code = internal.history.commits(self.git, start ~= "NONE" and start or nil)
+  local commits, message, code = self.git:commits(start ~= "NONE" and start or nil)
   if code and code ~= "bad-revision" then
     failure.raise(code, "%s", message)
   end
@@ -116,7 +116,7 @@ end
 
 ---@type fun(self: mjchanged.Snapshot): string[]
 Snapshot.tracked = once(function(self)
-  return failure.check(internal.history.tracked(self.git))
+  return failure.check(self.git:tracked())
 end)
 
 ---The rules that extensions add to the five declarations.
@@ -128,7 +128,7 @@ end)
 ---@param options mjchanged.ChangedOptions|{ for_record: boolean? }
 ---@return mjchanged.Result
 function Snapshot:changed(options)
-  local result = failure.check(internal.changes.changed(self.git, options, function()
+  local result = failure.check(self.git:changed(options, function()
     return self:sources()
   end))
   result.warnings = self.warnings:add_all(result.warnings)
@@ -139,7 +139,7 @@ end
 ---@param options { untracked: string?, for_record: boolean?, staged: boolean? }
 ---@return mjchanged.SidedChange[]
 function Snapshot:status(options)
-  return failure.check(internal.changes.status(self.git, options))
+  return failure.check(self.git:status(options))
 end
 
 ---As `changed`, for changes that the caller has chosen.
@@ -148,7 +148,7 @@ end
 ---@param change_at (fun(path: string): mjchanged.SidedChange)? For a list of paths.
 ---@return mjchanged.Result
 function Snapshot:part(changes, options, change_at)
-  local result = failure.check(internal.changes.part(self.git, self:classifier(), changes, options, change_at))
+  local result = failure.check(self.git:part(self:classifier(), changes, options, change_at))
   result.warnings = self.warnings:add_all(result.warnings)
   return result
 end
@@ -158,7 +158,7 @@ end
 ---@param sources mjchanged.SourceRules[]? In place of the extensions'.
 ---@return mjchanged.Classifier
 function Snapshot:new_classifier(options, sources)
-  return failure.check(internal.declarations.classifier(self.git, options, sources or self:sources()))
+  return failure.check(self.git:classifier(options, sources or self:sources()))
 end
 
 ---The work tree's classifier, which is closed with the snapshot.

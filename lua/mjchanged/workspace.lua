@@ -83,7 +83,7 @@ function Workspace:classifier(options)
   check(options, {})
   return with_snapshot(self, options, function(snapshot, given)
     local classifier = snapshot:new_classifier { at = given.at, lazy = given.lazy }
-    mjchanged._internal.declarations.add_warnings(classifier, snapshot.warnings.list)
+    mjchanged._internal.add_warnings(classifier, snapshot.warnings.list)
     return classifier
   end)
 end

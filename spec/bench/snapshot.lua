@@ -14,8 +14,8 @@ return function(size)
   local repo <close> = mj.open(root)
 
   local function hash()
-    local snapshot <close> = assert(mj._internal.snapshot.open(repo))
-    return assert(mj._internal.history.hash(snapshot, paths))
+    local snapshot <close> = assert(mj._internal.snapshot(repo))
+    return assert(snapshot:hash(paths))
   end
   local hash_object = { "git", "-C", root, "hash-object", "--stdin-paths" }
   local sides, ids = hash(), {}

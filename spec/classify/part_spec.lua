@@ -7,15 +7,15 @@ local internal = mjchanged._internal
 
 local function part(repo, edit, options)
   local opened <close> = assert(mjchanged.open(repo.root))
-  local snapshot <close> = assert(internal.snapshot.open(opened))
-  local changes = assert(internal.changes.status(snapshot, { for_record = true }))
+  local snapshot <close> = assert(internal.snapshot(opened))
+  local changes = assert(snapshot:status { for_record = true })
   local by_path = {}
   for _, change in ipairs(changes) do
     by_path[change.path] = change
   end
   changes = edit(by_path, changes) or changes
-  local classifier <close> = assert(internal.declarations.classifier(snapshot, {}))
-  return assert(internal.changes.part(snapshot, classifier, changes, options))
+  local classifier <close> = assert(snapshot:classifier {})
+  return assert(snapshot:part(classifier, changes, options))
 end
 
 describe("a status that is parted by its caller", function()

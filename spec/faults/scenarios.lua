@@ -44,20 +44,19 @@ end
 
 local function history_facts(backend)
   local mj = require("mjchanged")
-  local history = mj._internal.history
   local repo <close> = assert(mj.open(root, { backend = backend }))
-  local snapshot <close> = assert(mj._internal.snapshot.open(repo))
-  local aside = assert(history.resolve(snapshot, "aside"))
+  local snapshot <close> = assert(mj._internal.snapshot(repo))
+  local aside = assert(snapshot:resolve("aside"))
   return table.concat({
-    #assert(history.moves(snapshot)),
-    assert(history.parents(snapshot, aside))[1],
-    assert(history.merge_base(snapshot, aside, "HEAD")),
-    #assert(history.diff(snapshot, "start", "HEAD")),
-    assert(history.side(snapshot, "HEAD", "lib/a")),
-    assert(history.read(snapshot, "HEAD", "lib/a", 4)),
-    assert(assert(history.hash(snapshot, { "dos" })).dos),
-    #assert(history.branches(snapshot)),
-    #assert(mj._internal.changes.status(snapshot, { staged = true })),
+    #assert(snapshot:moves()),
+    assert(snapshot:parents(aside))[1],
+    assert(snapshot:merge_base(aside, "HEAD")),
+    #assert(snapshot:diff("start", "HEAD")),
+    assert(snapshot:side("HEAD", "lib/a")),
+    assert(snapshot:read("HEAD", "lib/a", 4)),
+    assert(assert(snapshot:hash { "dos" }).dos),
+    #assert(snapshot:branches()),
+    #assert(snapshot:status { staged = true }),
   }, " ")
 end
 

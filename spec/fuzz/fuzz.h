@@ -1,6 +1,5 @@
 /* What the fuzz targets share. */
-#ifndef MJ_SPEC_FUZZ_H
-#define MJ_SPEC_FUZZ_H
+#pragma once
 
 #include <stdio.h>
 
@@ -22,5 +21,3 @@ static inline mj_str split_input(mj_paths *paths, const uint8_t *data, size_t si
       REQUIRE(!mj_paths_add(paths, MJ_STR(""), path));
   return text;
 }
-
-#endif

@@ -9,8 +9,8 @@ local shell = require("spec.support.shell")
 -- The value of remote.origin.url, or false where git would be asked.
 local function origin(repo)
   local opened <close> = assert(mj.open(repo.root, { backend = "native" }))
-  local snapshot <close> = assert(mj._internal.snapshot.open(opened))
-  local facts, message, code = mj._internal.history.facts(snapshot)
+  local snapshot <close> = assert(mj._internal.snapshot(opened))
+  local facts, message, code = snapshot:facts()
   assert(facts or code == "unsupported", message)
   return facts and (facts.origin or "") or false
 end

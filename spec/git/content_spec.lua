@@ -22,8 +22,8 @@ describe("a file with line ends to convert", function()
     end
     local repo = Repo.new(staged):write(edited):write { [".gitattributes"] = "*.auto text=auto\n*.text text\n" }
     local opened <close> = mj.open(repo.root, { backend = "native" })
-    local snapshot <close> = mj._internal.snapshot.open(opened)
-    local ours = assert(mj._internal.history.hash(snapshot, paths))
+    local snapshot <close> = mj._internal.snapshot(opened)
+    local ours = assert(snapshot:hash(paths))
     local theirs = {}
     local listing = repo:sh("touch -t 202001010000 *; git add [0-9]* 2>/dev/null; git ls-files --stage")
     for side, path in listing:gmatch("(%d+ %x+) 0\t(%S+)") do

@@ -6,12 +6,10 @@ local random = require("spec.support.random")
 local shell = require("spec.support.shell")
 local states = require("spec.support.states")
 
-local history = mj._internal.history
-
 local function ask(repo, backend, question, ...)
   local opened <close> = assert(mj.open(repo.root, { backend = backend }))
-  local snapshot <close> = assert(mj._internal.snapshot.open(opened))
-  return history[question](snapshot, ...)
+  local snapshot <close> = assert(mj._internal.snapshot(opened))
+  return snapshot[question](snapshot, ...)
 end
 
 local function lines(repo, script)
@@ -203,10 +201,10 @@ describe("whether a new file is ignored", function()
     local repo = Repo.new { [".gitignore"] = "*.Env\n[!A]1\n[B]2\n[C-E]3\n\\F4\n", ["Sub/.gitignore"] = "Own/\n" }
     repo:sh("git config core.ignoreCase true")
     local opened <close> = assert(mj.open(repo.root))
-    local snapshot <close> = assert(mj._internal.snapshot.open(opened))
+    local snapshot <close> = assert(mj._internal.snapshot(opened))
     for _, path in ipairs { "x.ENV", "a1", "A1", "b2", "B2", "d3", "D3", "f4", "F4", "Sub/oWN/x", "Sub/other" } do
       local expected = shell.run("git check-ignore -q " .. path, { cwd = repo.root }).code == 0
-      assert.equal(expected, mj._internal.declarations.is_ignored(snapshot, path), path)
+      assert.equal(expected, snapshot:is_ignored(path), path)
     end
   end)
 end)

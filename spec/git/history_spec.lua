@@ -6,8 +6,8 @@ local random = require("spec.support.random")
 local shell = require("spec.support.shell")
 
 local function commits(repo, start)
-  local snapshot <close> = internal.snapshot.open(repo)
-  local ids, message = internal.history.commits(snapshot, start)
+  local snapshot <close> = internal.snapshot(repo)
+  local ids, message = snapshot:commits(start)
   assert.is_nil(message)
   return ids or false
 end
@@ -152,9 +152,9 @@ describe("an odd commit", function()
       assert.equal(time, tonumber(repo:sh("git log -1 --format=%ct")) or 0)
       for _, backend in ipairs { "native", "command" } do
         local opened <close> = mj.open(repo.root, { backend = backend })
-        local snapshot <close> = internal.snapshot.open(opened)
-        assert.equal(time, internal.history.commit_time(snapshot, repo:head()))
-        assert.same({ parent }, internal.history.parents(snapshot, repo:head()))
+        local snapshot <close> = internal.snapshot(opened)
+        assert.equal(time, snapshot:commit_time(repo:head()))
+        assert.same({ parent }, snapshot:parents(repo:head()))
         assert.same({ repo:head() }, commits(opened, parent))
       end
     end

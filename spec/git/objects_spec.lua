@@ -6,10 +6,10 @@ local shell = require("spec.support.shell")
 -- Prints each file of each commit in `arg` as the native back end reads it, and then whether libgit2 was loaded.
 local READ_ALL = [[
   local mj = require("mjchanged")
-  local history, snapshot = mj._internal.history, mj._internal.snapshot.open(mj.open(".", { backend = "native" }))
+  local snapshot = mj._internal.snapshot(mj.open(".", { backend = "native" }))
   for _, commit in ipairs(arg) do
     for _, path in ipairs { "empty", "small", "long" } do
-      io.write(assert(history.read(snapshot, commit, path, 1 << 24)))
+      io.write(assert(snapshot:read(commit, path, 1 << 24)))
     end
   end
   io.stderr:write(tostring(io.open("/proc/self/maps"):read("a"):find("libgit2%.so") ~= nil))]]

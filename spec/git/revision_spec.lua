@@ -10,8 +10,8 @@ local function words(text)
 end
 
 local function resolve(opened, revision)
-  local snapshot <close> = assert(mj._internal.snapshot.open(opened))
-  local commit, _, code = mj._internal.history.resolve(snapshot, revision)
+  local snapshot <close> = assert(mj._internal.snapshot(opened))
+  local commit, _, code = snapshot:resolve(revision)
   return commit or code
 end
 

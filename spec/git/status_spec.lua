@@ -17,8 +17,8 @@ end
 
 local function values(repo, backend)
   local opened <close> = assert(mj.open(repo.root, { backend = backend }))
-  local snapshot <close> = assert(mj._internal.snapshot.open(opened))
-  local changes = assert(mj._internal.changes.status(snapshot, { untracked = "normal" }))
+  local snapshot <close> = assert(mj._internal.snapshot(opened))
+  local changes = assert(snapshot:status { untracked = "normal" })
   for _, change in ipairs(changes) do
     change.after = nil -- only the native back end knows the id of a file that it had to hash
   end

@@ -1,6 +1,5 @@
 /* What the small hosts share. */
-#ifndef MJ_SPEC_SCRIPT_H
-#define MJ_SPEC_SCRIPT_H
+#pragma once
 
 #include <lauxlib.h>
 #include <lualib.h>
@@ -21,5 +20,3 @@ static inline bool run_script(lua_State *L, int count, char **arguments) {
   fprintf(stderr, "%s\n", luaL_tolstring(L, -1, NULL));
   return false;
 }
-
-#endif

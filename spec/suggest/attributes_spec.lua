@@ -10,8 +10,8 @@ describe("an attribute's value", function()
     repo:write({ [".git/own"] = "*.[ae] merge=own\n" }):sh("git config core.attributesFile .git/own")
     for _, backend in ipairs { "native", "command" } do
       local opened <close> = assert(mjchanged.open(repo.root, { backend = backend }))
-      local snapshot <close> = assert(mjchanged._internal.snapshot.open(opened))
-      local attributes <close> = assert(mjchanged._internal.attributes.open(snapshot))
+      local snapshot <close> = assert(mjchanged._internal.snapshot(opened))
+      local attributes <close> = assert(snapshot:attributes())
       for _, path in ipairs { "x.a", "new/x.a", "x.b", "x.c", "x.d", "x.e", "x.f" } do
         local value = attributes:get(path, "merge")
         local line = ("%s: merge: %s\n"):format(path, WORDS[value] or value or "unspecified")

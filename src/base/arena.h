@@ -1,6 +1,5 @@
 /* Memory that is released all at once. A zeroed arena is empty. */
-#ifndef MJ_BASE_ARENA_H
-#define MJ_BASE_ARENA_H
+#pragma once
 
 #include "base/buf.h"
 
@@ -32,5 +31,3 @@ typedef struct {
 
 mj_status mj_paths_add(mj_paths *paths, mj_str directory, mj_str name);
 void mj_paths_free(mj_paths *paths);
-
-#endif

@@ -1,6 +1,5 @@
 /* Growable arrays of any type, and of bytes. A zeroed one is empty. */
-#ifndef MJ_BASE_BUF_H
-#define MJ_BASE_BUF_H
+#pragma once
 
 #include <stdlib.h>
 
@@ -56,5 +55,3 @@ void mj_buf_free(mj_buf *buf);
 static inline mj_str mj_buf_str(const mj_buf *buf) {
   return (mj_str){buf->items ? buf->items : "", buf->count};
 }
-
-#endif

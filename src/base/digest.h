@@ -1,6 +1,5 @@
 /* SHA-1 and SHA-256 of plain bytes. libgit2 hashes only objects. */
-#ifndef MJ_BASE_DIGEST_H
-#define MJ_BASE_DIGEST_H
+#pragma once
 
 #include <nettle/sha1.h>
 #include <nettle/sha2.h>
@@ -24,5 +23,3 @@ typedef struct {
 void mj_digester_start(mj_digester *digester, size_t size);
 void mj_digester_add(mj_digester *digester, mj_str data);
 void mj_digester_finish(unsigned char *digest, mj_digester *digester);
-
-#endif

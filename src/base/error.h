@@ -1,6 +1,5 @@
 /* The error convention: a function returns a status, and the calling thread keeps its message. */
-#ifndef MJ_BASE_ERROR_H
-#define MJ_BASE_ERROR_H
+#pragma once
 
 #define MJ_PRINTF(string, first) __attribute__((format(printf, string, first)))
 
@@ -44,5 +43,3 @@ const char *mj_error_message(void);
 
 /* The stable name that Lua callers see. */
 const char *mj_status_code(mj_status status);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reading files and directories without blocking on, or being flooded by, what is found there.
  * Messages give the cause alone: the caller knows the name that its user would recognise. */
-#ifndef MJ_BASE_FILE_H
-#define MJ_BASE_FILE_H
+#pragma once
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -63,5 +62,3 @@ mj_status mj_directory_each(int fd, mj_entry_visitor visit, void *context);
 
 /* Opens a directory, visits its entries and closes it. */
 mj_status mj_directory_list(const char *path, mj_entry_visitor visit, void *context);
-
-#endif

@@ -1,6 +1,5 @@
 /* A fast hash for in-memory tables. Its high bits are the best, so tables index by those. */
-#ifndef MJ_BASE_HASH_H
-#define MJ_BASE_HASH_H
+#pragma once
 
 #include "base/str.h"
 
@@ -45,5 +44,3 @@ static inline uint64_t mj_hash(mj_str str) {
     hash = mj_hash_mix(hash, mj_load64(str.ptr + at));
   return mj_hash_mix(hash, mj_load64(str.ptr + str.len - 8));
 }
-
-#endif

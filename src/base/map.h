@@ -1,6 +1,5 @@
 /* A hash table from strings to pointers. It borrows both. A zeroed map is empty. */
-#ifndef MJ_BASE_MAP_H
-#define MJ_BASE_MAP_H
+#pragma once
 
 #include "base/error.h"
 #include "base/str.h"
@@ -17,5 +16,3 @@ void *mj_map_get(const mj_map *map, mj_str key);
 mj_status mj_map_put(mj_map *map, mj_str key, void *value);
 
 void mj_map_free(mj_map *map);
-
-#endif

@@ -1,6 +1,5 @@
 /* Paths as text. A "directory" here is empty, for the root, or ends in a slash. */
-#ifndef MJ_BASE_PATH_H
-#define MJ_BASE_PATH_H
+#pragma once
 
 #include <limits.h>
 
@@ -51,5 +50,3 @@ mj_status mj_path_normalize(mj_buf *out, mj_str path);
 /* Makes `path` absolute and follows its links, as far as it exists. MJ_REFUSED where a link
  * leads nowhere. */
 mj_status mj_path_resolve(mj_buf *out, const char *path);
-
-#endif

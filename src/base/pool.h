@@ -1,6 +1,5 @@
 /* Runs tasks that beget tasks on a few threads, all of which end before the call returns. */
-#ifndef MJ_BASE_POOL_H
-#define MJ_BASE_POOL_H
+#pragma once
 
 #include "base/buf.h"
 
@@ -20,5 +19,3 @@ mj_status mj_pool_add(mj_pool *pool, void *task);
 /* Calls `run` for each index below `count`. A thread takes `batch` of them at a time. */
 typedef mj_status (*mj_item_runner)(void *context, size_t worker, size_t index);
 mj_status mj_pool_each(mj_item_runner run, void *context, size_t count, size_t batch);
-
-#endif

@@ -1,6 +1,5 @@
 /* Running a program with an argument vector, never through a shell. */
-#ifndef MJ_BASE_PROCESS_H
-#define MJ_BASE_PROCESS_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -48,5 +47,3 @@ typedef struct {
 /* Runs such a program to its end. It is found, and its exit is told, as above. */
 mj_status mj_foreground_run(int *exit_code, const char *const *arguments,
                             mj_foreground_options options);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writing files that appear whole or not at all. */
-#ifndef MJ_BASE_PUBLISH_H
-#define MJ_BASE_PUBLISH_H
+#pragma once
 
 #include "base/buf.h"
 
@@ -32,5 +31,3 @@ mj_status mj_lock_directory(int *fd, const char *directory, bool wait);
 
 /* Fills `bytes` from the system's source of randomness. At most 256 bytes. */
 mj_status mj_random(void *bytes, size_t count);
-
-#endif

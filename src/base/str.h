@@ -1,6 +1,5 @@
 /* A borrowed run of bytes. Paths are bytes, so nothing here knows a locale or an encoding. */
-#ifndef MJ_BASE_STR_H
-#define MJ_BASE_STR_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -104,5 +103,3 @@ bool mj_str_is_ascii(mj_str str);
 
 /* For qsort, on mj_str or on any struct that begins with one. */
 int mj_str_order(const void *a, const void *b);
-
-#endif

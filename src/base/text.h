@@ -1,6 +1,5 @@
 /* Text as people save it, and as git and YAML quote it. */
-#ifndef MJ_BASE_TEXT_H
-#define MJ_BASE_TEXT_H
+#pragma once
 
 #include "base/buf.h"
 
@@ -35,5 +34,3 @@ enum { MJ_UNQUOTE_GROWTH = 2 };
  * must have the room. With `or_yaml`, YAML's quotes and escapes count too. False where there is no
  * such string, or it is broken. */
 bool mj_unquote(mj_buf *out, mj_str *text, bool or_yaml);
-
-#endif

@@ -1,6 +1,5 @@
 /* Faults that cost something but do not stop the work. A zeroed list is empty. */
-#ifndef MJ_BASE_WARNINGS_H
-#define MJ_BASE_WARNINGS_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -27,5 +26,3 @@ mj_status mj_warn_of_failure(mj_warnings *warnings, mj_str file, size_t line, mj
 
 mj_status mj_warnings_append(mj_warnings *warnings, const mj_warnings *more);
 void mj_warnings_free(mj_warnings *warnings);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Zero it, add to its `rules` (mj_declarations_read, and any others), then compile it. From
  * then on it needs no repository. It keeps pointers into itself, so it may not be moved. */
-#ifndef MJ_CLASSIFY_CLASSIFIER_H
-#define MJ_CLASSIFY_CLASSIFIER_H
+#pragma once
 
 #include "base/path.h"
 #include "declare/rules.h"
@@ -64,5 +63,3 @@ mj_status mj_attribute_rule_match(mj_verdicts *out, const mj_attribute_rule *rul
 /* Adds every line read so far that gives the attribute. */
 mj_status mj_attribute_rule_lines(mj_verdicts *out, const mj_attribute_rule *rule,
                                   mj_attr_files *files);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finding the changes that a list is about. No declaration has a say in this. */
-#ifndef MJ_CLASSIFY_FIND_H
-#define MJ_CLASSIFY_FIND_H
+#pragma once
 
 #include "git/repo.h"
 
@@ -55,5 +54,3 @@ static inline bool mj_may_be_replaced(const mj_change *change) {
   return change->status == MJ_DELETED || change->status == MJ_CONFLICTED ||
          change->status == MJ_TYPECHANGE;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Parting changes into work and generated files. */
-#ifndef MJ_CLASSIFY_PART_H
-#define MJ_CLASSIFY_PART_H
+#pragma once
 
 #include "classify/classifier.h"
 #include "classify/pathspec.h"
@@ -51,5 +50,3 @@ mj_status mj_region_holds_change(bool *out, const mj_parting *parting, const mj_
 
 /* Warns of each file of declarations that is left out, and whose change may have hidden others. */
 mj_status mj_warn_of_hidden_declarations(mj_parting *parting);
-
-#endif

@@ -1,7 +1,6 @@
 /* git's pathspecs: paths and globs given from some directory of the work tree, each of which takes
  * paths in or, after ":!", leaves them out. */
-#ifndef MJ_CLASSIFY_PATHSPEC_H
-#define MJ_CLASSIFY_PATHSPEC_H
+#pragma once
 
 #include "base/arena.h"
 #include "base/map.h"
@@ -28,5 +27,3 @@ mj_status mj_pathspec_add(mj_pathspec *spec, mj_str root, mj_str prefix, mj_str 
 bool mj_pathspec_matches(const mj_pathspec *spec, mj_str path, bool is_submodule);
 
 void mj_pathspec_free(mj_pathspec *spec);
-
-#endif

@@ -1,7 +1,6 @@
 /* The five declarations, each read into rules, and the layout: the one resolver of where things are
  * under .ai/, for the classifier, the writers and the doctor. */
-#ifndef MJ_DECLARE_DECLARATIONS_H
-#define MJ_DECLARE_DECLARATIONS_H
+#pragma once
 
 #include "declare/rules.h"
 #include "declare/yaml.h"
@@ -80,5 +79,3 @@ mj_status mj_declarations_read(mj_rules *rules, mj_repo *repo, const mj_id *comm
 
 /* Two commits with the same fingerprint have the same declarations and the same submodules. */
 mj_status mj_fingerprint(unsigned char out[MJ_SHA1_SIZE], mj_repo *repo, const mj_id *commit);
-
-#endif

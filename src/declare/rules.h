@@ -1,6 +1,5 @@
 /* Rules, in the order in which they count, and the guards that every one must pass. */
-#ifndef MJ_DECLARE_RULES_H
-#define MJ_DECLARE_RULES_H
+#pragma once
 
 #include "base/warnings.h"
 
@@ -60,5 +59,3 @@ mj_status mj_rules_add(mj_rules *rules, mj_rule rule);
 bool mj_rule_holds_record(const mj_rule *rule, mj_str path);
 
 void mj_rules_free(mj_rules *rules);
-
-#endif

@@ -1,6 +1,5 @@
 /* A YAML document as a tree whose scalars are all text and whose nodes know their lines. */
-#ifndef MJ_DECLARE_YAML_H
-#define MJ_DECLARE_YAML_H
+#pragma once
 
 #include "base/warnings.h"
 
@@ -85,5 +84,3 @@ static inline const mj_yaml_node *mj_yaml_item(const mj_yaml_node *list, size_t 
 const char *mj_yaml_describe(const mj_yaml_node *node);
 
 mj_status mj_yaml_warn_duplicate(mj_yaml *yaml, const mj_yaml_node *key);
-
-#endif

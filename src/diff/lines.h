@@ -1,8 +1,7 @@
 /* A file's lines as fingerprints: making them, their diff, and finding changes among them.
  * "Prints" is a string with the fingerprint of each line. Lines count from 0. Results, and
  * what it takes to find them, stay in the arena. */
-#ifndef MJ_DIFF_LINES_H
-#define MJ_DIFF_LINES_H
+#pragma once
 
 #include "base/arena.h"
 #include "base/buf.h"
@@ -49,5 +48,3 @@ typedef struct {
 mj_status mj_match(const int32_t **owners, mj_arena *arena, mj_str prints,
                    const mj_written *changes, size_t change_count, const mj_range *preferred,
                    size_t preferred_count);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the repository interface answers with. Each is empty when zeroed and owns its strings. */
-#ifndef MJ_GIT_ANSWERS_H
-#define MJ_GIT_ANSWERS_H
+#pragma once
 
 #include "base/buf.h"
 #include "base/digest.h"
@@ -162,5 +161,3 @@ typedef struct {
 
 mj_status mj_status_parts_add_untracked(mj_status_parts *parts, mj_untracked_file file);
 void mj_status_parts_free(mj_status_parts *parts);
-
-#endif

@@ -1,6 +1,5 @@
 /* The lines of attribute files, all in one matcher, and git's way of deciding between them. */
-#ifndef MJ_GIT_ATTR_H
-#define MJ_GIT_ATTR_H
+#pragma once
 
 #include "base/map.h"
 #include "base/warnings.h"
@@ -108,5 +107,3 @@ static inline bool mj_attr_line_wins(const mj_attr_line *line, const mj_attr_lin
   return line->file->rank != other->file->rank ? line->file->rank > other->file->rank
                                                : line > other;
 }
-
-#endif

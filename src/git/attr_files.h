@@ -1,7 +1,6 @@
 /* Finding a repository's attribute files. Tracked ones are read at once. Any directory may hold an
  * untracked one, so each is looked into when a path in it is first asked about. */
-#ifndef MJ_GIT_ATTR_FILES_H
-#define MJ_GIT_ATTR_FILES_H
+#pragma once
 
 #include "base/file.h"
 #include "git/attr.h"
@@ -44,5 +43,3 @@ mj_status mj_attr_files_reach_all(mj_attr_files *files, mj_str directory);
 bool mj_attr_files_know(const mj_attr_files *files, mj_str path);
 
 void mj_attr_files_free(mj_attr_files *files);
-
-#endif

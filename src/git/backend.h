@@ -1,7 +1,6 @@
 /* The two back ends, and how a question of git/repo.h goes from one to the other. MJ_UNSUPPORTED
  * means "I cannot be sure", and its message says why. */
-#ifndef MJ_GIT_BACKEND_H
-#define MJ_GIT_BACKEND_H
+#pragma once
 
 #include "git/repo.h"
 
@@ -97,5 +96,3 @@ mj_status mj_explained(const mj_repo *repo, mj_status status);
   ((type) == MJ_OBJECT_COMMIT            \
        ? MJ_FAIL_BAD_REVISION((id)->hex) \
        : MJ_FAIL(MJ_IO, "cannot read the repository: %s is missing", (id)->hex))
-
-#endif

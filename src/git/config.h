@@ -1,6 +1,5 @@
 /* A repository's effective configuration, whichever back end read it. A zeroed one is empty. */
-#ifndef MJ_GIT_CONFIG_H
-#define MJ_GIT_CONFIG_H
+#pragma once
 
 #include "base/arena.h"
 #include "base/map.h"
@@ -44,5 +43,3 @@ mj_status mj_config_user_file(char out[MJ_PATH_SIZE], const mj_config *config, m
                               const char *key, const char *name);
 
 void mj_config_free(mj_config *config);
-
-#endif

@@ -1,6 +1,5 @@
 /* What `git add` would make of a file or a directory in the work tree, told without git. */
-#ifndef MJ_GIT_CONTENT_H
-#define MJ_GIT_CONTENT_H
+#pragma once
 
 #include "git/attr_files.h"
 
@@ -45,5 +44,3 @@ mj_hasher mj_hasher_of(mj_repo *repo, const mj_config *config);
 mj_status mj_hash_file(mj_id *out, mj_hasher *hasher, mj_str path, const mj_id *staged);
 
 void mj_hasher_free(mj_hasher *hasher);
-
-#endif

@@ -1,6 +1,5 @@
 /* git's surroundings: its variables, the place where it is installed, and what it is run with. */
-#ifndef MJ_GIT_ENVIRONMENT_H
-#define MJ_GIT_ENVIRONMENT_H
+#pragma once
 
 #include "base/path.h"
 #include "git/repo.h"
@@ -45,5 +44,3 @@ mj_status mj_git_environment_make(mj_git_environment *out, const mj_repo *repo);
 mj_status mj_git_environment_set(mj_git_environment *environment, const char *assignment);
 
 void mj_git_environment_free(mj_git_environment *environment);
-
-#endif

@@ -1,7 +1,6 @@
 /* Ignore files. Each is compiled once and never changes, so threads may share it.
  * Attribute files have the same lines and patterns. */
-#ifndef MJ_GIT_IGNORE_H
-#define MJ_GIT_IGNORE_H
+#pragma once
 
 #include "git/repo.h"
 #include "glob/match.h"
@@ -45,5 +44,3 @@ mj_status mj_ignore_read_excludes(mj_ignore *ignore, mj_repo *repo, mj_warnings 
 
 /* Whether git would pass over a new file of this root-relative path. It scans nothing. */
 mj_status mj_is_ignored(bool *out, mj_repo *repo, mj_str path);
-
-#endif

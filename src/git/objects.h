@@ -1,7 +1,6 @@
 /* Commits, tags and trees, parsed from the bytes that either back end reads. A tree that is given
  * out stays valid until mj_objects_trim. */
-#ifndef MJ_GIT_OBJECTS_H
-#define MJ_GIT_OBJECTS_H
+#pragma once
 
 #include "git/backend.h"
 
@@ -48,5 +47,3 @@ static inline mj_side mj_tree_entry_side(const mj_tree_entry *entry) {
 
 /* Appends an entry's name to `path`, and a slash if it is a directory. */
 mj_status mj_tree_path_add(mj_buf *path, const mj_tree_entry *entry);
-
-#endif

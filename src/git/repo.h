@@ -3,8 +3,7 @@
  *
  * HEAD, the config, the index and the status are each read once, so the answers fit together. What
  * is lent stays valid until the close. */
-#ifndef MJ_GIT_REPO_H
-#define MJ_GIT_REPO_H
+#pragma once
 
 #include "base/file.h"
 #include "base/process.h"
@@ -141,5 +140,3 @@ mj_status mj_repo_read_blob(mj_buf *out, mj_repo *repo, const mj_id *id, size_t 
 
 /* As much of a blob as fits in `limit` bytes, which is not 0. */
 mj_status mj_repo_read_blob_start(mj_buf *out, mj_repo *repo, const mj_id *id, size_t limit);
-
-#endif

@@ -1,7 +1,6 @@
 /* Running paths through a compiled set. All the patterns advance together, a segment at a time,
  * so nothing backtracks across segments. */
-#ifndef MJ_GLOB_MATCH_H
-#define MJ_GLOB_MATCH_H
+#pragma once
 
 #include "glob/set.h"
 
@@ -47,5 +46,3 @@ mj_status mj_glob_all(mj_glob_cursor *cursor, const mj_globset *set, mj_str path
 bool mj_glob_may_match_beneath(const mj_glob_cursor *cursor, uint32_t pattern);
 
 void mj_glob_cursor_free(mj_glob_cursor *cursor);
-
-#endif

@@ -1,6 +1,5 @@
 /* One pattern in git's wildmatch syntax, read a path segment at a time. */
-#ifndef MJ_GLOB_PATTERN_H
-#define MJ_GLOB_PATTERN_H
+#pragma once
 
 #include "base/buf.h"
 
@@ -41,5 +40,3 @@ bool mj_tokens_match(const mj_token *tokens, size_t count, mj_str name);
 
 /* Appends a pattern that matches `literal` and nothing else. */
 mj_status mj_pattern_add_literal(mj_buf *pattern, mj_str literal);
-
-#endif

@@ -4,8 +4,7 @@
  * compute for itself: a literal child under its whole name, and a wild one under a few bytes that
  * any name it matches must hold, its anchor. So the cost of a step follows the name's length and
  * not the number of children. */
-#ifndef MJ_GLOB_SET_H
-#define MJ_GLOB_SET_H
+#pragma once
 
 #include "base/arena.h"
 #include "base/hash.h"
@@ -118,5 +117,3 @@ static inline uint32_t mj_glob_literal(const mj_glob_node *nodes, uint32_t id, u
     id = nodes[id].next;
   return id;
 }
-
-#endif

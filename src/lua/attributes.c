@@ -61,9 +61,9 @@ static mj_status read_files(attributes *self, mj_repo *repo) {
 static int open_attributes(lua_State *L) {
   static const luaL_Reg methods[] = {
       {"get", get}, {"line", deciding_line}, {"warnings", warnings}, {NULL, NULL}};
-  static const mj_class class = {"mjchanged.attributes", sizeof(attributes), release, methods};
+  static const mj_class class = {"mjchanged.attributes", sizeof(attributes), release, {methods}};
   mj_repo *repo = mj_lua_self(L);
   return mj_lua_return_object(L, read_files(mj_lua_new(L, &class), repo));
 }
 
-const luaL_Reg mj_lua_attribute_functions[] = {{"open", open_attributes}, {NULL, NULL}};
+const luaL_Reg mj_lua_attribute_methods[] = {{"attributes", open_attributes}, {NULL, NULL}};

@@ -48,8 +48,8 @@ static int call_method(lua_State *L) {
   return results;
 }
 
-void mj_lua_set_methods(lua_State *L, const mj_class *class, const luaL_Reg *methods) {
-  for (; methods && methods->name; methods++) {
+static void set_methods(lua_State *L, const mj_class *class, const luaL_Reg *methods) {
+  for (; methods->name; methods++) {
     lua_pushstring(L, class->name);
     lua_pushcfunction(L, methods->func);
     lua_pushcclosure(L, call_method, 2);
@@ -75,7 +75,8 @@ static void push_metatable(lua_State *L, const mj_class *class) {
   set_ending(L, class, "__close", object_close);
   lua_newtable(L);
   set_ending(L, class, "close", object_close);
-  mj_lua_set_methods(L, class, class->methods);
+  for (size_t i = 0; class->methods[i]; i++)
+    set_methods(L, class, class->methods[i]);
   lua_setfield(L, -2, "__index");
   lua_pushvalue(L, -1);
   lua_setfield(L, LUA_REGISTRYINDEX, class->name);
@@ -91,7 +92,7 @@ void *mj_lua_new(lua_State *L, const mj_class *class) {
 }
 
 void *mj_lua_temporary(lua_State *L, size_t size, void (*end)(void *payload)) {
-  void *payload = mj_lua_new(L, &(mj_class){"mjchanged.temporary", size, end, NULL});
+  void *payload = mj_lua_new(L, &(mj_class){"mjchanged.temporary", size, end, {NULL}});
   lua_toclose(L, -1);
   return payload;
 }

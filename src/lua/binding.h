@@ -1,7 +1,6 @@
 /* What all bindings share. Any Lua call may raise, so C memory is always owned by a userdata first:
  * nothing leaks when an error jumps past a binding. */
-#ifndef MJ_LUA_BINDING_H
-#define MJ_LUA_BINDING_H
+#pragma once
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -13,7 +12,7 @@ typedef struct {
   const char *name;
   size_t size;
   void (*release)(void *payload);
-  const luaL_Reg *methods; /* or NULL; close, __close and __gc are added */
+  const luaL_Reg *methods[6]; /* lists of them, up to a NULL; close, __close and __gc are added */
 } mj_class;
 
 /* Pushes an object and returns its payload. */
@@ -23,9 +22,7 @@ void *mj_lua_new(lua_State *L, const mj_class *class);
 void *mj_lua_temporary(lua_State *L, size_t size, void (*end)(void *payload));
 mj_buf *mj_lua_temporary_buf(lua_State *L);
 
-/* Adds functions to the table on top. Each raises unless its first argument is an open object of
- * the class, whose payload mj_lua_self then gives. */
-void mj_lua_set_methods(lua_State *L, const mj_class *class, const luaL_Reg *methods);
+/* In a method, the payload of its object, which is open. */
 void *mj_lua_self(lua_State *L);
 
 /* The payload of the argument at `index`. It raises unless that is an open object of the class. */
@@ -103,5 +100,3 @@ static inline void mj_lua_new_list(lua_State *L, size_t count) {
 /* Pushes a list of { file, line, message } tables, or appends them to the list on top. */
 int mj_lua_push_warnings(lua_State *L, const mj_warnings *warnings);
 void mj_lua_add_warnings(lua_State *L, const mj_warnings *warnings);
-
-#endif

@@ -198,5 +198,5 @@ static int part(lua_State *L) {
   return push_parted(L, self, since ? &self->found.since_base : &self->given, base || since);
 }
 
-const luaL_Reg mj_lua_change_functions[] = {
+const luaL_Reg mj_lua_change_methods[] = {
     {"changed", changed}, {"part", part}, {"status", status}, {NULL, NULL}};

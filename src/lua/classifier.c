@@ -147,5 +147,5 @@ static const luaL_Reg methods[] = {
     {"rules", rules},       {"sift", sift},       {"warnings", warnings},         {NULL, NULL},
 };
 
-const mj_class mj_lua_classifier_class = {"mjchanged.classifier", sizeof(mj_classifier), release,
-                                          methods};
+const mj_class mj_lua_classifier_class = {
+    "mjchanged.classifier", sizeof(mj_classifier), release, {methods}};

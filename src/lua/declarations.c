@@ -71,9 +71,9 @@ static int classifier(lua_State *L) {
   return mj_lua_push_classifier(L, mj_lua_self(L));
 }
 
-static int add_warnings(lua_State *L) {
+int mj_lua_add_classifier_warnings(lua_State *L) {
   enum { SELF = 1, WARNINGS };
-  mj_classifier *self = mj_lua_self(L);
+  mj_classifier *self = mj_lua_check_object(L, 1, &mj_lua_classifier_class);
   lua_Integer count = mj_lua_check_list(L, WARNINGS);
   for (lua_Integer n = 1; n <= count; n++) {
     lua_settop(L, WARNINGS);
@@ -176,7 +176,7 @@ static int hooks_directory(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg mj_lua_declaration_functions[] = {
+const luaL_Reg mj_lua_declaration_methods[] = {
     {"hooks_directory", hooks_directory},
     {"classifier", classifier},
     {"confine", confine},
@@ -186,5 +186,3 @@ const luaL_Reg mj_lua_declaration_functions[] = {
     {"layout", layout},
     {NULL, NULL},
 };
-
-const luaL_Reg mj_lua_classifier_functions[] = {{"add_warnings", add_warnings}, {NULL, NULL}};

@@ -120,7 +120,7 @@ static void release_lock(void *payload) {
 enum { TRIES_IN_A_SECOND = 50 };
 
 static int take_lock(lua_State *L) {
-  static const mj_class class = {"mjchanged.lock", sizeof(lock), release_lock, NULL};
+  static const mj_class class = {"mjchanged.lock", sizeof(lock), release_lock, {NULL}};
   const char *directory = mj_lua_check_cstring(L, 1);
   bool has_limit = !lua_isnoneornil(L, 2);
   lua_Number tries = luaL_optnumber(L, 2, 0) * TRIES_IN_A_SECOND;

@@ -1,6 +1,5 @@
 /* What each file of bindings offers to the module's tables, and to the other bindings. */
-#ifndef MJ_LUA_FUNCTIONS_H
-#define MJ_LUA_FUNCTIONS_H
+#pragma once
 
 #include <sys/stat.h>
 
@@ -10,24 +9,16 @@
 int mj_lua_globset(lua_State *L);
 int mj_lua_open(lua_State *L);
 
-/* These make up the groups of `_internal`, which lua/meta/internal/ describes. */
-extern const luaL_Reg mj_lua_attribute_functions[];
-extern const luaL_Reg mj_lua_change_functions[];
-extern const luaL_Reg mj_lua_classifier_functions[];
-extern const luaL_Reg mj_lua_declaration_functions[];
-extern const luaL_Reg mj_lua_file_functions[];
-extern const luaL_Reg mj_lua_git_functions[];
-extern const luaL_Reg mj_lua_history_functions[];
-extern const luaL_Reg mj_lua_line_functions[];
-extern const luaL_Reg mj_lua_process_functions[];
-extern const luaL_Reg mj_lua_record_functions[];
-extern const luaL_Reg mj_lua_resting_functions[];
-extern const luaL_Reg mj_lua_sandbox_functions[];
-extern const luaL_Reg mj_lua_snapshot_functions[];
-extern const luaL_Reg mj_lua_survey_functions[];
-extern const luaL_Reg mj_lua_system_functions[];
-extern const luaL_Reg mj_lua_text_functions[];
-extern const luaL_Reg mj_lua_yaml_functions[];
+/* These make up `_internal`, which lua/meta/internal/ describes: its groups, and a snapshot's
+ * methods. */
+extern const luaL_Reg mj_lua_file_functions[], mj_lua_line_functions[], mj_lua_process_functions[],
+    mj_lua_record_functions[], mj_lua_resting_functions[], mj_lua_sandbox_functions[],
+    mj_lua_survey_functions[], mj_lua_system_functions[], mj_lua_text_functions[],
+    mj_lua_yaml_functions[];
+extern const luaL_Reg mj_lua_attribute_methods[], mj_lua_change_methods[],
+    mj_lua_declaration_methods[], mj_lua_git_methods[], mj_lua_history_methods[];
+int mj_lua_add_classifier_warnings(lua_State *L);
+int mj_lua_snapshot(lua_State *L);
 
 /* The payload of the first two is an mj_repo, and of the third an mj_classifier. */
 extern const mj_class mj_lua_repo_class, mj_lua_snapshot_class, mj_lua_classifier_class;
@@ -66,5 +57,3 @@ void mj_lua_result_start(lua_State *L, const char *fallback_reason);
 
 /* Adds an exclusion to the result on top, and counts it. */
 void mj_lua_result_exclude(lua_State *L, mj_str path, mj_verdict verdict);
-
-#endif

@@ -71,5 +71,5 @@ static int setting(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg mj_lua_git_functions[] = {
+const luaL_Reg mj_lua_git_methods[] = {
     {"capture", capture}, {"setting", setting}, {"show", show}, {NULL, NULL}};

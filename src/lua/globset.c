@@ -43,7 +43,7 @@ static int split(lua_State *L) {
 
 int mj_lua_globset(lua_State *L) {
   static const luaL_Reg methods[] = {{"match", match}, {"split", split}, {NULL, NULL}};
-  static const mj_class class = {"mjchanged.globset", sizeof(globset), release, methods};
+  static const mj_class class = {"mjchanged.globset", sizeof(globset), release, {methods}};
   lua_Integer count = mj_lua_check_list(L, 1);
   globset *self = mj_lua_new(L, &class);
   for (lua_Integer n = 1; n <= count; n++) {

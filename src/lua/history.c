@@ -219,7 +219,7 @@ static int hash(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg mj_lua_history_functions[] = {
+const luaL_Reg mj_lua_history_methods[] = {
     {"between", between},       {"blob", read_blob},
     {"branches", branches},     {"commit_time", commit_time},
     {"commits", commits},       {"diff", diff},

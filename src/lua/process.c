@@ -50,7 +50,7 @@ static void remove_scratch(void *payload) {
 }
 
 static int make_scratch(lua_State *L) {
-  static const mj_class class = {"mjchanged.scratch", sizeof(scratch), remove_scratch, NULL};
+  static const mj_class class = {"mjchanged.scratch", sizeof(scratch), remove_scratch, {NULL}};
   const char *parent = getenv("TMPDIR");
   scratch *self = mj_lua_new(L, &class);
   MJ_LUA_TRY(L, mj_path_resolve(&self->path, parent && *parent ? parent : "/tmp"));

@@ -6,8 +6,6 @@ static void release(void *repo) {
   mj_repo_close(repo);
 }
 
-const mj_class mj_lua_snapshot_class = {"mjchanged.snapshot", sizeof(mj_repo), release, NULL};
-
 int mj_lua_open(lua_State *L) {
   static const char *const backends[] = {"auto", "native", "command", NULL};
   const char *directory = luaL_opt(L, mj_lua_check_cstring, 1, ".");
@@ -54,19 +52,19 @@ static const luaL_Reg methods[] = {{"changed", changed},
                                    {"prefix", prefix},
                                    {"root", root},
                                    {NULL, NULL}};
-const mj_class mj_lua_repo_class = {"mjchanged.repository", sizeof(mj_repo), release, methods};
+const mj_class mj_lua_repo_class = {"mjchanged.repository", sizeof(mj_repo), release, {methods}};
 
-static int open_snapshot(lua_State *L) {
-  const mj_repo *repo = mj_lua_self(L);
-  return mj_lua_return_object(L, mj_repo_copy(mj_lua_new(L, &mj_lua_snapshot_class), repo));
-}
+const mj_class mj_lua_snapshot_class = {"mjchanged.snapshot",
+                                        sizeof(mj_repo),
+                                        release,
+                                        {mj_lua_attribute_methods, mj_lua_change_methods,
+                                         mj_lua_declaration_methods, mj_lua_git_methods,
+                                         mj_lua_history_methods}};
 
-static int directories(lua_State *L) {
-  const mj_repo *repo = mj_lua_self(L);
+int mj_lua_snapshot(lua_State *L) {
+  const mj_repo *repo = mj_lua_check_object(L, 1, &mj_lua_repo_class);
+  MJ_LUA_TRY(L, mj_repo_copy(mj_lua_new(L, &mj_lua_snapshot_class), repo));
   mj_lua_push_str(L, mj_buf_str(&repo->git_dir));
   mj_lua_push_str(L, mj_buf_str(&repo->common_dir));
-  return 2;
+  return 3;
 }
-
-const luaL_Reg mj_lua_snapshot_functions[] = {
-    {"directories", directories}, {"open", open_snapshot}, {NULL, NULL}};

@@ -1,7 +1,6 @@
 /* Reading a record's front matter, and skimming many records to order them and choose among them.
  */
-#ifndef MJ_RECORDS_RECORDS_H
-#define MJ_RECORDS_RECORDS_H
+#pragma once
 
 #include "base/buf.h"
 #include "base/map.h"
@@ -63,5 +62,3 @@ int mj_skimmed_order(const void *a, const void *b);
 /* Whether an item of a record's list is one of `paths`, lies beneath one, or is a "dir/" above one.
  * They have no final slash, and the empty one is the root. */
 bool mj_item_concerns(mj_str item, const mj_strs *paths);
-
-#endif

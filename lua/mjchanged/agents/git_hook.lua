@@ -58,7 +58,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@return mjchanged.GitHook
 function git_hook.find(snapshot)
-  local path = failure.check(internal.declarations.hooks_directory(snapshot.git)) .. "/pre-commit"
+  local path = failure.check(snapshot.git:hooks_directory()) .. "/pre-commit"
   local manager, files, has_written_hook = find_manager(snapshot, path)
   if manager and not manager.keys then -- husky's scripts are in its folder, which need not be at the root
     files = { (path:match("^.*/%.husky%f[/]") or files[1]) .. "/pre-commit" }

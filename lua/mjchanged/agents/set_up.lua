@@ -66,7 +66,7 @@ end
 ---@return mjchanged.SetupEdit? edit Nil where git ignores the local records.
 local function ignoring(snapshot)
   local state = snapshot:layout().state.path
-  if not state or internal.declarations.is_ignored(snapshot.git, state .. "/record.md") ~= false then
+  if not state or snapshot.git:is_ignored(state .. "/record.md") ~= false then
     return nil
   end
   local path, directory = snapshot:absolute(".gitignore"), state:match("^.*/") or state .. "/" ---@type string, string

@@ -51,11 +51,7 @@ end
 local function read_code(snapshot, file)
   local real = failure.check(snapshot:confine(file))
   local bytes = failure.check(internal.files.read(snapshot:absolute(real)))
-  if
-    real ~= file
-    and guards.is_ignored(snapshot, real)
-    and not internal.declarations.is_ignored(snapshot.git, file)
-  then
+  if real ~= file and guards.is_ignored(snapshot, real) and not snapshot.git:is_ignored(file) then
     failure.raise("refused", "a link to a file that git ignores") -- a syntax error would quote it
   end
   return (failure.check(internal.text.decode(bytes)):gsub("^#[^\n]*", "")) -- as Lua's own loader does

@@ -4,7 +4,6 @@ local body = require("mjchanged.records.body")
 local emit = require("mjchanged.records.emit")
 local failure = require("mjchanged.util.failure")
 local full_context = require("mjchanged.extensions.context.full")
-local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local quoting = require("mjchanged.util.quoting")
@@ -158,7 +157,7 @@ return function(call, name)
     body = body.accept(snapshot, options.body or ""),
     listing = { since = options.since, untracked = untracked, for_record = true },
   }
-  if draft.body ~= "" and not internal.declarations.is_ignored(snapshot.git, store .. "/record.md") then
+  if draft.body ~= "" and not snapshot.git:is_ignored(store .. "/record.md") then
     draft.body = require("mjchanged.notes.accept").for_record(snapshot, draft.body)
   end
   return kind.value.write and kind.value.write(call, draft) or write_usual(call, kind, draft)

@@ -42,7 +42,7 @@ local NEAREST = 3
 ---@param record mjchanged.Attachment
 ---@return boolean
 local function has(snapshot, commit, record)
-  return internal.history.side(snapshot.git, commit, record.path) ~= nil
+  return snapshot.git:side(commit, record.path) ~= nil
 end
 
 ---A revert deletes the file, but the commit that added it is still in the history.
@@ -51,7 +51,7 @@ end
 ---@param record mjchanged.Attachment
 ---@return boolean
 local function has_had(snapshot, head, record)
-  local since = not record.seen_in and internal.history.between(snapshot.git, record.head, head) or {}
+  local since = not record.seen_in and snapshot.git:between(record.head, head) or {}
   for i = 1, math.min(#since, NEAREST) do
     record.seen_in = has(snapshot, since[i], record) and since[i] or record.seen_in
   end

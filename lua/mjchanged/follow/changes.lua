@@ -52,7 +52,7 @@ local nearby_commits = once(function(snapshot)
     local commit = tip ---@type string?
     for _ = 1, DEPTH do
       if commit and found[commit] == nil then
-        found[commit], commit = tip ~= head, (internal.history.parents(snapshot.git, commit) or {})[1]
+        found[commit], commit = tip ~= head, (snapshot.git:parents(commit) or {})[1]
       end
     end
   end
@@ -87,7 +87,7 @@ function Finder:origins(path)
   add(self.last.held[path])
   add(self.seen[path])
   for i = #self.visited, math.max(#self.visited - MOST_ORIGINS, 1), -1 do
-    add(internal.history.side(self.snapshot.git, self.visited[i], path) or "")
+    add(self.snapshot.git:side(self.visited[i], path) or "")
   end
   for _, stash in ipairs(self.stashes) do
     add(stashes.holding(self.snapshot, stash, path))
@@ -103,7 +103,7 @@ end
 function Finder:doubtful_origins(path)
   local found = {} ---@type table<mjchanged.Holding, boolean>
   for commit, is_beside in pairs(self.has_git_run and nearby_commits(self.snapshot) or {}) do
-    local holding = not self.moved_to[commit] and internal.history.side(self.snapshot.git, commit, path) or ""
+    local holding = not self.moved_to[commit] and self.snapshot.git:side(commit, path) or ""
     found[holding] = found[holding] or is_beside
   end
   for _, stash in ipairs(self.old_stashes) do

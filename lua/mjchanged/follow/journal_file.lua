@@ -76,7 +76,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@param path string A directory's ends in a slash.
 function journal_file.share(snapshot, path)
-  local setting = internal.text.lower(internal.git.setting(snapshot.git, "core.sharedrepository") or "")
+  local setting = internal.text.lower(snapshot.git:setting("core.sharedrepository") or "")
   local exact = setting:find("^0[0-7][0-7][0-7]$") and tonumber(setting, 8) or nil ---@type integer?
   local bits = exact or SHARED[setting]
   if bits and path:sub(-1) == "/" then

@@ -66,9 +66,9 @@ end
 local function log_commits(journal, account)
   local git, log = journal.snapshot.git, trees.own(journal.snapshot).id .. ".log"
   local paths, start = account.ending.listed.files, (account.start_head or ""):match("^%x+$") ---@type string[], string?
-  local since = (start or account.start_head == "NONE") and internal.history.commits(git, start) or {}
+  local since = (start or account.start_head == "NONE") and git:commits(start) or {}
   for _, own in ipairs(account.commits) do
-    local id = own:find("^%x+$") and internal.history.resolve(git, own)
+    local id = own:find("^%x+$") and git:resolve(own)
     journal:append(log, { id = journal:next_order(), commit = id or nil, paths = paths })
   end
   for i = 1, math.min(#since, MOST_COMMITS) do

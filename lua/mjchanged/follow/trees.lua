@@ -69,7 +69,7 @@ trees.newest_tips = once(function(snapshot)
   local tips, times = {}, {} ---@type string[], table<string, integer>
   for _, tip in ipairs(commits.tips(snapshot)) do
     if not times[tip] then
-      tips[#tips + 1], times[tip] = tip, internal.history.commit_time(snapshot.git, tip) or 0
+      tips[#tips + 1], times[tip] = tip, snapshot.git:commit_time(tip) or 0
     end
   end
   table.sort(tips, function(a, b)

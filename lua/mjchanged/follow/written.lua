@@ -54,11 +54,11 @@ end
 ---@return string[]
 local function originals_of(finder, pick)
   local git, found = finder.snapshot.git, {} ---@type mjchanged.GitReader, string[]
-  local time = internal.history.commit_time(git, pick, true)
+  local time = git:commit_time(pick, true)
   for _, tip in ipairs(lists.append({ "ORIG_HEAD" }, lists.slice(trees.newest_tips(finder.snapshot), 1, MOST_BRANCHES))) do
-    local beside = not finder.moved_to[tip] and internal.history.between(git, pick, tip) or {}
+    local beside = not finder.moved_to[tip] and git:between(pick, tip) or {}
     for i = math.max(#beside - MOST_COMMITS, 1), #beside do
-      if not finder.moved_to[beside[i]] and internal.history.commit_time(git, beside[i], true) == time then
+      if not finder.moved_to[beside[i]] and git:commit_time(beside[i], true) == time then
         found[#found + 1] = beside[i]
       end
     end
@@ -113,7 +113,7 @@ local function moves_since(snapshot, mark, now)
   local place = reflog.place_of(log, mark --[[@as mjchanged.TreeState]])
   if not (place and log[1]) then
     place, log = 0, {}
-    for i, id in ipairs(now.head and internal.history.between(snapshot.git, mark.head, now.head) or {}) do
+    for i, id in ipairs(now.head and snapshot.git:between(mark.head, now.head) or {}) do
       log[i] = { to = id, message = "", time = now.time }
     end
   end

@@ -80,7 +80,7 @@ local function choose(run, content, known, moment)
     record.path, record.root, record.head = run.store .. "/" .. record.name, snapshot.root, snapshot:facts().head
     record.digest, record.place = internal.text.sha256(record_text), "here"
     record.time, record.working_tree = moment.time, moment.working_tree
-    record.is_untracked = internal.declarations.is_ignored(snapshot.git, record.path) or nil
+    record.is_untracked = snapshot.git:is_ignored(record.path) or nil
     run.chosen[#run.chosen + 1], run.records[#run.records + 1], run.texts[record] = record, record, record_text
   end
 end
@@ -149,7 +149,7 @@ end
 local function update_index(snapshot, flag, paths)
   if paths[1] then
     local command = { "git", "-C", snapshot.root, "update-index", flag, "-z", "--stdin" }
-    failure.check(internal.git.capture(snapshot.git, command, {}, table.concat(paths, "\0") .. "\0"))
+    failure.check(snapshot.git:capture(command, {}, table.concat(paths, "\0") .. "\0"))
   end
 end
 

@@ -93,10 +93,10 @@ end
 ---@return boolean is_tracked
 local function ask_git(snapshot, tip, path)
   local head = snapshot:facts().head
-  if tip or internal.history.side(snapshot.git, head, path) or (head and holdings.staged(snapshot)[path]) then
+  if tip or snapshot.git:side(head, path) or (head and holdings.staged(snapshot)[path]) then
     local command = lists.append({ "git", "-C", snapshot.root }, GIT_BLAME)
     lists.append(command, tip and { tip, "--", path } or { "--", path })
-    local porcelain = failure.check(internal.git.capture(snapshot.git, command, { "GIT_LITERAL_PATHSPECS=1" }, ""))
+    local porcelain = failure.check(snapshot.git:capture(command, { "GIT_LITERAL_PATHSPECS=1" }, ""))
     return read_porcelain(porcelain), true
   end
   local content = failure.about(quoting.path(path), internal.files.read(snapshot:absolute(path), 4 << 20))
@@ -115,9 +115,9 @@ local function check_file(snapshot, tip, options)
   local path, shown = options.path, quoting.path(options.path)
   local exists, is_directory, start ---@type any, any, string?
   if tip then
-    exists = internal.history.side(snapshot.git, tip, path)
-    is_directory = internal.history.side(snapshot.git, tip, path, true) or text.starts(exists or "", "160000")
-    start = exists and internal.history.read(snapshot.git, tip, path, FIRST_BYTES)
+    exists = snapshot.git:side(tip, path)
+    is_directory = snapshot.git:side(tip, path, true) or text.starts(exists or "", "160000")
+    start = exists and snapshot.git:read(tip, path, FIRST_BYTES)
   elseif snapshot:confine(path:match("^(.*)/") or ".") then
     exists = internal.files.kind(snapshot:absolute(path))
     is_directory, start = exists == "directory", internal.files.read(snapshot:absolute(path), FIRST_BYTES, true)
@@ -160,7 +160,7 @@ local function find_authors(snapshot, version, records)
   ---@return boolean
   function file.is_gone(other)
     if id then
-      return not internal.history.side(snapshot.git, id, other)
+      return not snapshot.git:side(id, other)
     end
     return not internal.files.kind(snapshot:absolute(other))
   end
@@ -258,7 +258,7 @@ return function(snapshot, all, options)
   if first < 1 or (last or first) < first then
     failure.raise("invalid", "lines count from 1, and the last cannot come before the first")
   end
-  local tip = options.rev and failure.check(internal.history.resolve(snapshot.git, options.rev))
+  local tip = options.rev and failure.check(snapshot.git:resolve(options.rev))
   check_file(snapshot, tip, options)
   local lines, is_tracked = ask_git(snapshot, tip, path)
   if (last or options.first or 0) > #lines then

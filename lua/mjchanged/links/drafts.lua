@@ -7,7 +7,6 @@ local attached = require("mjchanged.follow.attached")
 local change_of = require("mjchanged.work.change")
 local each_held = require("mjchanged.links.held")
 local failure = require("mjchanged.util.failure")
-local history = require("mjchanged")._internal.history
 local holdings = require("mjchanged.work.holdings")
 local late = require("mjchanged.links.late")
 local lists = require("mjchanged.util.lists")
@@ -88,7 +87,7 @@ function Drafts:add_file(draft, file)
   local path, own = file.diff.path, {} ---@type string, table<mjchanged.Order, mjchanged.Candidate>
   local looked ---@type table<mjchanged.Order, true>?
   if not draft.after[path] then
-    draft.before[path] = history.side(file.snapshot.git, file.commit.parent, path)
+    draft.before[path] = file.snapshot.git:side(file.commit.parent, path)
   end
   draft.after[path] = file.diff.holding
   local changes = lists.filter(file.candidates, function(change)
@@ -169,7 +168,7 @@ function Drafts:take_made(drafts, entry, tree, tips)
     local commit = late.proposed(snapshot, id, tree, entry.is_fetched or id ~= entry.commit)
     local by_path = late.unrecorded(self.candidates.by_path, self.records, entry, commit.after)
     for draft in pairs(self:take(drafts, commit, by_path)) do
-      local written = failure.check(history.commit_time(snapshot.git, id, true))
+      local written = failure.check(snapshot.git:commit_time(id, true))
       draft.named = lists.append(draft.named or {}, { { id = id, author_time = written, logged = entry.commit } })
       is_due = true
     end

@@ -1,7 +1,6 @@
 --- Finds the commits in a history that may hold waiting changes, as they ran no hook.
 local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
-local history = require("mjchanged")._internal.history
 local lists = require("mjchanged.util.lists")
 local ranges = require("mjchanged.links.range")
 local text = require("mjchanged.util.text")
@@ -16,7 +15,7 @@ local MOST_COMMITS = 200
 ---@param tip string
 ---@return string[]
 local function newest_between(snapshot, since, tip)
-  local all = failure.check(history.between(snapshot.git, since, tip))
+  local all = failure.check(snapshot.git:between(since, tip))
   return lists.slice(all, math.max(#all - MOST_COMMITS, 1))
 end
 
@@ -30,11 +29,11 @@ function late.find_commits(snapshot, entry, tip)
   if commits.has(snapshot, tip, made) then
     return { made }
   end
-  local written = history.commit_time(git, made, true)
+  local written = git:commit_time(made, true)
   return lists.filter(newest_between(snapshot, made, tip), function(other)
-    local side = history.side(git, other, path)
-    local is_changed = side ~= history.side(git, commits.parents(snapshot, other)[1], path)
-    return history.commit_time(git, other, true) == written or (is_changed and side == history.side(git, made, path))
+    local side = git:side(other, path)
+    local is_changed = side ~= git:side(commits.parents(snapshot, other)[1], path)
+    return git:commit_time(other, true) == written or (is_changed and side == git:side(made, path))
   end)
 end
 
@@ -77,7 +76,7 @@ function late.proposed(snapshot, id, tree, is_rewritten)
   ---@param path string
   ---@return boolean
   local function is_gone(path)
-    return not history.side(snapshot.git, id, path)
+    return not snapshot.git:side(id, path)
   end
   local parent = commits.parents(snapshot, id)[1]
   return { parent = parent, after = after, tree = tree, is_rewritten = is_rewritten, is_gone = is_gone }

@@ -5,7 +5,6 @@ local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
 local find = require("mjchanged.records.find")
 local followed = require("mjchanged.records.followed")
-local history = require("mjchanged")._internal.history
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
 local query = require("mjchanged.records.query")
@@ -86,7 +85,7 @@ local function named_by(index, record)
     lists.append(
       found,
       changing(index, record, function(commit)
-        return history.commit_time(snapshot.git, commit, true) == named.author_time
+        return snapshot.git:commit_time(commit, true) == named.author_time
           and not failure.catch(commits.has, snapshot, index.tip, named.id)
       end)
     )
@@ -94,8 +93,7 @@ local function named_by(index, record)
   local start = tostring(record.fields.start_head):match("^[0-9a-f]+$") ---@type string?
   return lists.append(found, record.left and changing(index, record, function(commit, path, side)
     -- A session that puts back old content had no part in the commit that first brought it.
-    return left.matches(record, path, side)
-      and not (start and history.merge_base(snapshot.git, commit, start) == commit)
+    return left.matches(record, path, side) and not (start and snapshot.git:merge_base(commit, start) == commit)
   end) or {})
 end
 
@@ -125,7 +123,7 @@ local function speaks_of_adder(index, record, commit)
     end)[1]
     or adds_a_file
       and lists.find(record.changed_files, function(path)
-        return not history.side(snapshot.git, id, path)
+        return not snapshot.git:side(id, path)
       end)
 end
 
@@ -199,7 +197,7 @@ function linked.find(snapshot, chosen, range, given)
     end
   end
   -- Where the range is on another branch, the work tree lacks some of its records.
-  local beyond_head = failure.check(history.diff(snapshot.git, snapshot:facts().head, range.tip))
+  local beyond_head = failure.check(snapshot.git:diff(snapshot:facts().head, range.tip))
   lists.map(added_by(snapshot, chosen, beyond_head, true), meet)
   local has_sessions = lists.set(lists.pluck(chosen, "kind")).session
   for _, record in ipairs(has_sessions and from_journal(snapshot, range.tip, given.uncommitted) or {}) do

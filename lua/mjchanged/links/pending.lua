@@ -15,7 +15,7 @@ local write = require("mjchanged.records.write")
 return function(journal, tip, uncommitted)
   local snapshot, records = journal.snapshot, attached.read(journal)
   for _, record in ipairs(records) do
-    record.place = internal.history.side(snapshot.git, tip, record.path) and "here" or record.place
+    record.place = snapshot.git:side(tip, record.path) and "here" or record.place
   end
   local drafts = Drafts.new(journal, accounts.all(journal), records)
   drafts:add_late { tip }

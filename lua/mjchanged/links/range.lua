@@ -1,7 +1,6 @@
 --- The commits of a range, or one commit, with what each changed.
 local failure = require("mjchanged.util.failure")
 local files = require("mjchanged")._internal.files
-local history = require("mjchanged")._internal.history
 local lists = require("mjchanged.util.lists")
 
 local range = {}
@@ -20,10 +19,10 @@ local range = {}
 ---@param id string
 ---@return mjchanged.SidedChange[]
 function range.changes_of(snapshot, id)
-  local parents = failure.check(history.parents(snapshot.git, id))
+  local parents = failure.check(snapshot.git:parents(id))
   local own ---@type mjchanged.SidedChange[]?
   for i = 1, math.max(#parents, 1) do
-    local changes, message, code = history.diff(snapshot.git, parents[i], id)
+    local changes, message, code = snapshot.git:diff(parents[i], id)
     if code == "bad-revision" then
       local warning = "this shallow clone ends at %s, so what that commit changed is unknown; "
         .. "run 'git fetch --deepen=1'"
@@ -42,7 +41,7 @@ end
 ---@param revision string
 ---@return mjchanged.Range
 function range.of_commit(snapshot, revision)
-  local id = failure.check(history.resolve(snapshot.git, revision))
+  local id = failure.check(snapshot.git:resolve(revision))
   return { tip = id, commits = { { id = id, changes = range.changes_of(snapshot, id) } } }
 end
 
@@ -51,7 +50,7 @@ end
 ---@param since string
 ---@return string id
 local function resolve_start(snapshot, since)
-  local id, message, code = history.resolve(snapshot.git, since)
+  local id, message, code = snapshot.git:resolve(since)
   if code == "bad-revision" and files.kind(snapshot.common_dir .. "/shallow") then
     message = message .. "; this clone is shallow, so fetch that branch with its history (in CI, 'fetch-depth: 0')"
   end
@@ -66,14 +65,14 @@ end
 function range.between(snapshot, since, to)
   to = to or "HEAD"
   local start = resolve_start(snapshot, since)
-  local tip = failure.check(history.resolve(snapshot.git, to))
-  local base, message, code = history.merge_base(snapshot.git, start, tip)
+  local tip = failure.check(snapshot.git:resolve(to))
+  local base, message, code = snapshot.git:merge_base(start, tip)
   if not (base or message) then
     local cause = "'%s' and '%s' have no merge base here; in a shallow clone, run 'git fetch --unshallow'"
     failure.raise("bad-revision", cause, since, to)
   end
   local found = { tip = tip, base = failure.check(base, message, code), commits = {} } ---@type mjchanged.Range
-  for i, id in ipairs(failure.check(history.between(snapshot.git, start, tip))) do
+  for i, id in ipairs(failure.check(snapshot.git:between(start, tip))) do
     found.commits[i] = { id = id, changes = range.changes_of(snapshot, id) }
   end
   return found

@@ -33,7 +33,7 @@ local PLAIN = { "--no-color", "--no-ext-diff", "--no-textconv", "--src-prefix=a/
 local function fill_from_commit(git, snapshot, commit, paths)
   local entries = {} ---@type string[]
   for _, path in ipairs(paths) do
-    local side, message, code = internal.history.side(snapshot.git, commit, path)
+    local side, message, code = snapshot.git:side(commit, path)
     if side or code then
       entries[#entries + 1] = failure.check(side, message, code) .. "\t" .. path .. "\0"
     end
@@ -83,7 +83,7 @@ end
 local function old_side(git, snapshot, commit, paths, new_paths)
   local fits = commit ~= nil and #table.concat(paths, " ") <= MOST_BYTES_OF_PATHS
   for _, path in ipairs(new_paths) do
-    local directory, _, code = internal.history.side(snapshot.git, commit, path, true)
+    local directory, _, code = snapshot.git:side(commit, path, true)
     fits = fits and not directory and not code
   end
   if fits then
@@ -121,7 +121,7 @@ end
 local function display_flags(snapshot, options)
   local flags = lists.append({}, options.show and {} or PLAIN)
   -- Some programs set this to nothing to turn it off, and git then tries to run "".
-  if options.show and (os.getenv("GIT_EXTERNAL_DIFF") or internal.git.setting(snapshot.git, "diff.external")) == "" then
+  if options.show and (os.getenv("GIT_EXTERNAL_DIFF") or snapshot.git:setting("diff.external")) == "" then
     flags[#flags + 1] = "--no-ext-diff"
   end
   return lists.append(flags, options.flags or {})

@@ -48,7 +48,7 @@ function ScratchGit:seal()
   lists.append(self.variables, { "GIT_DIR=" .. own, "GIT_OBJECT_DIRECTORY=" .. common .. "/objects" })
   lists.append(self.variables, { "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_COUNT=0" })
   for key in HARMLESS:gmatch("[^ ]+") do
-    local value = internal.git.setting(self.snapshot.git, key)
+    local value = self.snapshot.git:setting(key)
     if value then
       table.insert(self.settings, key .. "=" .. value)
     end
@@ -85,20 +85,20 @@ end
 ---@return string output
 ---@return string errors
 function ScratchGit:run(words, input, take)
-  return check(internal.git.capture(self.snapshot.git, self:command(words), self.variables, input or "", take))
+  return check(self.snapshot.git:capture(self:command(words), self.variables, input or "", take))
 end
 
 ---Lets git write to our own output, with its colour and its pager.
 ---@param words string[]
 ---@return integer exit_code
 function ScratchGit:show(words)
-  return (check(internal.git.show(self.snapshot.git, self:command(words), self.variables)))
+  return (check(self.snapshot.git:show(self:command(words), self.variables)))
 end
 
 ---@return string listing The real index, as `git ls-files -z --stage -v` prints it.
 function ScratchGit:real_index()
   local command = { "git", "-C", self.snapshot.root, "ls-files", "-z", "--stage", "-v" }
-  return (check(internal.git.capture(self.snapshot.git, command, { table.unpack(self.variables, 2) }, "")))
+  return (check(self.snapshot.git:capture(command, { table.unpack(self.variables, 2) }, "")))
 end
 
 ---git passes over a name that it does not allow, such as "git~1". Those are added to `refused`.
@@ -116,7 +116,7 @@ end
 function ScratchGit:write_tree()
   local variables = lists.append({ table.unpack(self.variables) }, { "GIT_OBJECT_DIRECTORY=" .. self.directory })
   local command = self:command { "write-tree", "--missing-ok" }
-  local id = check(internal.git.capture(self.snapshot.git, command, variables, "")):sub(1, -2)
+  local id = check(self.snapshot.git:capture(command, variables, "")):sub(1, -2)
   local name = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
   table.insert(self.variables, ("%s=%s:%s"):format(name, quoting.always(self.directory), os.getenv(name) or ""))
   return id

@@ -1,6 +1,5 @@
 --- Which paths of a record's list are generated, and which declare that. The doctor judges a record by
 --- these answers, and the writer marks a record that they would misjudge.
-local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 
@@ -66,11 +65,11 @@ function evidence.needs_mark(snapshot, head, files)
   if not files[1] or head == "NONE" then
     return false
   end
-  local committed <close> = internal.declarations.classifier(snapshot.git, { at = head })
+  local committed <close> = snapshot.git:classifier { at = head }
   if committed and not select(2, evidence.sift(committed, files))[1] then
     return false
   end
-  local layout = internal.declarations.layout(snapshot.git, head)
+  local layout = snapshot.git:layout(head)
   if not (committed and layout) then
     return true -- what cannot be read here, as in a partial clone, may be read in another
   end

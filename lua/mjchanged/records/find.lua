@@ -17,12 +17,12 @@ local find = {}
 ---@param homes mjchanged.Store[]
 ---@return table<string, string> texts By path.
 local function add_sparse(snapshot, chosen, paths, homes)
-  local texts, setting = {}, internal.git.setting(snapshot.git, "core.sparsecheckout") ---@type table<string, string>, string?
+  local texts, setting = {}, snapshot.git:setting("core.sparsecheckout") ---@type table<string, string>, string?
   if setting and setting ~= "false" then
     local is_there, head = lists.set(paths), snapshot:facts().head
     for _, path in ipairs(snapshot:tracked()) do
       local store = not is_there[path] and stores.holding(chosen, path) or nil
-      texts[path] = store and internal.history.read(snapshot.git, head, path, stores.LARGEST_RECORD) or nil
+      texts[path] = store and snapshot.git:read(head, path, stores.LARGEST_RECORD) or nil
       if texts[path] then
         paths[#paths + 1], homes[#homes + 1] = path, store
       end

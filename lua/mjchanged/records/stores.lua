@@ -140,11 +140,7 @@ end
 ---@return mjchanged.Code? code
 function stores.read(snapshot, store, path, side)
   if side then
-    return stores.record_from(
-      store,
-      path,
-      internal.history.blob(snapshot.git, side:match("%x+$"), stores.LARGEST_RECORD)
-    )
+    return stores.record_from(store, path, snapshot.git:blob(side:match("%x+$"), stores.LARGEST_RECORD))
   end
   return stores.record_from(store, path, internal.files.read(stores.absolute(snapshot, path), stores.LARGEST_RECORD))
 end

@@ -100,7 +100,7 @@ function write.record(snapshot, store, content)
   local is_local = local_half ~= nil and text.starts(path, local_half)
   failure.about(quoting.path(store), internal.files.publish(snapshot:absolute(store), name, record, not is_local))
   -- No list names a record, so nothing else would show that this one is about to be published.
-  if local_half and is_local and internal.declarations.is_ignored(snapshot.git, path) == false then
+  if local_half and is_local and snapshot.git:is_ignored(path) == false then
     local message = "git would stage the local records in %s: add that directory to .gitignore"
     snapshot.warnings:say(message, quoting.path(local_half))
   end

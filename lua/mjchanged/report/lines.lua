@@ -1,7 +1,6 @@
 --- Has git say what happened in each file: its status, its counts of lines, and its patch.
 local diff = require("mjchanged.patch.diff")
 local failure = require("mjchanged.util.failure")
-local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local new_reader = require("mjchanged.patch.reader")
 
@@ -22,7 +21,7 @@ local function read(snapshot, ends, files, flags, with_text)
     local author = by_path[path] and by_path[path].authors and by_path[path].authors[number]
     return author and author.session
   end)
-  local limit = internal.git.setting(snapshot.git, "diff.renamelimit") or RENAME_LIMIT
+  local limit = snapshot.git:setting("diff.renamelimit") or RENAME_LIMIT
   local context = with_text and "-U3" or "-U1" -- with none, git may choose other lines
   local options = { flags = lists.append({ "--submodule=short", "-l" .. limit, context }, flags), take = take }
   options.sealed = snapshot.backend == "native"

@@ -73,7 +73,7 @@ function sessions.of(snapshot, records, commits, to)
     hand_edited = {},
     is_gone = function(path)
       if to then
-        return not internal.history.side(snapshot.git, to, path)
+        return not snapshot.git:side(to, path)
       end
       return not internal.files.kind(snapshot:absolute(path))
     end,

@@ -4,7 +4,6 @@ local change_of = require("mjchanged.work.change")
 local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
 local holdings = require("mjchanged.work.holdings")
-local internal = require("mjchanged")._internal
 local reflog = require("mjchanged.work.reflog")
 local state = require("mjchanged.work.state")
 local text = require("mjchanged.util.text")
@@ -31,7 +30,7 @@ local function start_of(snapshot, session)
     return start, named
   end
   if named:find("^[0-9a-f]+$") then
-    local commit, message, code = internal.history.resolve(snapshot.git, named)
+    local commit, message, code = snapshot.git:resolve(named)
     if code ~= "bad-revision" then
       start.head = failure.check(commit, message, code)
       return start, commit
@@ -41,7 +40,7 @@ local function start_of(snapshot, session)
   snapshot.warnings:say(warning, named)
   local log = reflog.read(snapshot)
   local marked = log[reflog.place_of(log, start)]
-  start.head = marked and marked.to and internal.history.resolve(snapshot.git, marked.to)
+  start.head = marked and marked.to and snapshot.git:resolve(marked.to)
   if not start.head then
     start.head, start.reflog = commits.last_before(snapshot, started), reflog.LOST
   end

@@ -69,7 +69,7 @@ end
 ---@param paths string[] Each has the attribute.
 ---@return string[] globs From the root, of the lines with a wildcard that give it.
 local function globs_of(snapshot, paths)
-  local attributes <close> = failure.check(internal.attributes.open(snapshot.git))
+  local attributes <close> = failure.check(snapshot.git:attributes())
   local globs, seen = {}, {} ---@type string[], table<string, boolean>
   for _, path in ipairs(paths) do
     local pattern, directory = attributes:line(path, signs.attribute)

@@ -41,7 +41,7 @@ end
 ---@param has_changed fun(path: string): boolean A file that is missing and has changed is read from HEAD.
 ---@return table<string, mjchanged.SignName>
 function survey.by_reading(snapshot, paths, progress, has_changed)
-  local attributes <close> = failure.check(internal.attributes.open(snapshot.git))
+  local attributes <close> = failure.check(snapshot.git:attributes())
   local globs, words = judge.clues()
   local names <close> = failure.check(mjchanged.globset(globs))
   local starts = {} ---@type table<string, "word"|"long"|"missing">
@@ -49,7 +49,7 @@ function survey.by_reading(snapshot, paths, progress, has_changed)
   local reader = {
     head = function(path, for_notice)
       if starts[path] == "missing" and has_changed(path) then
-        return (internal.history.read(snapshot.git, snapshot:facts().head, path, signs.bytes))
+        return (snapshot.git:read(snapshot:facts().head, path, signs.bytes))
       elseif starts[path] == "word" or not for_notice then
         return (internal.files.read(snapshot:absolute(path), signs.bytes, true))
       end
@@ -85,7 +85,7 @@ end
 ---@param written string[] What a generator wrote.
 ---@return table<string, mjchanged.SignName>
 function survey.by_generator(snapshot, paths, written)
-  local attributes <close> = failure.check(internal.attributes.open(snapshot.git))
+  local attributes <close> = failure.check(snapshot.git:attributes())
   local is_known = lists.set(paths)
   local found, unknown = {}, {} ---@type table<string, mjchanged.SignName>, string[]
   for _, given in ipairs(written) do

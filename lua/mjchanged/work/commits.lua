@@ -1,7 +1,6 @@
 --- Questions about commits. A nil commit stands for the empty tree, and a failure is raised.
 local failure = require("mjchanged.util.failure")
 local files = require("mjchanged")._internal.files
-local history = require("mjchanged")._internal.history
 
 local commits = {}
 
@@ -19,7 +18,7 @@ end
 ---@param path string
 ---@return mjchanged.Holding
 function commits.holding(snapshot, commit, path)
-  return optional(history.side(snapshot.git, commit, path)) or ""
+  return optional(snapshot.git:side(commit, path)) or ""
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -28,7 +27,7 @@ end
 ---@return table<string, mjchanged.Work> by_path
 function commits.diff(snapshot, from, to)
   local changes = {} ---@type table<string, mjchanged.Work>
-  for _, change in ipairs(from ~= to and failure.check(history.diff(snapshot.git, from, to)) or {}) do
+  for _, change in ipairs(from ~= to and failure.check(snapshot.git:diff(from, to)) or {}) do
     changes[change.path] = { before = change.before or "", after = change.after or "" }
   end
   return changes
@@ -43,7 +42,7 @@ function commits.base(snapshot, a, b)
   if not (a and b) then
     return nil
   end
-  return a == b and a or optional(history.merge_base(snapshot.git, a, b))
+  return a == b and a or optional(snapshot.git:merge_base(a, b))
 end
 
 ---Whether `commit` is `tip` or one of its ancestors.
@@ -67,21 +66,21 @@ end
 ---@param commit string
 ---@return string[]
 function commits.parents(snapshot, commit)
-  return failure.check(history.parents(snapshot.git, commit))
+  return failure.check(snapshot.git:parents(commit))
 end
 
 ---@param snapshot mjchanged.Snapshot
 ---@param commit string
 ---@return integer
 function commits.time(snapshot, commit)
-  return failure.check(history.commit_time(snapshot.git, commit))
+  return failure.check(snapshot.git:commit_time(commit))
 end
 
 ---The commits at the tips of the branches, remote branches and tags.
 ---@param snapshot mjchanged.Snapshot
 ---@return string[]
 function commits.tips(snapshot)
-  return failure.check(history.branches(snapshot.git))
+  return failure.check(snapshot.git:branches())
 end
 
 ---@param snapshot mjchanged.Snapshot
@@ -98,7 +97,7 @@ end
 function commits.last_before(snapshot, time)
   local commit = snapshot:facts().head
   while commit do
-    local committed = history.commit_time(snapshot.git, commit)
+    local committed = snapshot.git:commit_time(commit)
     if not committed or committed < time then
       return committed and commit -- a shallow clone may lack it
     end

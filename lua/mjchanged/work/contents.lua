@@ -1,7 +1,6 @@
 --- The two questions that need the lines of committed files: what became of a file that has gone,
 --- and whether a file is just what merging two others gives.
 local commits = require("mjchanged.work.commits")
-local history = require("mjchanged")._internal.history
 local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 
@@ -17,7 +16,7 @@ local LONGEST, LINE = 4 << 20, "[^\n]*\n"
 ---@param version mjchanged.Version
 ---@return string
 local function text_of(snapshot, version)
-  local content = history.read(snapshot.git, version.commit, version.path, LONGEST)
+  local content = snapshot.git:read(version.commit, version.path, LONGEST)
   if not content or #content == LONGEST then
     content = commits.holding(snapshot, version.commit, version.path)
   end

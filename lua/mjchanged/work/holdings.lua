@@ -55,7 +55,7 @@ end
 ---@param paths string[]
 ---@return table<string, mjchanged.Holding>
 function holdings.now(snapshot, paths)
-  local sides = paths[1] and failure.check(internal.history.hash(snapshot.git, paths)) or {}
+  local sides = paths[1] and failure.check(snapshot.git:hash(paths)) or {}
   local held = {} ---@type table<string, mjchanged.Holding>
   for _, path in ipairs(paths) do
     local side = sides[path]

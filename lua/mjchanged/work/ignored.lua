@@ -51,8 +51,8 @@ end
 local function old_rules(evidence, directory)
   local git, file = evidence.snapshot.git, directory .. ".gitignore"
   local held = holdings.side(evidence.before.held[file])
-  local content = held and internal.history.blob(git, held:match("%x+$"), LARGEST_RULES)
-    or internal.history.read(git, evidence.before.head, file, LARGEST_RULES)
+  local content = held and git:blob(held:match("%x+$"), LARGEST_RULES)
+    or git:read(evidence.before.head, file, LARGEST_RULES)
   local globs = {} ---@type string[]
   for line in (content and internal.text.decode(content) or ""):gmatch("[^\n]+") do
     local name = line:match("^.*[^ /\r]") ---@type string?
@@ -103,7 +103,7 @@ local function place_of(evidence, directory, known)
     local changed, modified = internal.survey.times(snapshot:absolute(directory))
     if above == "doubtful" or is_older(changed, evidence.before.clock) then
       known[directory] = above
-    elseif changed == modified and internal.history.side(snapshot.git, evidence.before.head, directory, true) then
+    elseif changed == modified and snapshot.git:side(evidence.before.head, directory, true) then
       known[directory] = "touched"
     else
       known[directory] = "doubtful"

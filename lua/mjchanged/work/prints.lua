@@ -48,7 +48,7 @@ end
 ---@return string? prints Empty for a path that is absent. Nil unless git has it, and it is a text of up to 4 MiB.
 function prints.of_holding(snapshot, holding)
   local id = holding:match("^100%d+ (%x+)$") ---@type string?
-  local content = holding == "" and "" or id and internal.history.blob(snapshot.git, id, LARGEST)
+  local content = holding == "" and "" or id and snapshot.git:blob(id, LARGEST)
   return content and internal.lines.fingerprints(content)
 end
 
@@ -57,7 +57,7 @@ end
 ---@param path string
 ---@return string? prints As above.
 function prints.in_commit(snapshot, commit, path)
-  return prints.of_holding(snapshot, internal.history.side(snapshot.git, commit, path) or "")
+  return prints.of_holding(snapshot, snapshot.git:side(commit, path) or "")
 end
 
 ---@param snapshot mjchanged.Snapshot

@@ -16,7 +16,7 @@ reflog.LOST = "lost"
 ---@param ref string? A full name. Without one, HEAD.
 ---@return mjchanged.ReflogEntry[] entries Oldest first.
 function reflog.read(snapshot, ref)
-  return failure.check(internal.history.moves(snapshot.git, ref))
+  return failure.check(snapshot.git:moves(ref))
 end
 
 ---The entries of the remote branches' logs, less those that a push from here wrote.
@@ -44,7 +44,7 @@ end
 ---@param snapshot mjchanged.Snapshot
 ---@return string mark The number of its entries, and a digest of the last.
 function reflog.mark(snapshot)
-  local count, last = next(failure.check(internal.history.moves(snapshot.git, nil, true)))
+  local count, last = next(failure.check(snapshot.git:moves(nil, true)))
   return ("%d %s"):format(count or 0, digest_of(last))
 end
 

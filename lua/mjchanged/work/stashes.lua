@@ -15,7 +15,7 @@ function stashes.list(snapshot)
   local found = {} ---@type string[]
   if internal.files.kind(snapshot.common_dir .. "/reftable") then -- its logs are no plain files
     for n = 1, MOST do
-      found[n] = internal.history.resolve(snapshot.git, ("refs/stash@{%d}"):format(n - 1))
+      found[n] = snapshot.git:resolve(("refs/stash@{%d}"):format(n - 1))
       if not found[n] then
         break
       end
@@ -36,9 +36,9 @@ end
 ---@return mjchanged.Holding? holding Nil where the stash does not change the path, or has gone.
 function stashes.holding(snapshot, stash, path)
   local git = snapshot.git
-  local parents = internal.history.parents(git, stash) or {}
-  local held = internal.history.side(git, stash, path) or internal.history.side(git, parents[3], path)
-  if parents[1] and held ~= internal.history.side(git, parents[1], path) then
+  local parents = git:parents(stash) or {}
+  local held = git:side(stash, path) or git:side(parents[3], path)
+  if parents[1] and held ~= git:side(parents[1], path) then
     return held or ""
   end
   return nil
@@ -93,7 +93,7 @@ function stashes.taken(evidence)
     local head, index, untracked = table.unpack(commits.parents(snapshot, stash))
     local new_files = commits.diff(snapshot, nil, untracked)
     for path in pairs(new_files) do
-      if internal.declarations.is_ignored(snapshot.git, path) then -- as `git stash --all` takes
+      if snapshot.git:is_ignored(path) then -- as `git stash --all` takes
         new_files[path] = nil
       end
     end

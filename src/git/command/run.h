@@ -1,6 +1,5 @@
 /* Running git on one repository, and on no other. */
-#ifndef MJ_GIT_COMMAND_RUN_H
-#define MJ_GIT_COMMAND_RUN_H
+#pragma once
 
 #include "git/backend.h"
 
@@ -25,5 +24,3 @@ enum { MJ_GIT_DIED = 128 };
 /* Each takes one field, and the space after it, from git's output. */
 uint32_t mj_git_take_mode(mj_str *text);
 mj_id mj_git_take_id(mj_str *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* git's index file, versions 2 to 4. Nothing in it is trusted until it has been checked. */
-#ifndef MJ_GIT_NATIVE_INDEX_H
-#define MJ_GIT_NATIVE_INDEX_H
+#pragma once
 
 #include <time.h>
 
@@ -92,5 +91,3 @@ static inline mj_str mj_entry_id(const mj_index_entry *entry) {
 static inline mj_side mj_entry_side(const mj_index_entry *entry) {
   return (mj_side){mj_id_of_bytes(mj_entry_id(entry)), mj_entry_field(entry, MJ_FIELD_MODE)};
 }
-
-#endif

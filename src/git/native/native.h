@@ -1,7 +1,6 @@
 /* What the parts of the native back end share. Each gives MJ_UNSUPPORTED where git may see
  * something else, as with a config or a ref that cannot be read. */
-#ifndef MJ_GIT_NATIVE_NATIVE_H
-#define MJ_GIT_NATIVE_NATIVE_H
+#pragma once
 
 #include "git/backend.h"
 #include "git/environment.h"
@@ -100,5 +99,3 @@ mj_status mj_fallback_submodule(mj_str path);
 
 /* For an object that is not there. Only git can fetch what a partial clone lacks. */
 mj_status mj_fallback_check_missing(const mj_repo *repo, const mj_id *id);
-
-#endif

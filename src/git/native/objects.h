@@ -1,6 +1,5 @@
 /* Reading objects in process. `*type` is MJ_OBJECT_NONE where there is no such object. */
-#ifndef MJ_GIT_NATIVE_OBJECTS_H
-#define MJ_GIT_NATIVE_OBJECTS_H
+#pragma once
 
 #include "git/native/native.h"
 
@@ -45,5 +44,3 @@ mj_status mj_commits_peel(mj_commit **out, mj_commits *commits, const mj_id *id)
 mj_status mj_commits_get(mj_commit **out, mj_commits *commits, const mj_id *id);
 
 void mj_commits_free(mj_commits *commits);
-
-#endif

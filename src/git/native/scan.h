@@ -1,6 +1,5 @@
 /* The walk over the work tree, on several threads where it is large. */
-#ifndef MJ_GIT_NATIVE_SCAN_H
-#define MJ_GIT_NATIVE_SCAN_H
+#pragma once
 
 #include "git/content.h"
 #include "git/ignore.h"
@@ -42,5 +41,3 @@ typedef struct {
 
 /* Judges every entry, and adds the untracked files to `out`. */
 mj_status mj_scan_run(mj_status_parts *out, const mj_scan *scan);
-
-#endif

@@ -1,6 +1,5 @@
 /* The Lua code that cmake/compile.lua builds in, which is quicker to load than its sources. */
-#ifndef MJ_LUA_COMMAND_CHUNKS_H
-#define MJ_LUA_COMMAND_CHUNKS_H
+#pragma once
 
 #include <lauxlib.h>
 
@@ -14,5 +13,3 @@ extern const mj_chunk mj_chunks[];
 
 /* Puts each in package.preload. */
 __attribute__((visibility("default"))) int luaopen_mjchanged_chunks(lua_State *L);
-
-#endif

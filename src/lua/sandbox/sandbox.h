@@ -1,7 +1,6 @@
 /* A repository's extension runs in a Lua state of its own, the guest, which is made for one call
  * and has its own allocator and deadline. Only copies of values pass between it and the host. */
-#ifndef MJ_LUA_SANDBOX_SANDBOX_H
-#define MJ_LUA_SANDBOX_SANDBOX_H
+#pragma once
 
 #include "lua/binding.h"
 
@@ -46,5 +45,3 @@ void mj_sandbox_rehearse_gsub(lua_State *guest);
  * A function of the host becomes one that calls it. A function of the guest becomes one that
  * returns the line where it was defined. */
 void mj_sandbox_copy(mj_sandbox *sandbox, lua_State *to, lua_State *from, int first, int count);
-
-#endif

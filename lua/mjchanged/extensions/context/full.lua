@@ -109,14 +109,14 @@ function Access:peek(path)
   local start, cause, code = internal.files.read(snapshot:absolute(real), most, true)
   local head = code == "missing" and snapshot:facts().head
   if head then
-    start = internal.history.read(snapshot.git, head, real, most)
+    start = snapshot.git:read(head, real, most)
   end
   return failure.about(path, start, cause, code)
 end
 
 ---@type fun(snapshot: mjchanged.Snapshot): mjchanged.Attributes
 local attributes_of = once(function(snapshot)
-  return snapshot:hold("attributes", must(failure.check, internal.attributes.open(snapshot.git)))
+  return snapshot:hold("attributes", must(failure.check, snapshot.git:attributes()))
 end)
 
 ---@param path string
@@ -197,7 +197,7 @@ end
 ---@return mjchanged.Declarations
 local function lend(access, commit, fingerprint)
   local snapshot, entry = access.snapshot, access.entry
-  local layout = commit and failure.check(internal.declarations.layout(snapshot.git, commit)) or snapshot:layout()
+  local layout = commit and failure.check(snapshot.git:layout(commit)) or snapshot:layout()
   local added = commit and {} or lists.pluck(access.call.registry.sources, "name")
   return {
     manifest = layout.manifest,
@@ -230,7 +230,7 @@ function Access:declarations(commit)
   if commit == nil then
     self.snapshot:classifier() -- so that its failure is this function's
   elseif type(commit) == "string" and #commit <= 64 and (commit == "HEAD" or commit:find("^[0-9a-f]+$")) then
-    fingerprint = failure.check(internal.declarations.fingerprint(self.snapshot.git, commit))
+    fingerprint = failure.check(self.snapshot.git:fingerprint(commit))
   else
     error("ctx.declarations takes the id of a commit, 'HEAD', or nothing", 0)
   end

@@ -31,9 +31,9 @@ end
 ---@param path string With no link in it.
 ---@return boolean
 function guards.is_ignored(snapshot, path)
-  if internal.declarations.is_tracked(snapshot.git, path) then
+  if snapshot.git:is_tracked(path) then
     return false
-  elseif internal.declarations.is_ignored(snapshot.git, path) ~= false then
+  elseif snapshot.git:is_ignored(path) ~= false then
     return true
   end
   for slash in path:gmatch("()/") do

@@ -1,0 +1,133 @@
+---@meta _
+
+---What a path holds: its mode in octal, a space and its object's id.
+---@alias mjchanged.Side string
+
+---@class mjchanged.Facts
+---@field head string? Absent before the first commit.
+---@field branch string? Absent when HEAD is detached.
+---@field origin string?
+
+---@class mjchanged.ReflogEntry
+---@field from string? Absent for no commit, and where git does not say.
+---@field to string? Absent for no commit.
+---@field time integer
+---@field message string
+
+---@class mjchanged.SidedChange: mjchanged.Change
+---@field before mjchanged.Side? Like `after`, nil where the path is absent or its id is not known.
+---@field after mjchanged.Side?
+---@field shown_as integer? The length of the start of `path` that git shows in its place.
+---@field left_out "merged-in"|"baseline"|"others"|nil For `part`: the source that counts it, if no declaration does.
+
+---@class mjchanged.PartOptions
+---@field base string? The id of the commit that the changes count from, or "NONE". The default is HEAD.
+---@field since string? Adds what was committed since this revision, as work.
+---@field untracked string? For the result's `dirty`. The default is a record's.
+---@field paths string[]?
+---@field relative boolean?
+---@field files_only boolean?
+
+---Rules to add to the five declarations.
+---@class mjchanged.SourceRules
+---@field name string
+---@field file string?
+---@field line integer?
+---@field read_from string[]? Files that these rules never cover, besides `file`.
+---@field paths string[]?
+---@field names string[]?
+---@field files string[]?
+---@field stores string[]?
+---@field is_linked boolean? A symbolic link has led the store to where other files may be.
+---@field attributes string[]?
+
+---@class mjchanged.Place
+---@field path string? Relative to the root; absent if it is refused.
+---@field refusal string?
+
+---@class mjchanged.Layout
+---@field scope mjchanged.Place
+---@field policy mjchanged.Place
+---@field sessions mjchanged.Place
+---@field checkpoints mjchanged.Place
+---@field handovers mjchanged.Place
+---@field state mjchanged.Place
+---@field default_sessions string[] Where sessions go without a manifest, and with one that is silent.
+---@field warnings mjchanged.Warning[]
+---@field manifest string
+---@field open_session string A name in `state`.
+---@field open_sessions string A name in `state`.
+---@field baselines string A name in `state`.
+
+---Attributes as `git check-attr` gives them: the user's and the system's files count too. It may outlive its snapshot.
+---@class mjchanged.Attributes
+---True where it is set, false where unset, nil where unspecified. It is not known beneath a file that could not be read whole.
+---@field get fun(self: self, path: string, name: string): string|boolean|nil, boolean
+---The pattern of the line that decides an attribute, and the directory of its file. Both are empty where none does.
+---@field line fun(self: self, path: string, name: string): string, string
+---@field warnings fun(self: self): mjchanged.Warning[] About the files that have been read so far.
+---@field close fun(self: self)
+
+---HEAD, the index and commits. A commit is an id or any other revision, and one that is not there fails with
+---"bad-revision". Where it may be nil, that stands for the empty tree. Lists of commits are oldest first.
+---@class mjchanged.History
+---@field facts fun(self: self): mjchanged.Facts?, string?, mjchanged.Code?
+---@field tracked fun(self: self): string[]?, string?, mjchanged.Code?
+---@field resolve fun(self: self, revision: string): string?, string?, mjchanged.Code?
+---From `start` to HEAD. Nil, with no message, where `start` is no ancestor.
+---@field commits fun(self: self, start: string?): string[]?, string?, mjchanged.Code?
+---Those that `to` has and `from` has not.
+---@field between fun(self: self, from: string?, to: string): string[]?, string?, mjchanged.Code?
+---Nil, with no message, where the two share no history.
+---@field merge_base fun(self: self, a: string, b: string): string?, string?, mjchanged.Code?
+---Those that the commit names. A shallow clone may lack them.
+---@field parents fun(self: self, commit: string): string[]?, string?, mjchanged.Code?
+---The commits at the tips of the branches, remote branches and tags, in no order.
+---@field branches fun(self: self): string[]?, string?, mjchanged.Code?
+---The committer's time or the author's, in seconds.
+---@field commit_time fun(self: self, commit: string, of_author: boolean?): integer?, string?, mjchanged.Code?
+---The reflog of this work tree's HEAD, or of a ref if that is a plain file, less any damaged entry. It is read now,
+---so it may go past the snapshot's HEAD. With `last_only`, it has just the last entry, at its own index.
+---@field moves fun(self: self, ref: string?, last_only: boolean?): mjchanged.ReflogEntry[]?, string?, mjchanged.Code?
+---In byte order, with no search for renames.
+---@field diff fun(self: self, from: string?, to: string?): mjchanged.SidedChange[]?, string?, mjchanged.Code?
+---Nil, with no message, unless the path is a file, or with `of_directory` a directory.
+---@field side fun(self: self, commit: string?, path: string, of_directory: boolean?): mjchanged.Side?, string?, mjchanged.Code?
+---The first `limit` bytes of a regular file. It fails with "missing" where there is none.
+---@field read fun(self: self, commit: string?, path: string, limit: integer): string?, string?, mjchanged.Code?
+---It fails with "limit" where the blob is longer.
+---@field blob fun(self: self, id: string, limit: integer): string?, string?, mjchanged.Code?
+---What `git add` would store for each path of the work tree; for a nested repository, its HEAD. An absent path is
+---left out, and one that cannot be read is "?".
+---@field hash fun(self: self, paths: string[]): table<string, mjchanged.Side>?, string?, mjchanged.Code?
+
+---What is declared, in the work tree or at a commit. Paths are relative to the root.
+---@class mjchanged.Declared
+---@field classifier fun(self: self, options: mjchanged.ClassifierOptions, sources: mjchanged.SourceRules[]?): mjchanged.Classifier?, string?, mjchanged.Code?
+---@field layout fun(self: self, at: string?): mjchanged.Layout?, string?, mjchanged.Code?
+---@field attributes fun(self: self): mjchanged.Attributes?, string?, mjchanged.Code?
+---A string that is the same for commits that declare the same.
+---@field fingerprint fun(self: self, commit: string): string?, string?, mjchanged.Code?
+---Where a path really is. It fails outside the work tree and inside .git, and for a store at the root too.
+---@field confine fun(self: self, path: string, is_store: boolean?): string?, string?, mjchanged.Code?
+---@field is_ignored fun(self: self, path: string): boolean?, string?, mjchanged.Code?
+---@field is_tracked fun(self: self, path: string): boolean?, string?, mjchanged.Code?
+---@field hooks_directory fun(self: self): string?, string?, mjchanged.Code? It is absolute.
+---The key is in lower case. Nil, with no message, where it is not set.
+---@field setting fun(self: self, key: string): string?, string?, mjchanged.Code?
+
+---Reads git for one snapshot, and keeps all that it reads until it is closed. Ask for the changes before
+---anything else reads HEAD.
+---@class mjchanged.GitReader: mjchanged.History, mjchanged.Declared
+---`sources` is called once the changes are known.
+---@field changed fun(self: self, options: mjchanged.ChangedOptions|{ for_record: boolean? }, sources: (fun(): mjchanged.SourceRules[])): mjchanged.Result?, string?, mjchanged.Code?
+---In byte order, with the files of a new directory spelt out. With `staged`, it is the index against HEAD.
+---@field status fun(self: self, options: { untracked: string?, for_record: boolean?, staged: boolean? }?): mjchanged.SidedChange[]?, string?, mjchanged.Code?
+---Parts any changes, one for each path, into work and generated files. A long list takes less room as paths, with `change_at`.
+---@field part fun(self: self, classifier: mjchanged.Classifier, list: mjchanged.SidedChange[]|string[], options: mjchanged.PartOptions?, change_at: function?): mjchanged.Result?, string?, mjchanged.Code?
+---Runs git, and gives its output and its errors. The arguments start with "git", and a variable is "NAME=value". Any
+---exit but 0 is the failure "io". `take` gets the output as it comes, in place of the result; git must then read no input.
+---@field capture fun(self: self, arguments: string[], variables: string[], input: string, take: fun(piece: string)?): string?, string?, mjchanged.Code?
+---Runs git as `process.run` would.
+---@field show fun(self: self, arguments: string[], variables: string[]): integer?, string?, mjchanged.Code?
+---@field close fun(self: self)

@@ -1,0 +1,149 @@
+---@meta _
+
+---A function that can fail returns nil, message, code.
+---@class mjchanged.Internal
+---@field files mjchanged.internal.Files
+---@field lines mjchanged.internal.Lines
+---@field process mjchanged.internal.Process
+---@field records mjchanged.internal.Records
+---@field resting mjchanged.internal.Resting
+---@field survey mjchanged.internal.Survey
+---@field system mjchanged.internal.System
+---@field text mjchanged.internal.Text
+---@field add_warnings fun(classifier: mjchanged.Classifier, warnings: mjchanged.Warning[])
+---It gives the git directory too, and the one that all the work trees share.
+---@field snapshot fun(repo: mjchanged.Repository): mjchanged.GitReader?, string, string
+---Runs `code` in a fresh, restricted Lua state. With no `keys` it returns true and a copy of the code's result, in
+---which each function returns only its line. Else it calls the function that `keys` lead to. On a fault it returns
+---false, the message (nil where the time ran out) and the line.
+---@field sandbox fun(code: string, seconds: number, keys: string[]?, ...: any): boolean, any, any
+
+---@alias mjchanged.Lock { close: fun(self: any) }
+
+---Files by their absolute paths. A message gives the cause alone.
+---@class mjchanged.internal.Files
+---A regular file, never through a final link. The default limit is a declaration's. With `head_only`, a longer one is cut.
+---@field read fun(path: string, limit: integer?, head_only: boolean?): string?, string?, mjchanged.Code?
+---Names in byte order. A directory's ends in a slash.
+---@field list fun(directory: string): string[]?, string?, mjchanged.Code?
+---@field kind fun(path: string): "file"|"directory"|"link"|"other"|nil
+---@field is_executable fun(path: string): boolean By this user. A link is followed.
+---@field is_writable fun(path: string): boolean
+---Lets those run a file who can read it.
+---@field make_executable fun(path: string): true?, string?, mjchanged.Code?
+---The bits of `kept` stay as they are.
+---@field change_mode fun(path: string, kept: integer, added: integer): true?, string?, mjchanged.Code?
+---Makes a path absolute and follows its links, as far as it exists.
+---@field resolve fun(path: string): string?, string?, mjchanged.Code?
+---Creates a file whole or not at all, and never overwrites one. A public one follows the umask; any other is 0600.
+---@field publish fun(directory: string, name: string, content: string, is_public: boolean?): true?, string?, mjchanged.Code?
+---Replaces a regular file in one step and keeps its mode, or creates it. "refused" for a link.
+---@field replace fun(directory: string, name: string, content: string): true?, string?, mjchanged.Code?
+---Makes `name` a symbolic link in one step. "unsupported" on a file system without links.
+---@field link fun(directory: string, name: string, target: string): true?, string?, mjchanged.Code?
+---It waits so long for another holder before "refused", by default until an interrupt.
+---@field lock fun(directory: string, seconds: number?): mjchanged.Lock?, string?, mjchanged.Code?
+
+---"Prints" are a string with each line's fingerprint, as 4 characters of base64url. Lines count from 1. With a count
+---of 0, `first` is the line that follows the place. Wrong arguments raise.
+---@class mjchanged.internal.Lines
+---White space is left out, and so is a byte-order mark. Nil for binary content, and for more than 4 MiB.
+---@field fingerprints fun(content: string): string?
+---@field diff fun(old: string, new: string): mjchanged.Hunk[]
+---Which lines of a file are those of which change, in the file's order. The longest run goes first; then one inside
+---the sorted `preferred`, that of the earlier change, and the one nearest to its `at`.
+---@field match fun(prints: string, changes: mjchanged.Run[], preferred: { first: integer, count: integer }[]?): { change: integer, first: integer, count: integer }[]
+
+---@class mjchanged.internal.Process
+---Makes a temporary directory, and gives a handle and its path. To close the handle removes all that is in it.
+---@field scratch fun(): { close: fun(self: any) }?, string, mjchanged.Code?
+---Runs a program from the PATH with no shell, on this one's standard streams, and gives its exit code: 128 plus the
+---signal's number, where one ended it.
+---@field run fun(arguments: string[], options: { directory: string?, stdout_to_stderr: boolean? }): integer?, string?, mjchanged.Code?
+
+---What a record must hold to be worth parsing.
+---@class mjchanged.Wanted
+---@field branch string?
+---@field values string[] Each is the value of some line of the front matter.
+---@field paths string[] One is listed, unless there are none.
+---@field words string[] Empty, or one is a path of a record that is late or has a deletion, or 7 bytes that start a word of its `left` or `commits`.
+---@field brief boolean? Keep the text of each short record, less its list.
+---@field limit integer The size of the largest record.
+
+---Reading records, and ordering and choosing among the stored ones.
+---@class mjchanged.internal.Records
+---Takes a text with LF line ends apart into fields, comments by name, body, and the seconds of a `created_at` that is
+---spelt as we write it; or gives nil and the fault. Of two values for a key, the first counts. `read_nested` gets a
+---key, its YAML and the rest of its line. `seen` keeps the items' strings, to use them again.
+---@field parse fun(text: string, read_nested: function, seen: table<integer, string>): table<string, any>?, table<string, string[]>, string, integer?
+---The files that may be wanted, oldest first: the position of each, and any brief text with the length of its list.
+---For a time that is not spelt as we write it, it asks `time_of`, and leaves the file out if that gives none.
+---@field skim fun(root: string, paths: string[], wanted: mjchanged.Wanted, time_of: (fun(position: integer): number?)): [integer, string?, integer?][]?, string?, mjchanged.Code?
+---@field is_older fun(seconds: number, path: string, other_seconds: number, other_path: string): boolean As `skim` orders them.
+---Whether an item is one of `paths`, lies beneath one, or is a "dir/" above one. They have no final slash, and "" is the root.
+---@field concerns fun(items: string[], paths: string[]): boolean
+
+---@class mjchanged.Sifted
+---@field status mjchanged.SidedChange[] With all untracked files, less those that rest.
+---@field staged mjchanged.SidedChange[] Less those too.
+---@field woken string? The rows that no longer hold, if there are any.
+---@field resting string? The others then, if there are any.
+
+---Rows of dirty files, which src/lua/resting.c describes.
+---@class mjchanged.internal.Resting
+---@field sift fun(git: mjchanged.GitReader, rows: string): mjchanged.Sifted?, string?, mjchanged.Code?
+---@field find fun(rows: string, path: string): string?
+
+---Questions put to many files at once. Paths are relative to `root`, and a final link is not followed. Times are in
+---nanoseconds. With `settles`, it waits until any later write would show.
+---@class mjchanged.internal.Survey
+---The files that stand out, and how. "word": its first `bytes` have one of the lower-case `words`, in any letter case.
+---Otherwise "long": it has at least so many bytes, or a line of `line_bytes`. Or "missing".
+---@field search_starts fun(root: string, paths: string[], bytes: integer, words: string[], line_bytes: integer): table<string, "word"|"long"|"missing">?, string?, mjchanged.Code?
+---For each file, "CONTENT/FORM/TIME". CONTENT is its inode, size and time of modification; FORM is its mode and count
+---of links; TIME is when any of these last changed.
+---@field stamps fun(root: string, paths: string[], settles: boolean?): table<string, string>?, string?, mjchanged.Code?
+---When the inode of an absolute path last changed, which no program can set back, and when it was modified.
+---@field times fun(path: string): integer?, integer?
+---@field clock fun(settles: boolean?): integer Whatever changes from now on gets no earlier time.
+
+---What Lua's os and io libraries lack.
+---@class mjchanged.internal.System
+---@field is_terminal fun(fd: integer): boolean
+---@field columns fun(fd: integer): integer? Nil unless it is a terminal that knows its width.
+---The columns and the bytes of the longest start of a text, with no control characters, that a terminal shows in `most`.
+---@field fit fun(text: string, most: integer?): integer, integer
+---@field microseconds fun(): integer Since 1970.
+---@field midnight_utc fun(year: integer, month: integer, day: integer): integer? In seconds. Nil where there is no such day.
+---@field sleep fun(milliseconds: integer) A signal ends it early.
+---@field random fun(): integer?, string?, mjchanged.Code?
+---What standard input has ready; empty at its end. It waits so long before "limit", by default for ever.
+---@field read_input fun(milliseconds: integer?): string?, string?, mjchanged.Code?
+---Makes a write past the file-size limit, or to a pipe with no reader, fail where it would end the process. Only for the command.
+---@field block_signal fun(name: "file-size"|"pipe")
+
+---Where a node is written, in bytes. For a list or a map, that is where its items are.
+---@class mjchanged.YamlPlace
+---@field kind "collection"|"text"|"null"
+---@field is_flow boolean Whether it is in brackets of its own.
+---@field first integer
+---@field last integer
+
+---Text, whatever the locale.
+---@class mjchanged.internal.Text
+---Text as UTF-8 with LF line ends and no byte-order mark.
+---@field decode fun(bytes: string): string?, string?, mjchanged.Code?
+---@field compose fun(text: string): string In NFC. It leaves text that is not UTF-8, or past 4 KiB.
+---@field to_base64 fun(bytes: string): string
+---@field sha256 fun(bytes: string): string In hex.
+---@field lower fun(text: string): string For ASCII letters alone.
+---@field before fun(a: string, b: string): boolean In byte order.
+---The string in git's or YAML's double quotes that `quoted` starts with, and what follows it. Nil where it is broken.
+---@field unquote fun(quoted: string): string?, string?
+---Appends each whole line from `position` on to `list`, and gives the position of the first that is not printable
+---ASCII, or may need unquoting or trimming.
+---@field plain_lines fun(list: string[], text: string, position: integer, terminator: string): integer
+---A document, or its value at a key such as "checkpoint.max_body_lines", with warnings and its line. Scalars are strings.
+---@field yaml fun(text: string, file: string, key: string?): any, mjchanged.Warning[], integer
+---The root, and then the value at each of `keys`, as far as the document has them.
+---@field yaml_places fun(text: string, keys: string[]): mjchanged.YamlPlace[]
