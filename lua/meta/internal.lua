@@ -29,10 +29,8 @@
 ---@field kind fun(path: string): "file"|"directory"|"link"|"other"|nil
 ---@field is_executable fun(path: string): boolean By this user. A link is followed.
 ---@field is_writable fun(path: string): boolean
----Lets those run a file who can read it.
----@field make_executable fun(path: string): true?, string?, mjchanged.Code?
----The bits of `kept` stay as they are.
----@field change_mode fun(path: string, kept: integer, added: integer): true?, string?, mjchanged.Code?
+---@field mode fun(path: string): integer Its permissions, or 0 where there is no such file.
+---@field set_mode fun(path: string, mode: integer): true?, string?, mjchanged.Code?
 ---Makes a path absolute and follows its links, as far as it exists.
 ---@field resolve fun(path: string): string?, string?, mjchanged.Code?
 ---Creates a file whole or not at all, and never overwrites one. A public one follows the umask; any other is 0600.
@@ -59,7 +57,7 @@
 ---@field scratch fun(): { close: fun(self: any) }?, string, mjchanged.Code?
 ---Runs a program from the PATH with no shell, on this one's standard streams, and gives its exit code: 128 plus the
 ---signal's number, where one ended it.
----@field run fun(arguments: string[], options: { directory: string?, stdout_to_stderr: boolean? }): integer?, string?, mjchanged.Code?
+---@field run fun(arguments: string[], stdout_to_stderr: boolean?): integer?, string?, mjchanged.Code?
 
 ---What a record must hold to be worth parsing.
 ---@class mjchanged.Wanted

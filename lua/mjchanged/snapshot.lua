@@ -87,7 +87,7 @@ end
 
 ---@type fun(self: mjchanged.Snapshot): mjchanged.Layout
 Snapshot.layout = once(function(self)
-  local layout = failure.check(self.git:layout())
+  local layout = failure.check(self.git:layout()) ---@type mjchanged.Layout
   self.warnings:add_all(layout.warnings)
   return layout
 end)

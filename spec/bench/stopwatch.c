@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
-extern char **environ;
+extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
 static int now(lua_State *L) {
   struct timespec time;

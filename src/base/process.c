@@ -45,13 +45,11 @@ static void close_pipes(mj_process *process) {
 
 /* The child gets each of `streams` that is not -1, and shares the others. Returns errno. */
 static int spawn(pid_t *child, const char *const *arguments, const char *const *environment,
-                 const char *directory, const int streams[STREAMS]) {
+                 const int streams[STREAMS]) {
   posix_spawn_file_actions_t actions;
   int cause = posix_spawn_file_actions_init(&actions);
   if (cause)
     return cause;
-  if (directory)
-    cause = posix_spawn_file_actions_addchdir_np(&actions, directory);
   for (int stream = 0; !cause && stream < STREAMS; stream++)
     if (streams[stream] >= 0)
       cause = posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
@@ -81,7 +79,7 @@ static mj_status start(mj_process *process, const char *const *arguments,
   if (fcntl(process->to_input, F_SETFL, O_NONBLOCK) != 0)
     return MJ_FAIL_ERRNO(errno, "cannot create a pipe");
   int streams[] = {process->from_input, to_out, to_err};
-  int cause = spawn(&process->id, arguments, environment, NULL, streams);
+  int cause = spawn(&process->id, arguments, environment, streams);
   if (cause == ENOENT || cause == ENOTDIR || cause == EACCES)
     return MJ_FAIL(MJ_MISSING, "%s is not on the PATH", arguments[0]);
   return cause ? MJ_FAIL_ERRNO(cause, "cannot run %s", arguments[0]) : MJ_OK;
@@ -167,10 +165,10 @@ void mj_process_free(mj_process *process) {
 }
 
 mj_status mj_foreground_run(int *exit_code, const char *const *arguments,
-                            mj_foreground_options options) {
+                            const char *const *environment, bool stdout_to_stderr) {
   pid_t child = 0;
-  int streams[] = {-1, options.stdout_to_stderr ? STDERR_FILENO : -1, -1};
-  int cause = spawn(&child, arguments, options.environment, options.directory, streams);
+  int streams[] = {-1, stdout_to_stderr ? STDERR_FILENO : -1, -1};
+  int cause = spawn(&child, arguments, environment, streams);
   if (cause == ENOENT || cause == ENOTDIR)
     return MJ_FAIL(MJ_MISSING, "cannot run '%s': no such program", arguments[0]);
   if (cause)

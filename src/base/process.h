@@ -37,13 +37,7 @@ void mj_process_free(mj_process *process);
 /* This process's environment, as "NAME=value" strings ending in NULL. */
 char *const *mj_environment(void);
 
-/* For a program that shares this one's standard streams. */
-typedef struct {
-  const char *directory;          /* to run it in, or NULL */
-  const char *const *environment; /* or NULL for this process's */
-  bool stdout_to_stderr;
-} mj_foreground_options;
-
-/* Runs such a program to its end. It is found, and its exit is told, as above. */
+/* Runs a program on this one's standard streams, to its end. It is found, and its exit is told, as
+ * above. With no `environment`, it gets this process's. */
 mj_status mj_foreground_run(int *exit_code, const char *const *arguments,
-                            mj_foreground_options options);
+                            const char *const *environment, bool stdout_to_stderr);

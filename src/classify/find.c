@@ -20,7 +20,7 @@ static mj_status choose_untracked(mj_find_options *options, mj_repo *repo) {
 typedef struct {
   mj_changes *changes;
   size_t named; /* how many of them git's status gave */
-  mj_map replaced;
+  mj_map *replaced;
 } search;
 
 static mj_status add_unless_named(search *s, mj_change change, size_t shown_as) {
@@ -36,7 +36,7 @@ static mj_status examine(search *s, const mj_repo *repo, mj_str file) {
   if (lstat(path, &info) != 0 || !S_ISDIR(info.st_mode))
     return MJ_OK;
   if (lstat(MJ_PATH("%s/.git", path), &info) != 0)
-    return mj_map_put(&s->replaced, file, s);
+    return mj_map_put(s->replaced, file, s);
   /* git status does not show a repository that has replaced a tracked file, even with -uall. */
   mj_str repository = mj_str_of(MJ_PATH("%.*s/", MJ_WHOLE(file)));
   mj_change change = {.path = repository, .status = MJ_UNTRACKED, .after.mode = MJ_MODE_SUBMODULE};
@@ -54,7 +54,7 @@ static mj_status examine_change(search *s, const mj_repo *repo, mj_change change
 
 static mj_status add_if_inside(search *s, mj_change change) {
   for (size_t end = 0; end < change.path.len; end++)
-    if (change.path.ptr[end] == '/' && mj_map_get(&s->replaced, mj_str_first(change.path, end)))
+    if (change.path.ptr[end] == '/' && mj_map_get(s->replaced, mj_str_first(change.path, end)))
       return add_unless_named(s, change, end);
   return MJ_OK;
 }
@@ -63,20 +63,18 @@ static mj_status add_if_inside(search *s, mj_change change) {
  * This adds what they hold to a sorted status, each shown as the file, and keeps it sorted. */
 static mj_status add_replacing_directories(mj_changes *changes, mj_repo *repo,
                                            mj_untracked untracked) {
-  search s = {.changes = changes, .named = changes->list.count};
-  mj_changes all = {0};
-  mj_status status = MJ_OK;
-  for (size_t i = 0; !status && untracked != MJ_UNTRACKED_NO && i < s.named; i++)
-    status = examine_change(&s, repo, changes->list.items[i]);
-  if (!status && s.replaced.count && untracked == MJ_UNTRACKED_NORMAL)
-    status = mj_repo_status(&all, repo, MJ_UNTRACKED_ALL);
-  for (size_t i = 0; !status && i < all.list.count; i++)
-    status = add_if_inside(&s, all.list.items[i]);
+  MJ_SCOPED(mj_map) replaced = {0};
+  MJ_SCOPED(mj_changes) all = {0};
+  search s = {changes, changes->list.count, &replaced};
+  for (size_t i = 0; untracked != MJ_UNTRACKED_NO && i < s.named; i++)
+    MJ_TRY(examine_change(&s, repo, changes->list.items[i]));
+  if (replaced.count && untracked == MJ_UNTRACKED_NORMAL)
+    MJ_TRY(mj_repo_status(&all, repo, MJ_UNTRACKED_ALL));
+  for (size_t i = 0; i < all.list.count; i++)
+    MJ_TRY(add_if_inside(&s, all.list.items[i]));
   if (changes->list.count > s.named)
     MJ_SORT(&changes->list, mj_str_order);
-  mj_changes_free(&all);
-  mj_map_free(&s.replaced);
-  return status;
+  return MJ_OK;
 }
 
 static mj_status find_uncommitted(mj_changes *out, mj_repo *repo, mj_find_options options) {

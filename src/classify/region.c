@@ -58,15 +58,12 @@ static mj_status read_after(mj_buf *text, const mj_parting *p, const mj_change *
 }
 
 mj_status mj_region_holds_change(bool *out, const mj_parting *parting, const mj_change *change) {
-  mj_buf before = {0}, after = {0};
+  MJ_SCOPED(mj_buf) before = {0}, after = {0};
   surroundings old = {0}, new = {0};
-  mj_status status = read_before(&before, parting, change);
-  if (!status)
-    status = read_after(&after, parting, change);
-  *out = !status && find_surroundings(&old, mj_buf_str(&before)) &&
+  MJ_TRY(read_before(&before, parting, change));
+  MJ_TRY(read_after(&after, parting, change));
+  *out = find_surroundings(&old, mj_buf_str(&before)) &&
          find_surroundings(&new, mj_buf_str(&after)) && mj_str_equal(old.above, new.above) &&
          mj_str_equal(old.below, new.below);
-  mj_buf_free(&before);
-  mj_buf_free(&after);
-  return status;
+  return MJ_OK;
 }

@@ -109,12 +109,9 @@ static mj_status read_file(mj_rules *rules, const mj_reader *reader, mj_place pl
                            mj_status (*read)(mj_rules *, mj_declaration *)) {
   if (!place.path.len)
     return MJ_OK;
-  mj_declaration declaration;
-  mj_status status = mj_declaration_read(&declaration, reader, place.path, MJ_FILE_SKIPPED);
-  if (!status)
-    status = read(rules, &declaration);
-  mj_declaration_free(&declaration);
-  return status;
+  MJ_SCOPED(mj_declaration) declaration = {0};
+  MJ_TRY(mj_declaration_read(&declaration, reader, place.path, MJ_FILE_SKIPPED));
+  return read(rules, &declaration);
 }
 
 /* The state directory holds others' files too, so only ours are covered there. */
@@ -147,23 +144,18 @@ static mj_status read_stores(mj_rules *rules, mj_layout *layout) {
   return MJ_OK;
 }
 
-static mj_status read_all(mj_rules *rules, const mj_reader *reader, mj_layout *layout) {
+mj_status mj_declarations_read(mj_rules *rules, mj_repo *repo, const mj_id *commit) {
+  const mj_reader reader = {repo, commit, &rules->warnings};
   mj_rule derived = {.form = MJ_RULE_ATTRIBUTE, .pattern = MJ_STR("merge=derived")};
   mj_source attributes = {.name = MJ_STR("gitattributes-derived")};
-  MJ_TRY(mj_layout_resolve(layout, reader->repo, reader->commit));
-  MJ_TRY(mj_warnings_append(&rules->warnings, &layout->warnings));
-  MJ_TRY(read_file(rules, reader, layout->places[MJ_PLACE_SCOPE], read_scope));
-  MJ_TRY(read_file(rules, reader, layout->places[MJ_PLACE_POLICY], read_policy));
+  MJ_SCOPED(mj_layout) layout = {0};
+  MJ_TRY(mj_layout_resolve(&layout, repo, commit));
+  MJ_TRY(mj_warnings_append(&rules->warnings, &layout.warnings));
+  MJ_TRY(read_file(rules, &reader, layout.places[MJ_PLACE_SCOPE], read_scope));
+  MJ_TRY(read_file(rules, &reader, layout.places[MJ_PLACE_POLICY], read_policy));
   MJ_TRY(mj_rules_source(&derived.source, rules, attributes));
   MJ_TRY(mj_rules_add(rules, derived));
-  return read_stores(rules, layout);
-}
-
-mj_status mj_declarations_read(mj_rules *rules, mj_repo *repo, const mj_id *commit) {
-  mj_layout layout;
-  mj_status status = read_all(rules, &(mj_reader){repo, commit, &rules->warnings}, &layout);
-  mj_layout_free(&layout);
-  return status;
+  return read_stores(rules, &layout);
 }
 
 static void add_file(mj_digester *digester, mj_str path, const char *content) {
@@ -171,33 +163,25 @@ static void add_file(mj_digester *digester, mj_str path, const char *content) {
   mj_digester_add(digester, (mj_str){content, strlen(content) + 1});
 }
 
-static mj_status digest_files(unsigned char *out, mj_repo *repo, const mj_id *commit,
-                              mj_layout *layout, mj_files *special) {
-  MJ_TRY(mj_layout_resolve(layout, repo, commit));
-  MJ_TRY(mj_repo_special_files(special, repo, commit));
+mj_status mj_fingerprint(unsigned char out[MJ_SHA1_SIZE], mj_repo *repo, const mj_id *commit) {
+  MJ_SCOPED(mj_layout) layout = {0};
+  MJ_SCOPED(mj_files) special = {0};
+  MJ_TRY(mj_layout_resolve(&layout, repo, commit));
+  MJ_TRY(mj_repo_special_files(&special, repo, commit));
   mj_digester digester;
   mj_digester_start(&digester, MJ_SHA1_SIZE);
-  const mj_str declarations[] = {MJ_STR(MJ_MANIFEST), layout->places[MJ_PLACE_SCOPE].path,
-                                 layout->places[MJ_PLACE_POLICY].path};
+  const mj_str declarations[] = {MJ_STR(MJ_MANIFEST), layout.places[MJ_PLACE_SCOPE].path,
+                                 layout.places[MJ_PLACE_POLICY].path};
   for (size_t i = 0; i < MJ_COUNT(declarations); i++) {
     mj_id blob = {{0}};
     if (declarations[i].len)
       MJ_TRY(mj_repo_find_file(&blob, repo, commit, declarations[i].ptr));
     add_file(&digester, declarations[i], blob.hex);
   }
-  for (size_t i = 0; i < special->list.count; i++) {
-    const mj_file *file = &special->list.items[i];
+  for (size_t i = 0; i < special.list.count; i++) {
+    const mj_file *file = &special.list.items[i];
     add_file(&digester, file->path, file->side.mode == MJ_MODE_SUBMODULE ? "" : file->side.id.hex);
   }
   mj_digester_finish(out, &digester);
   return MJ_OK;
-}
-
-mj_status mj_fingerprint(unsigned char out[MJ_SHA1_SIZE], mj_repo *repo, const mj_id *commit) {
-  mj_layout layout;
-  mj_files special = {0};
-  mj_status status = digest_files(out, repo, commit, &layout, &special);
-  mj_files_free(&special);
-  mj_layout_free(&layout);
-  return status;
 }

@@ -94,17 +94,12 @@ mj_status mj_declaration_read(mj_declaration *out, const mj_reader *reader, mj_s
                               const char *consequence) {
   *out = (mj_declaration){.yaml = {.file = file, .warnings = reader->warnings},
                           .consequence = consequence};
-  mj_buf text = {0};
-  mj_status status = reader->commit ? read_from_commit(&text, out, reader, reader->commit)
-                                    : read_from_work_tree(&text, out, reader);
-  if (!status && text.count) {
-    size_t line;
-    status = mj_yaml_parse(&line, &out->yaml, &text);
-    if (status)
-      status = skip(out, line, status);
-  }
-  mj_buf_free(&text);
-  return status;
+  MJ_SCOPED(mj_buf) text = {0};
+  MJ_TRY(reader->commit ? read_from_commit(&text, out, reader, reader->commit)
+                        : read_from_work_tree(&text, out, reader));
+  size_t line = 0;
+  mj_status status = text.count ? mj_yaml_parse(&line, &out->yaml, &text) : MJ_OK;
+  return status ? skip(out, line, status) : MJ_OK;
 }
 
 void mj_declaration_free(mj_declaration *declaration) {

@@ -51,18 +51,7 @@ static int kind(lua_State *L) {
 
 static int is_executable(lua_State *L) {
   const char *path = mj_lua_check_cstring(L, 1);
-  struct stat info;
-  lua_pushboolean(L, stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0);
-  return 1;
-}
-
-static int make_executable(lua_State *L) {
-  const char *path = mj_lua_check_cstring(L, 1);
-  struct stat info;
-  if (stat(path, &info) != 0 ||
-      chmod(path, (info.st_mode & 0777) | (info.st_mode & 0444) >> 2) != 0)
-    return mj_lua_fail(L, MJ_FAIL_ERRNO(errno, "cannot be made executable"));
-  lua_pushboolean(L, true);
+  lua_pushboolean(L, S_ISREG(mj_file_info(path).st_mode) && access(path, X_OK) == 0);
   return 1;
 }
 
@@ -71,14 +60,14 @@ static int is_writable(lua_State *L) {
   return 1;
 }
 
-static int change_mode(lua_State *L) {
-  const char *path = mj_lua_check_cstring(L, 1);
-  mode_t kept = (mode_t)luaL_checkinteger(L, 2), added = (mode_t)luaL_checkinteger(L, 3);
-  struct stat info;
-  if (stat(path, &info) != 0 || chmod(path, (info.st_mode & kept) | added) != 0)
-    return mj_lua_fail(L, MJ_FAIL_ERRNO(errno, "cannot change the mode"));
-  lua_pushboolean(L, true);
+static int mode(lua_State *L) {
+  lua_pushinteger(L, mj_file_info(mj_lua_check_cstring(L, 1)).st_mode & 07777);
   return 1;
+}
+
+static int set_mode(lua_State *L) {
+  bool is_set = chmod(mj_lua_check_cstring(L, 1), (mode_t)luaL_checkinteger(L, 2)) == 0;
+  return mj_lua_return_true(L, is_set ? MJ_OK : MJ_FAIL_ERRNO(errno, "cannot change the mode"));
 }
 
 static int resolve(lua_State *L) {
@@ -136,10 +125,10 @@ static int take_lock(lua_State *L) {
 }
 
 const luaL_Reg mj_lua_file_functions[] = {
-    {"change_mode", change_mode},
+    {"set_mode", set_mode},
     {"is_executable", is_executable},
     {"is_writable", is_writable},
-    {"make_executable", make_executable},
+    {"mode", mode},
     {"kind", kind},
     {"link", make_link},
     {"list", list},

@@ -56,9 +56,8 @@ static int show(lua_State *L) {
   const char *const *arguments = mj_lua_check_vector(L, ARGUMENTS);
   call *self = mj_lua_temporary(L, sizeof(call), release);
   MJ_LUA_TRY(L, make_environment(&self->environment, L));
-  mj_foreground_options options = {.environment = self->environment.variables.items};
   int exit_code;
-  MJ_LUA_TRY(L, mj_foreground_run(&exit_code, arguments, options));
+  MJ_LUA_TRY(L, mj_foreground_run(&exit_code, arguments, self->environment.variables.items, false));
   lua_pushinteger(L, exit_code);
   return 1;
 }

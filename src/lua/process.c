@@ -19,14 +19,11 @@ const char *const *mj_lua_check_vector(lua_State *L, int index) {
 }
 
 static int run(lua_State *L) {
-  enum { ARGUMENTS = 1, OPTIONS };
-  luaL_checktype(L, OPTIONS, LUA_TTABLE);
-  const char *const *arguments = mj_lua_check_vector(L, ARGUMENTS);
-  luaL_argcheck(L, *arguments, ARGUMENTS, "no program");
-  mj_foreground_options options = {.directory = mj_lua_option(L, OPTIONS, "directory")};
-  options.stdout_to_stderr = mj_lua_flag(L, OPTIONS, "stdout_to_stderr");
+  bool stdout_to_stderr = lua_toboolean(L, 2);
+  const char *const *arguments = mj_lua_check_vector(L, 1);
+  luaL_argcheck(L, *arguments, 1, "no program");
   int exit_code;
-  MJ_LUA_TRY(L, mj_foreground_run(&exit_code, arguments, options));
+  MJ_LUA_TRY(L, mj_foreground_run(&exit_code, arguments, NULL, stdout_to_stderr));
   lua_pushinteger(L, exit_code);
   return 1;
 }

@@ -15,6 +15,8 @@ end
 
 local set_up = {}
 
+local READ_BITS = 292 -- 0444: whoever can read a program may run it
+
 -- What is left of a file that held nothing but the hooks.
 local BARE = { "^{}%s*$", '^{%s*"version": %d+%s*}%s*$', "^#!/bin/sh\n$" }
 
@@ -110,7 +112,8 @@ local function make(snapshot, edit, is_dry_run)
     os.remove(directory) -- if it is empty: the next `init` would take the agent to be in use
   elseif not is_dry_run then
     failure.check(files.replace(directory, name, new))
-    failure.check(not edit.is_program or files.make_executable(real))
+    local mode = files.mode(real)
+    failure.check(not edit.is_program or files.set_mode(real, mode | (mode & READ_BITS) >> 2))
   end
   return is_removed and "remove" or old and "change" or "create", reason
 end

@@ -158,7 +158,7 @@ return function(call, name)
     listing = { since = options.since, untracked = untracked, for_record = true },
   }
   if draft.body ~= "" and not snapshot.git:is_ignored(store .. "/record.md") then
-    draft.body = require("mjchanged.notes.accept").for_record(snapshot, draft.body)
+    draft.body = require("mjchanged.notes.clean").for_record(snapshot, draft.body)
   end
   return kind.value.write and kind.value.write(call, draft) or write_usual(call, kind, draft)
 end

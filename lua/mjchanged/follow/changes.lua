@@ -47,6 +47,7 @@ local MOST_FILES, MOST_ORIGINS, DEPTH = 2000, 10, 5
 ---The last commits of HEAD and of the newest branches, and whether each is a branch's.
 ---@type fun(snapshot: mjchanged.Snapshot): table<string, boolean>
 local nearby_commits = once(function(snapshot)
+  ---@cast snapshot mjchanged.Snapshot
   local found, head = {}, snapshot:facts().head ---@type table<string, boolean>, string?
   for _, tip in ipairs(lists.append({ head }, lists.slice(trees.newest_tips(snapshot), 1, MOST_ORIGINS))) do
     local commit = tip ---@type string?

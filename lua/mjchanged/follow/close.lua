@@ -80,7 +80,7 @@ return function(journal, session, options)
   if (options.body or "") ~= "" then
     journal:log(
       session,
-      { id = journal:next_order(), handover = require("mjchanged.notes.accept").for_record(snapshot, options.body) }
+      { id = journal:next_order(), handover = require("mjchanged.notes.clean").for_record(snapshot, options.body) }
     )
   end
   local account, changed = sum_up(journal, session, options)

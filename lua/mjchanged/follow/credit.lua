@@ -126,7 +126,7 @@ end
 local function by_session(claims)
   local serials = {} ---@type table<mjchanged.Followed, integer[]>
   for _, claim in ipairs(claims) do
-    serials[claim.session] = lists.append(serials[claim.session] or {}, { claim.serial })
+    lists.add_under(serials, claim.session, claim.serial)
   end
   return serials
 end

@@ -17,7 +17,7 @@ return function(journal, snapshot, since)
       ---@cast record mjchanged.Record
       if record.session_id == session.id and (not session.handover or stores.is_older(session.handover, record)) then
         session.handover = { path = record.path, seconds = record.seconds }
-        local note = require("mjchanged.notes.accept").for_record(snapshot, record.body)
+        local note = require("mjchanged.notes.clean").for_record(snapshot, record.body)
         journal:log(session, { id = journal:next_order(), handover = note })
         journal:touch(session)
       end

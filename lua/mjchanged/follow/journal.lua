@@ -200,8 +200,7 @@ end
 ---@param name string
 ---@param value table
 function Journal:append(name, value)
-  self.appended[name] = self.appended[name] or {}
-  table.insert(self.appended[name], value)
+  lists.add_under(self.appended, name, value)
 end
 
 ---@param name string

@@ -18,7 +18,7 @@ local NO_SUCH_FILE = 2 -- ENOENT
 ---The bits of a mode, 0660 and 0664, that each word for core.sharedRepository adds.
 ---@type table<string, integer>
 local SHARED = { group = 432, ["true"] = 432, ["1"] = 432, all = 436, world = 436, everybody = 436, ["2"] = 436 }
-local READ_BITS, SET_GROUP, ALL_BITS = 292, 1024, 4095
+local READ_BITS, SET_GROUP = 292, 1024
 
 ---@param json string
 ---@return string
@@ -83,7 +83,7 @@ function journal_file.share(snapshot, path)
     bits = bits | (bits & READ_BITS) >> 2 | SET_GROUP --[[@as integer]]
   end
   if bits then
-    internal.files.change_mode(path, exact and 0 or ALL_BITS, bits)
+    internal.files.set_mode(path, exact and bits or bits | internal.files.mode(path))
   end
 end
 

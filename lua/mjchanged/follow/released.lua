@@ -11,16 +11,7 @@ local text = require("mjchanged.util.text")
 local trees = require("mjchanged.follow.trees")
 local write = require("mjchanged.records.write")
 
-local released = {}
-
 local MOST_COMMITS = 100
-
----Where `attach` used to keep a copy of each record until it had seen that in a commit.
----@param snapshot mjchanged.Snapshot
----@return string
-function released.copies(snapshot)
-  return snapshot.common_dir .. "/mjchanged/attached"
-end
 
 ---@param journal mjchanged.Journal
 ---@param record mjchanged.Record
@@ -53,7 +44,7 @@ local function account_of(journal, record)
     notes = lists.map(record.notes, function(note)
       return {
         id = journal:next_order(),
-        text = require("mjchanged.notes.accept").for_record(journal.snapshot, note.text):sub(1, -2),
+        text = require("mjchanged.notes.clean").for_record(journal.snapshot, note.text):sub(1, -2),
       }
     end),
     ending = { name = record.path:match("[^/]*$"), moment = moment, listed = listed },
@@ -113,17 +104,18 @@ end
 ---@param journal mjchanged.Journal
 ---@param all mjchanged.Account[] It gets the new ones.
 ---@param store string
-function released.adopt(journal, all, store)
+return function(journal, all, store)
   local snapshot, is_known = journal.snapshot, lists.set(lists.pluck(all, "session_id"))
   local copies = {} ---@type string[]
-  for _, directory in ipairs { stores.waiting_directory(snapshot), released.copies(snapshot) } do
+  local spare = snapshot.common_dir .. "/mjchanged/attached" -- with that format, a copy of each record that was staged
+  for _, directory in ipairs { stores.waiting_directory(snapshot), spare } do
     for _, name in ipairs(not next(journal.newer) and stores.names_in(snapshot, directory) or {}) do
       local id, path = name:match("^%w+%-%-(s%-%d+%-%x+)%-%-"), directory .. "/" .. name ---@type string?, string
       local record = id and not is_known[id] and stores.read(snapshot, { kind = "session" }, path)
       if id and record and record.followed and record.session_id == id then
         all[#all + 1], is_known[id] = adopt(journal, record, store), true
       end
-      if is_known[id] and directory == released.copies(snapshot) then
+      if is_known[id] and directory == spare then
         copies[#copies + 1] = path
       end
     end
@@ -137,5 +129,3 @@ function released.adopt(journal, all, store)
     end
   end
 end
-
-return released

@@ -57,7 +57,7 @@ local function log_persons(finder, is_credited)
   for path, changes in pairs(finder.found) do
     for _, change in ipairs(changes) do
       if not is_credited[path] and (change.lines or "") ~= "" then
-        persons[path] = lists.append(persons[path] or {}, { change })
+        lists.add_under(persons, path, change)
       end
     end
   end

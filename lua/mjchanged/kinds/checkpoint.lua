@@ -4,10 +4,6 @@ local text = require("mjchanged.util.text")
 ---@type mjchanged.Writer
 return {
   store = "checkpoints",
-
-  ---@param body string
-  ---@param ctx mjchanged.Context
-  ---@return boolean, string?
   validate = function(body, ctx)
     local most = ctx.policy("checkpoint.max_body_lines") ---@type integer?
     local last = body:match("^.*()[^ \t\n]") ---@type integer?

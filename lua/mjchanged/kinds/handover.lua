@@ -50,10 +50,6 @@ end
 ---@type mjchanged.Writer
 return {
   store = "handovers",
-
-  ---@param body string
-  ---@param ctx mjchanged.Context
-  ---@return boolean, string?
   validate = function(body, ctx)
     local sections = sections_of(body)
     local required = ctx.policy("handover.required_sections") ---@type string[]

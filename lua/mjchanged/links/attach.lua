@@ -3,6 +3,7 @@
 local Drafts = require("mjchanged.links.drafts")
 local Journal = require("mjchanged.follow.journal")
 local accounts = require("mjchanged.follow.accounts")
+local adopt_released = require("mjchanged.follow.released")
 local attached = require("mjchanged.follow.attached")
 local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
@@ -11,7 +12,6 @@ local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local quoting = require("mjchanged.util.quoting")
-local released = require("mjchanged.follow.released")
 local stores = require("mjchanged.records.stores")
 local text = require("mjchanged.util.text")
 local trees = require("mjchanged.follow.trees")
@@ -186,7 +186,7 @@ return function(snapshot, options)
     snapshot.warnings:say("the staged changes cannot be looked at, so a record may lack the newest: %s", message)
   end
   local store, all = stores.writable(snapshot:layout().sessions), accounts.all(journal)
-  released.adopt(journal, all, store)
+  adopt_released(journal, all, store)
   ---@type mjchanged.Attaching
   local run = {
     journal = journal,

@@ -134,7 +134,7 @@ local gone_by_start = once(function(by_path, is_gone)
       local whole = run.before .. run.lines .. run.after
       if lists.count_keys(prints.distinct(whole)) >= TELLING then
         local start = whole:sub(1, length)
-        by_start[start] = lists.append(by_start[start] or {}, { { last = whole:sub(-length), run = run } })
+        lists.add_under(by_start, start, { last = whole:sub(-length), run = run })
       end
     end
   end

@@ -1,5 +1,6 @@
 --- `ws:blame`: git gives each line's commit, and that commit's records say which session wrote it.
 local authors = require("mjchanged.links.authors")
+local commits = require("mjchanged.work.commits")
 local failure = require("mjchanged.util.failure")
 local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
@@ -156,14 +157,7 @@ local function find_authors(snapshot, version, records)
   local all = records[1] and authors.fingerprints(snapshot, id, path)
   local file = { path = path, prints = all, added = added, is_new = not version.previous }
   file.from = version.previous ~= path and version.previous or nil
-  ---@param other string
-  ---@return boolean
-  function file.is_gone(other)
-    if id then
-      return not snapshot.git:side(id, other)
-    end
-    return not internal.files.kind(snapshot:absolute(other))
-  end
+  file.is_gone = commits.gone_from(snapshot, id)
   return all and authors.find(records, file) or {}
 end
 

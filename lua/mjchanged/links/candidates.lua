@@ -24,7 +24,7 @@ local PERSONS_KEPT_FOR = 24 * 60 * 60
 ---@private
 ---@param change mjchanged.Candidate
 function Candidates:add(change)
-  self.by_path[change.path] = lists.append(self.by_path[change.path] or {}, { change })
+  lists.add_under(self.by_path, change.path, change)
 end
 
 ---@param records mjchanged.Attachment[]

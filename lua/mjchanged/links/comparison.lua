@@ -39,7 +39,7 @@ function Comparison:index_hunks()
     local inside = run.lines .. prints.run(self.old, hunk.old_first, hunk.old_count).lines
     self.ends[hunk] = prints.counts(inside .. run.after)
     for print in pairs(prints.counts(run.before .. inside)) do
-      self.starts[print] = lists.append(self.starts[print] or {}, { hunk })
+      lists.add_under(self.starts, print, hunk)
     end
   end
 end

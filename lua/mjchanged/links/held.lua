@@ -101,7 +101,7 @@ end
 local function lines_by_change(by_line)
   local lines = {} ---@type table<mjchanged.Candidate, integer[]>
   for line, change in pairs(by_line) do
-    lines[change] = lists.append(lines[change] or {}, { line })
+    lists.add_under(lines, change, line)
   end
   return lines
 end

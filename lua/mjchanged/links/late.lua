@@ -73,13 +73,14 @@ function late.proposed(snapshot, id, tree, is_rewritten)
   for _, change in ipairs(ranges.changes_of(snapshot, id)) do
     after[change.path] = change.after or ""
   end
-  ---@param path string
-  ---@return boolean
-  local function is_gone(path)
-    return not snapshot.git:side(id, path)
-  end
   local parent = commits.parents(snapshot, id)[1]
-  return { parent = parent, after = after, tree = tree, is_rewritten = is_rewritten, is_gone = is_gone }
+  return {
+    parent = parent,
+    after = after,
+    tree = tree,
+    is_rewritten = is_rewritten,
+    is_gone = commits.gone_from(snapshot, id),
+  }
 end
 
 ---The changes that a commit may hold: the older ones, less those that it has a record for.

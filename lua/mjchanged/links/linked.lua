@@ -35,11 +35,11 @@ local function index_of(snapshot, range)
   local index = { snapshot = snapshot, tip = range.tip, commits = {}, changes = {}, words = { "none" } } ---@type mjchanged.RangeIndex
   for _, commit in ipairs(range.commits) do
     local short = commit.id:sub(1, SHORTEST_ID)
-    index.commits[short] = lists.append(index.commits[short] or {}, { commit })
+    lists.add_under(index.commits, short, commit)
     table.insert(index.words, short)
     for _, change in ipairs(commit.changes) do
       local made = { commit = commit.id, side = change.after }
-      index.changes[change.path] = lists.append(index.changes[change.path] or {}, { made })
+      lists.add_under(index.changes, change.path, made)
       lists.append(index.words, { change.path, change.after and left.word(change.after):sub(1, SHORTEST_ID) })
     end
   end
@@ -235,7 +235,7 @@ function linked.find(snapshot, chosen, range, given)
   local by_commit = {} ---@type table<string, mjchanged.Record[]>
   for _, record in ipairs(records) do
     for id in pairs(commits_of[record]) do
-      by_commit[id] = lists.append(by_commit[id] or {}, { record })
+      lists.add_under(by_commit, id, record)
     end
     if record.prints and not followed.runs(record) then
       snapshot.warnings:add { file = record.path, message = "its fingerprints are broken, so its lines go to no one" }

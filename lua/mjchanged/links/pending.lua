@@ -2,7 +2,7 @@
 local Drafts = require("mjchanged.links.drafts")
 local accounts = require("mjchanged.follow.accounts")
 local attached = require("mjchanged.follow.attached")
-local internal = require("mjchanged")._internal
+local commits = require("mjchanged.work.commits")
 local lists = require("mjchanged.util.lists")
 local stores = require("mjchanged.records.stores")
 local trees = require("mjchanged.follow.trees")
@@ -24,9 +24,7 @@ return function(journal, tip, uncommitted)
     after = uncommitted or {},
     tree = trees.own(snapshot).id,
     is_work_tree = true,
-    is_gone = function(path)
-      return not internal.files.kind(snapshot:absolute(path))
-    end,
+    is_gone = commits.gone_from(snapshot),
   }
   drafts:add_notes()
   return lists.map(drafts.list, function(draft)

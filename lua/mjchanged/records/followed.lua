@@ -163,8 +163,7 @@ function followed.read_runs(record, only)
       end
       local run = { at = tonumber(at, 10), before = before, lines = lines, after = after }
       run.uncertain = mark == "?" or nil
-      by_path[path] = by_path[path] or {}
-      table.insert(by_path[path], run)
+      lists.add_under(by_path, path, run)
     end
   end
   return by_path

@@ -103,7 +103,7 @@ local function share_out(list, work)
   local lines, files = group.lines_by_session(work), {} ---@type table<integer, integer>, mjchanged.ReviewFile[][]
   for _, file in ipairs(work) do
     for _, number in ipairs(file.sessions[1] and file.sessions or { 0 }) do
-      files[number] = lists.append(files[number] or {}, { file })
+      lists.add_under(files, number, file)
     end
   end
   for number, session in ipairs(list) do

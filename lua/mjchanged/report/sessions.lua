@@ -1,7 +1,6 @@
 --- The conversations behind a range's records, and which files and lines are theirs.
 local authors = require("mjchanged.links.authors")
 local followed = require("mjchanged.records.followed")
-local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local once = require("mjchanged.util.once")
 local stores = require("mjchanged.records.stores")
@@ -71,12 +70,7 @@ function sessions.of(snapshot, records, commits, to)
     naming = {},
     old_names = old_names_in(commits),
     hand_edited = {},
-    is_gone = function(path)
-      if to then
-        return not snapshot.git:side(to, path)
-      end
-      return not internal.files.kind(snapshot:absolute(path))
-    end,
+    is_gone = require("mjchanged.work.commits").gone_from(snapshot, to),
   }
   local by_start = lists.slice(records, 1)
   table.sort(by_start, function(a, b)
@@ -101,7 +95,7 @@ function sessions.of(snapshot, records, commits, to)
       session.notes[places[note.text]] = note.text
     end
     for _, path in ipairs(lists.append(lists.append({}, record.changed_files), edited)) do
-      all.naming[path] = lists.append(all.naming[path] or {}, { number })
+      lists.add_under(all.naming, path, number)
     end
     for _, path in ipairs(edited) do
       local runs = (followed.runs(record) or {})[path] or {}

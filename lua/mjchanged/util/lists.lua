@@ -102,6 +102,15 @@ function lists.pluck(list, field)
   end)
 end
 
+---Adds an item to the list under a key, which it makes if there is none.
+---@param groups table<any, any[]>
+---@param key any
+---@param item any
+function lists.add_under(groups, key, item)
+  local group = groups[key] or {}
+  groups[key], group[#group + 1] = group, item
+end
+
 ---The items that have each key, in their order.
 ---@generic T
 ---@param list T[]
@@ -110,9 +119,7 @@ end
 function lists.group(list, key_of)
   local groups = {} ---@type table<string, any[]>
   for i = 1, #list do
-    local key = key_of(list[i])
-    groups[key] = groups[key] or {}
-    table.insert(groups[key], list[i])
+    lists.add_under(groups, key_of(list[i]), list[i])
   end
   return groups
 end

@@ -22,6 +22,18 @@ function commits.holding(snapshot, commit, path)
 end
 
 ---@param snapshot mjchanged.Snapshot
+---@param commit string? Nil, here, for the work tree.
+---@return fun(path: string): boolean is_gone Whether it lacks a path.
+function commits.gone_from(snapshot, commit)
+  return function(path)
+    if commit then
+      return not snapshot.git:side(commit, path)
+    end
+    return not files.kind(snapshot:absolute(path))
+  end
+end
+
+---@param snapshot mjchanged.Snapshot
 ---@param from string?
 ---@param to string?
 ---@return table<string, mjchanged.Work> by_path

@@ -1,7 +1,9 @@
 --- The two questions that need the lines of committed files: what became of a file that has gone,
 --- and whether a file is just what merging two others gives.
 local commits = require("mjchanged.work.commits")
+local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
+local prints = require("mjchanged.work.prints")
 local text = require("mjchanged.util.text")
 
 local contents = {}
@@ -79,51 +81,29 @@ function contents.is_clean_merge(snapshot, versions)
   return is_merge(modes) and is_merge(texts)
 end
 
+---A file with no lines, or only blank ones, is like none but its copies.
 ---@param snapshot mjchanged.Snapshot
----@param version mjchanged.Version
----@return string[] lines Each once.
-local function distinct_lines(snapshot, version)
-  local lines, seen = {}, { ["\n"] = true } ---@type string[], table<string, boolean>
-  for line in text_of(snapshot, version):gmatch(LINE) do
-    if not seen[line] then
-      lines[#lines + 1], seen[line] = line, true
-    end
-  end
-  return lines[1] and lines or { "" } -- so that two empty files are alike
+---@param holding mjchanged.Holding
+---@return string prints
+local function likeness_of(snapshot, holding)
+  local all = prints.of_holding(snapshot, holding)
+  return all and next(prints.distinct(all)) and all or internal.lines.fingerprints(holding:match("%x*$")) or ""
 end
 
----For each file that has gone, the file added between two commits that is most like it. As for git,
----they must share half of their lines. Of two that are as alike, the one with the same name wins.
+---For each file that has gone, the file added between two commits that is most like it.
 ---@param snapshot mjchanged.Snapshot
 ---@param gone mjchanged.Version[]
 ---@param from string?
 ---@param to string?
 ---@return table<string, string> new_names By the old.
 function contents.renames(snapshot, gone, from, to)
-  local changes = gone[1] and commits.diff(snapshot, from, to) or {}
-  local sizes, holders = {}, {} ---@type table<string, integer>, table<string, string[]>
-  for path, change in pairs(changes) do
-    for _, line in ipairs(change.before == "" and distinct_lines(snapshot, { commit = to, path = path }) or {}) do
-      sizes[path], holders[line] = (sizes[path] or 0) + 1, holders[line] or {}
-      table.insert(holders[line], path)
-    end
+  local added, new_names = {}, {} ---@type table<string, string>, table<string, string>
+  for path, change in pairs(gone[1] and commits.diff(snapshot, from, to) or {}) do
+    added[path] = change.before == "" and likeness_of(snapshot, change.after) or nil
   end
-  local new_names = {} ---@type table<string, string>
-  for _, old in ipairs(next(sizes) and gone or {}) do
-    local lines, shared = distinct_lines(snapshot, old), {} ---@type string[], table<string, integer>
-    for _, line in ipairs(lines) do
-      for _, path in ipairs(holders[line] or {}) do
-        shared[path] = (shared[path] or 0) + 1
-      end
-    end
-    local best = 0.0
-    for _, path in ipairs(text.sorted_keys(shared)) do
-      local likeness = shared[path] / math.max(#lines, sizes[path])
-      local score = likeness + (path:match("[^/]*$") == old.path:match("[^/]*$") and 0.01 or 0)
-      if likeness >= 0.5 and score > best then
-        best, new_names[old.path] = score, path
-      end
-    end
+  local likest = prints.likest(added)
+  for _, old in ipairs(next(added) and gone or {}) do
+    new_names[old.path] = likest(likeness_of(snapshot, commits.holding(snapshot, old.commit, old.path)), old.path)
   end
   return new_names
 end

@@ -74,8 +74,7 @@ local function named_by_old_rules(evidence, paths)
     local directory = path
     while directory ~= "" do
       directory = text.parent(directory)
-      beneath[directory] = beneath[directory] or {}
-      table.insert(beneath[directory], path:sub(#directory + 1))
+      lists.add_under(beneath, directory, path:sub(#directory + 1))
     end
   end
   for directory, names in pairs(beneath) do

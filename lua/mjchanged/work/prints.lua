@@ -128,9 +128,9 @@ function prints.distinct(all)
   return counts
 end
 
----Finds renames. As for git, two files must share half of their lines.
+---Finds renames. As for git, two files must share half of their lines, and of two as alike the one with the same name wins.
 ---@param files table<string, string> Fingerprints, by path.
----@return fun(all: string): string? likest Gives the path of the one that is most like a file.
+---@return fun(all: string, other: string?): string? likest Gives the path of the one that is most like a file.
 function prints.likest(files)
   local sizes, holders = {}, {} ---@type table<string, integer>, table<string, string[]>
   for path, all in pairs(files) do
@@ -139,7 +139,7 @@ function prints.likest(files)
       table.insert(holders[print], path)
     end
   end
-  return function(all)
+  return function(all, other)
     local size, shared = 0, {} ---@type integer, table<string, integer>
     for print in pairs(prints.distinct(next(sizes) and all or "")) do
       size = size + 1
@@ -147,11 +147,12 @@ function prints.likest(files)
         shared[path] = (shared[path] or 0) + 1
       end
     end
-    local best, found = 0.5, nil ---@type number, string?
+    local best, found, name = 0.0, nil, other and other:match("[^/]*$") ---@type number, string?, string?
     for path, count in pairs(shared) do
       local likeness = count / math.max(size, sizes[path]) ---@type number
-      if likeness > best or (likeness == best and (not found or text.before(path, found))) then
-        best, found = likeness, path
+      local score = likeness + (name and path:match("[^/]*$") == name and 0.01 or 0) ---@type number
+      if likeness >= 0.5 and (score > best or (score == best and text.before(path, found or ""))) then
+        best, found = score, path
       end
     end
     return found

@@ -103,7 +103,7 @@ function stashes.taken(evidence)
       new_files,
     } do
       for path, change in pairs(changes) do
-        taken[path] = lists.append(taken[path] or {}, { change })
+        lists.add_under(taken, path, change)
       end
     end
   end

@@ -1,6 +1,7 @@
 --- What became of each path that was changed in a commit here, as HEAD went on to move.
 local commits = require("mjchanged.work.commits")
 local edits_of = require("mjchanged.work.edits")
+local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 
 local trails = {}
@@ -108,8 +109,7 @@ function trails.on_branches(snapshot, route, wanted)
       if held ~= trail.found and (is_new or was_left) then
         changes = changes or commits.beside_head(snapshot, tip)
         if changes[path] then
-          found[path] = found[path] or {}
-          table.insert(found[path], held)
+          lists.add_under(found, path, held)
         end
       end
     end

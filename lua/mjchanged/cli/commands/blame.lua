@@ -68,27 +68,7 @@ local function page(blame, ws)
   failure.about("a temporary directory", scratch, directory, code and "io")
   failure.check(internal.files.publish(directory, "blame", table.concat(parts)))
   local git = { "git", "-C", ws:root(), "--paginate", "-c", "alias.mj-page=!cat", "mj-page", directory .. "/blame" }
-  failure.check(internal.process.run(git, {}))
-end
-
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
-local function run(ws, args)
-  local first, comma, last = (args.range or ","):match("^([0-9]*)(,?)([0-9]*)$") ---@type string?, string, string
-  if not first or #first > 9 or #last > 9 or first .. comma == "" then
-    failure.raise("usage", "-L takes FIRST,LAST, such as 10,20, and not '%s'", args.range)
-  elseif not args.rev or args.after_dashes[2] then
-    failure.raise("usage", "blame takes one path (see 'mjchanged blame --help')")
-  end
-  local blame = failure.check(ws:blame {
-    path = typed_path.from_root(ws, args, args.path or args.rev),
-    rev = args.path and args.rev,
-    first = math.tointeger(tonumber(first)),
-    last = math.tointeger(tonumber(last)),
-    text = not args.json,
-  })
-  output.result(blame, page, ws)
-  output.warnings(blame.warnings)
+  failure.check(internal.process.run(git))
 end
 
 ---@type mjchanged.Command
@@ -100,5 +80,21 @@ return {
     parser:argument("rev", "The file as this commit has it. The default is the work tree."):argname("REV"):args("?")
     parser:argument("path", "Required. Relative to the current directory."):argname("PATH"):args("?")
   end,
-  run = run,
+  run = function(ws, args)
+    local first, comma, last = (args.range or ","):match("^([0-9]*)(,?)([0-9]*)$") ---@type string?, string, string
+    if not first or #first > 9 or #last > 9 or first .. comma == "" then
+      failure.raise("usage", "-L takes FIRST,LAST, such as 10,20, and not '%s'", args.range)
+    elseif not args.rev or args.after_dashes[2] then
+      failure.raise("usage", "blame takes one path (see 'mjchanged blame --help')")
+    end
+    local blame = failure.check(ws:blame {
+      path = typed_path.from_root(ws, args, args.path or args.rev),
+      rev = args.path and args.rev,
+      first = math.tointeger(tonumber(first)),
+      last = math.tointeger(tonumber(last)),
+      text = not args.json,
+    })
+    output.result(blame, page, ws)
+    output.warnings(blame.warnings)
+  end,
 }

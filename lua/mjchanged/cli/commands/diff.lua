@@ -27,32 +27,6 @@ local function is_display_flag(word)
   return (word:find("^%-[abpsuwzDRW]+$") or word:find("^%-[abpsuwzDRW]*[BMU][%d%%/.]*$") or word:find("^%-I.")) ~= nil
 end
 
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
----@return integer?
-local function run(ws, args)
-  if args.json then
-    failure.raise("usage", "diff has no JSON form: 'list --json' gives the changes")
-  end
-  args.untracked = args.untracked == "no" and "no" or "all" -- a directory has no diff
-  local result = selection.changed(ws, args)
-  local diff = failure.check(ws:diff(result, {
-    staged = args.staged,
-    relative = args.relative,
-    session = args.session,
-    flags = args.passed_on,
-    show = true,
-  }))
-  if diff.exit_code == GIT_USAGE then
-    failure.raise("usage", "git does not take these flags: %s", table.concat(args.passed_on, " "))
-  elseif diff.exit_code ~= 0 and diff.exit_code <= GIT_FAILED then
-    failure.raise("io", "git could not show the diff")
-  end
-  lists.append(result.warnings, diff.warnings)
-  output.epilogue(result)
-  return diff.exit_code
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Show git's diff of the work, new files included.",
@@ -62,5 +36,26 @@ return {
     parser:flag("--stat", "As in git, like its other display flags: -w, -U5, --numstat, --name-only, --word-diff...")
   end,
   passes_on = is_display_flag,
-  run = run,
+  run = function(ws, args)
+    if args.json then
+      failure.raise("usage", "diff has no JSON form: 'list --json' gives the changes")
+    end
+    args.untracked = args.untracked == "no" and "no" or "all" -- a directory has no diff
+    local result = selection.changed(ws, args)
+    local diff = failure.check(ws:diff(result, {
+      staged = args.staged,
+      relative = args.relative,
+      session = args.session,
+      flags = args.passed_on,
+      show = true,
+    }))
+    if diff.exit_code == GIT_USAGE then
+      failure.raise("usage", "git does not take these flags: %s", table.concat(args.passed_on, " "))
+    elseif diff.exit_code ~= 0 and diff.exit_code <= GIT_FAILED then
+      failure.raise("io", "git could not show the diff")
+    end
+    lists.append(result.warnings, diff.warnings)
+    output.epilogue(result)
+    return diff.exit_code
+  end,
 }

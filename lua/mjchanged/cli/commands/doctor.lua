@@ -145,27 +145,6 @@ local function print_annotations(findings)
   output.note(verdict(findings))
 end
 
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
----@return integer?
-local function run(ws, args)
-  if args.deployed and not time.parse(args.deployed) then
-    failure.raise("usage", "--deployed takes a time such as 2026-09-10T10:39:31Z, not '%s'", args.deployed)
-  end
-  collectgarbage("generational") -- a record is garbage as soon as it is judged
-  local progress = progress_line("checking records")
-  local result = failure.check(ws:doctor { since = args.since, deployed = args.deployed, progress = progress })
-  local format = args.format or (args.json and "json" or "text")
-  if format == "json" then
-    output.json(result)
-  elseif format == "github" then
-    print_annotations(result.findings)
-  else
-    print_text(result.findings)
-  end
-  return args.strict and at_level(result.findings, "fail")[1] and STRICT_FAILURE or nil
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Advise on records and declarations.",
@@ -176,5 +155,21 @@ return {
     parser:option("--deployed", "Records older than TIME are legacy."):argname("TIME")
     parser:option("--format", "The default is text."):choices { "text", "json", "github" }
   end,
-  run = run,
+  run = function(ws, args)
+    if args.deployed and not time.parse(args.deployed) then
+      failure.raise("usage", "--deployed takes a time such as 2026-09-10T10:39:31Z, not '%s'", args.deployed)
+    end
+    collectgarbage("generational") -- a record is garbage as soon as it is judged
+    local progress = progress_line("checking records")
+    local result = failure.check(ws:doctor { since = args.since, deployed = args.deployed, progress = progress })
+    local format = args.format or (args.json and "json" or "text")
+    if format == "json" then
+      output.json(result)
+    elseif format == "github" then
+      print_annotations(result.findings)
+    else
+      print_text(result.findings)
+    end
+    return args.strict and at_level(result.findings, "fail")[1] and STRICT_FAILURE or nil
+  end,
 }

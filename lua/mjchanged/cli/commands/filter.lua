@@ -85,23 +85,6 @@ local function stream_lines(root, args, classifier)
   return { counts = counts, warnings = lists.append(classifier:warnings(), { about_input }) }
 end
 
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
-local function run(ws, args)
-  local classifier <close> = failure.check(ws:classifier { lazy = true })
-  local is_dash = #args.paths == 1 and args.paths[1] == "-" and not args.after_dashes[1]
-  if args.paths[1] and not is_dash then
-    local result = classify_arguments(ws, args, classifier)
-    output.result(result, function()
-      output.paths(args.excluded and lists.pluck(result.excluded, "path") or result.files, args.nul)
-    end)
-    output.epilogue(result)
-  else
-    local stream = args.json and stream_json or stream_lines
-    output.epilogue(stream(ws:root(), args, classifier))
-  end
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Keep the work among the paths given, or those on standard input.",
@@ -113,5 +96,18 @@ return {
       :args("*")
     options.listing(parser)
   end,
-  run = run,
+  run = function(ws, args)
+    local classifier <close> = failure.check(ws:classifier { lazy = true })
+    local is_dash = #args.paths == 1 and args.paths[1] == "-" and not args.after_dashes[1]
+    if args.paths[1] and not is_dash then
+      local result = classify_arguments(ws, args, classifier)
+      output.result(result, function()
+        output.paths(args.excluded and lists.pluck(result.excluded, "path") or result.files, args.nul)
+      end)
+      output.epilogue(result)
+    else
+      local stream = args.json and stream_json or stream_lines
+      output.epilogue(stream(ws:root(), args, classifier))
+    end
+  end,
 }

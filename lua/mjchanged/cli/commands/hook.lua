@@ -8,21 +8,6 @@ local EVENT_TIMEOUT = 3
 -- Many agents share the journal. With the wait for the event, this is within the 30 seconds that `init` allows.
 local JOURNAL_TIMEOUT = 20
 
----@param args mjchanged.Arguments
-local function run(args)
-  require("mjchanged")._internal.system.block_signal("pipe") -- an agent may take that exit code for a refusal
-  if not args.agent then
-    failure.raise("usage", "hook needs --agent: run `mjchanged init`, which brings the agent's settings up to date")
-  elseif args.timeout and not args.timeout:find("^[1-9]%d?%d?%d?$") then
-    failure.raise("usage", "--timeout takes a whole number of seconds, from 1 to 9999, not '%s'", args.timeout)
-  end
-  require("mjchanged.cli.memory")()
-  local timeout = args.timeout and tonumber(args.timeout, 10)
-  local event = require("mjchanged.cli.hook.input")(timeout or EVENT_TIMEOUT)
-  local answer = require("mjchanged.cli.hook.follow")(event, args, timeout or JOURNAL_TIMEOUT)
-  output.write(answer and require("mjchanged.cli.json")(answer) or "{}", "\n") -- Cursor takes no answer for a refusal
-end
-
 ---Exit 2 blocks any agent. Around a tool's call, Copilot CLI takes every failure for a refusal, and Cursor no answer.
 ---@param argv string[]
 ---@return integer exit_code
@@ -51,6 +36,18 @@ return {
     local waits = "Wait so long for the event, and for the lock. The defaults are %d and %d."
     parser:option("--timeout", waits:format(EVENT_TIMEOUT, JOURNAL_TIMEOUT)):argname("SECONDS")
   end,
-  run_anywhere = run,
+  run_anywhere = function(args)
+    require("mjchanged")._internal.system.block_signal("pipe") -- an agent may take that exit code for a refusal
+    if not args.agent then
+      failure.raise("usage", "hook needs --agent: run `mjchanged init`, which brings the agent's settings up to date")
+    elseif args.timeout and not args.timeout:find("^[1-9]%d?%d?%d?$") then
+      failure.raise("usage", "--timeout takes a whole number of seconds, from 1 to 9999, not '%s'", args.timeout)
+    end
+    require("mjchanged.cli.memory")()
+    local timeout = args.timeout and tonumber(args.timeout, 10)
+    local event = require("mjchanged.cli.hook.input")(timeout or EVENT_TIMEOUT)
+    local answer = require("mjchanged.cli.hook.follow")(event, args, timeout or JOURNAL_TIMEOUT)
+    output.write(answer and require("mjchanged.cli.json")(answer) or "{}", "\n") -- Cursor takes no answer for a refusal
+  end,
   after_failure = after_failure,
 }

@@ -52,23 +52,6 @@ local function show(result, is_dry_run)
   end
 end
 
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
----@return integer?
-local function run(ws, args)
-  local options = { agents = args.agent, git_hook = not args.no_git_hook, dry_run = args.dry_run, remove = args.remove }
-  if args.notes or args.no_notes then
-    options.notes = not args.no_notes
-  end
-  local result = failure.check(ws:init(options))
-  if args.suggest then
-    add_rules(ws, args, result)
-  end
-  output.result(result, show, args.dry_run)
-  output.warnings(result.warnings)
-  return result.refused[1] and LEFT_ALONE or nil
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Set a repository up, so that coding agents keep records.",
@@ -89,5 +72,18 @@ return {
       parser:flag("--remove", "Take the hooks out again. The records stay.")
     )
   end,
-  run = run,
+  run = function(ws, args)
+    local options =
+      { agents = args.agent, git_hook = not args.no_git_hook, dry_run = args.dry_run, remove = args.remove }
+    if args.notes or args.no_notes then
+      options.notes = not args.no_notes
+    end
+    local result = failure.check(ws:init(options))
+    if args.suggest then
+      add_rules(ws, args, result)
+    end
+    output.result(result, show, args.dry_run)
+    output.warnings(result.warnings)
+    return result.refused[1] and LEFT_ALONE or nil
+  end,
 }

@@ -18,26 +18,6 @@ local function print_statuses(changes, nul)
   end
 end
 
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
-local function run(ws, args)
-  if args.excluded and (args.name_status or args.diff_filter) then
-    failure.raise("usage", "--excluded does not go with --name-status or --diff-filter: only work has a status")
-  end
-  collectgarbage("stop") -- the result is needed until the exit, so a search for garbage finds little
-  local result = selection.changed(ws, args, not (args.json or args.name_status))
-  if args.json then
-    output.json(result)
-  elseif args.excluded then
-    output.paths(lists.pluck(result.excluded, "path"), args.nul)
-  elseif args.name_status then
-    print_statuses(result.changes, args.nul)
-  else
-    output.paths(result.files, args.nul)
-  end
-  output.epilogue(result)
-end
-
 ---@type mjchanged.Command
 return {
   summary = "List the changed paths that are work.",
@@ -47,5 +27,21 @@ return {
     parser:flag("--name-status", "Put each path's status, and a rename's old name, before it.")
     options.listing(parser)
   end,
-  run = run,
+  run = function(ws, args)
+    if args.excluded and (args.name_status or args.diff_filter) then
+      failure.raise("usage", "--excluded does not go with --name-status or --diff-filter: only work has a status")
+    end
+    collectgarbage("stop") -- the result is needed until the exit, so a search for garbage finds little
+    local result = selection.changed(ws, args, not (args.json or args.name_status))
+    if args.json then
+      output.json(result)
+    elseif args.excluded then
+      output.paths(lists.pluck(result.excluded, "path"), args.nul)
+    elseif args.name_status then
+      print_statuses(result.changes, args.nul)
+    else
+      output.paths(result.files, args.nul)
+    end
+    output.epilogue(result)
+  end,
 }

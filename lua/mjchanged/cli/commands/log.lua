@@ -63,39 +63,6 @@ local function paths_of(ws, args)
   return paths
 end
 
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
-local function run(ws, args)
-  if args.limit and not args.limit:find("^%d+$") then
-    failure.raise("usage", "-n takes a whole number, 0 or more, not '%s'", args.limit)
-  end
-  local records = reading.check(ws:records {
-    newest_first = true,
-    brief = not args.json,
-    limit = args.limit and math.tointeger(tonumber(args.limit)),
-    kind = args.kind,
-    worker = args.worker,
-    branch = args.branch,
-    session_id = args.session,
-    commit = args.commit,
-    since = args.since,
-    to = args.to,
-    paths = paths_of(ws, args),
-    on_warning = reading.warn,
-  })
-  if args.json then
-    local more = output.json_items()
-    output.write("[")
-    for record in records do -- one at a time, so that no more than one list of paths is held
-      output.write(more { record })
-    end
-    output.write("]\n")
-  elseif print_lines(records) == 0 then
-    local advice = args.path[1] and " (a PATH is not a glob, and a branch goes after --branch)" or ""
-    output.hint("no records found" .. advice)
-  end
-end
-
 ---@type mjchanged.Command
 return {
   summary = "List the records, newest first.",
@@ -111,5 +78,34 @@ return {
     parser:option("--since", "Only those of the commits since REV, or not committed yet."):argname("REV")
     parser:option("--to", "With --since: up to REV instead of HEAD."):argname("REV")
   end,
-  run = run,
+  run = function(ws, args)
+    if args.limit and not args.limit:find("^%d+$") then
+      failure.raise("usage", "-n takes a whole number, 0 or more, not '%s'", args.limit)
+    end
+    local records = reading.check(ws:records {
+      newest_first = true,
+      brief = not args.json,
+      limit = args.limit and math.tointeger(tonumber(args.limit)),
+      kind = args.kind,
+      worker = args.worker,
+      branch = args.branch,
+      session_id = args.session,
+      commit = args.commit,
+      since = args.since,
+      to = args.to,
+      paths = paths_of(ws, args),
+      on_warning = reading.warn,
+    })
+    if args.json then
+      local more = output.json_items()
+      output.write("[")
+      for record in records do -- one at a time, so that no more than one list of paths is held
+        output.write(more { record })
+      end
+      output.write("]\n")
+    elseif print_lines(records) == 0 then
+      local advice = args.path[1] and " (a PATH is not a glob, and a branch goes after --branch)" or ""
+      output.hint("no records found" .. advice)
+    end
+  end,
 }

@@ -3,23 +3,6 @@ local failure = require("mjchanged.util.failure")
 local options = require("mjchanged.cli.options")
 local output = require("mjchanged.cli.output")
 
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
-local function run(ws, args)
-  if args.to and not args.since then
-    failure.raise("usage", "--to needs --since, the revision to count from")
-  end
-  local format = args.format or (args.json and "json" or "markdown")
-  local report =
-    failure.check(ws:report { since = args.since, to = args.to, format = format ~= "json" and format or nil })
-  if report.text then
-    output.write(report.text)
-  else
-    output.json(report.trace or report)
-  end
-  output.warnings(report.warnings)
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Sum up the uncommitted work, or a branch's, for its reviewer.",
@@ -31,5 +14,18 @@ return {
     local formats = { "markdown", "html", "json", "agent-trace" }
     parser:option("--format", "The default is markdown. html adds the diff."):choices(formats)
   end,
-  run = run,
+  run = function(ws, args)
+    if args.to and not args.since then
+      failure.raise("usage", "--to needs --since, the revision to count from")
+    end
+    local format = args.format or (args.json and "json" or "markdown")
+    local report =
+      failure.check(ws:report { since = args.since, to = args.to, format = format ~= "json" and format or nil })
+    if report.text then
+      output.write(report.text)
+    else
+      output.json(report.trace or report)
+    end
+    output.warnings(report.warnings)
+  end,
 }

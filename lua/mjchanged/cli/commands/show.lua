@@ -95,20 +95,6 @@ local function latest(ws, query)
   return reading.check(record, message, code)
 end
 
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
-local function run(ws, args)
-  local which = args.which ---@type string?
-  local query = { kind = args.kind, commit = args.commit, on_warning = reading.warn } ---@type mjchanged.Query
-  if args.commit then
-    query.paths = { which and typed_path.from_root(ws, args, which) }
-  else
-    query.session_id = which
-  end
-  local is_path = which and not args.commit and (which:find("/") or which:find("%.md$"))
-  output.result(is_path and record_at(ws, args) or latest(ws, query), print_record)
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Show a record, and how far HEAD has moved since.",
@@ -121,5 +107,15 @@ return {
     reading.add_kind(parser)
     parser:option("--commit", "The newest linked to REV. The argument is then a path that it lists."):argname("REV")
   end,
-  run = run,
+  run = function(ws, args)
+    local which = args.which ---@type string?
+    local query = { kind = args.kind, commit = args.commit, on_warning = reading.warn } ---@type mjchanged.Query
+    if args.commit then
+      query.paths = { which and typed_path.from_root(ws, args, which) }
+    else
+      query.session_id = which
+    end
+    local is_path = which and not args.commit and (which:find("/") or which:find("%.md$"))
+    output.result(is_path and record_at(ws, args) or latest(ws, query), print_record)
+  end,
 }

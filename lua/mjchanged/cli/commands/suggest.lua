@@ -2,6 +2,7 @@
 local Warnings = require("mjchanged.util.warnings")
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local lists = require("mjchanged.util.lists")
 local output = require("mjchanged.cli.output")
 local progress_line = require("mjchanged.cli.progress")
 local quoting = require("mjchanged.util.quoting")
@@ -14,9 +15,11 @@ local NOT_WRITTEN = 15
 ---@return mjchanged.Watched
 local function watch_generator(ws, args)
   local command = args.after_dashes
+  -- Not every system can start a program in another directory. sh goes there, and passes the words on as they are.
+  local words = args.directory and { "sh", "-c", 'CDPATH= cd -P -- "$0" && exec "$@"', args.directory } or {}
   return failure.check(ws:watch(function()
     -- Standard output is for the rules alone.
-    local code = failure.check(internal.process.run(command, { directory = args.directory, stdout_to_stderr = true }))
+    local code = failure.check(internal.process.run(lists.append(words, command), true))
     if code ~= 0 then
       failure.raise("io", "'%s' failed with exit code %d, so nothing is proposed", command[1], code)
     end
@@ -39,25 +42,6 @@ local function summary(result, args)
   return ("%s for %s: %s %s"):format(rules, files, how, quoting.path(result.scope or "the scope"))
 end
 
----@param ws mjchanged.Workspace
----@param args mjchanged.Arguments
----@return integer
-local function run(ws, args)
-  if #args.generator > #args.after_dashes then -- a path that is given by mistake must not be run
-    failure.raise("usage", "suggest takes no path; to run a generator, put -- before '%s'", args.generator[1])
-  end
-  local watched = args.after_dashes[1] and watch_generator(ws, args)
-  local options = { files = watched and watched.files, write = args.write, progress = progress_line("reading files") }
-  local result = failure.check(ws:suggest(options))
-  local warnings = Warnings.new()
-  warnings:add_all(watched and watched.warnings or {})
-  result.warnings = warnings:add_all(result.warnings)
-  output.result(result, result.yaml)
-  output.warnings(result.warnings)
-  output.note(summary(result, args))
-  return (args.write and result.rules[1] and not result.written) and NOT_WRITTEN or 0
-end
-
 ---@type mjchanged.Command
 return {
   summary = "Propose rules for files that look generated.",
@@ -69,5 +53,19 @@ return {
       :argname("COMMAND")
       :args("*")
   end,
-  run = run,
+  run = function(ws, args)
+    if #args.generator > #args.after_dashes then -- a path that is given by mistake must not be run
+      failure.raise("usage", "suggest takes no path; to run a generator, put -- before '%s'", args.generator[1])
+    end
+    local watched = args.after_dashes[1] and watch_generator(ws, args)
+    local options = { files = watched and watched.files, write = args.write, progress = progress_line("reading files") }
+    local result = failure.check(ws:suggest(options))
+    local warnings = Warnings.new()
+    warnings:add_all(watched and watched.warnings or {})
+    result.warnings = warnings:add_all(result.warnings)
+    output.result(result, result.yaml)
+    output.warnings(result.warnings)
+    output.note(summary(result, args))
+    return (args.write and result.rules[1] and not result.written) and NOT_WRITTEN or 0
+  end,
 }
