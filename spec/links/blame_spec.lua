@@ -112,6 +112,15 @@ for _, backend in ipairs { "auto", "command" } do
           one:run("echo own >made")
           repo:commit():sh(RENAME:format("made", "z"))
         end,
+        ["twice by the session that made it, before any commit"] = function()
+          one:run("echo own >made")
+          one:run("mv made between")
+          one:run("mv between z")
+        end,
+        ["by the session that made it, which puts another in its place"] = function()
+          one:run("echo own >made")
+          one:run("mv made z; echo stub >made")
+        end,
         ["after a person made it"] = function()
           repo:run("seq -f 'new %g' 20 >made"):commit()
           one:type("made", 2, "own")
@@ -133,6 +142,12 @@ for _, backend in ipairs { "auto", "command" } do
           end
         end)
       end
+
+      it("is no session that moves a file and writes another under its name", function()
+        one:run("git mv a z; echo stub >a")
+        repo:commit()
+        assert.same({ "", "one:stub" }, { written("z"), written("a") })
+      end)
 
       it("is known after a rename that is not committed", function()
         one:type("a", 2, "early")

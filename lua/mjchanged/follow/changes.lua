@@ -22,6 +22,7 @@ local trees = require("mjchanged.follow.trees")
 ---@field id mjchanged.Order
 ---@field left string? What the path held after it, as records/left words that.
 ---@field uncertain boolean?
+---@field from string? The path that the file was moved from.
 
 ---@alias mjchanged.NewVersion { path: string, holding: mjchanged.Holding, prints: string?, origins: mjchanged.Holding[] }
 
@@ -171,7 +172,7 @@ function Finder:changes_of(version, old_name, index)
     return prints.run(version.prints, hunk.first, hunk.count)
   end)
   if is_whole or is_doubtful then
-    table.insert(changes, { uncertain = not is_whole or nil })
+    table.insert(changes, { uncertain = not is_whole or nil, from = old_name })
   end
   return changes
 end
@@ -202,7 +203,7 @@ function Finder:new_versions(held)
   return versions
 end
 
----Finds the files that have gone, as any version may have been moved from one.
+---Finds the files that have gone, or that others have replaced, as any version may have been moved from one.
 ---@private
 ---@param versions mjchanged.NewVersion[]
 ---@param held table<string, mjchanged.Holding>
@@ -220,6 +221,11 @@ function Finder:find_gone(versions, held)
       end
     end
   end
+  for _, version in ipairs(has_new_file and versions or {}) do
+    local old = version.origins[1] and self.journal:prints(self.tree, version.path, version.origins[1])
+    local is_replaced = old and not prints.likest { old = old }(version.prints or "")
+    gone[version.path] = is_replaced and old or gone[version.path]
+  end
   return prints.likest(gone)
 end
 
@@ -229,13 +235,15 @@ end
 ---@return mjchanged.NewVersion[] versions Those that were read.
 function Finder:take(held, index)
   local versions = self:new_versions(held)
-  local likest = self:find_gone(versions, held)
   for _, version in ipairs(versions) do
     if index then
       version.prints = prints.of_file(self.snapshot, version.path)
     else
       version.prints = prints.of_holding(self.snapshot, version.holding)
     end
+  end
+  local likest = self:find_gone(versions, held)
+  for _, version in ipairs(versions) do
     local changes = self:changes_of(version, likest(version.prints or ""), index)
     for _, change in ipairs(changes) do
       change.id, change.left = self.journal:next_order(), left.word(version.holding)

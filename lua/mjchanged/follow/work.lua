@@ -5,6 +5,7 @@ local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
+local text = require("mjchanged.util.text")
 local tree_state = require("mjchanged.follow.tree_state")
 local work = require("mjchanged.work.rule")
 
@@ -31,6 +32,7 @@ local work = require("mjchanged.work.rule")
 ---@field paths table<string, mjchanged.Trail>
 ---@field changes mjchanged.OwnChange[]
 ---@field others table<string, true>
+---@field with_lines table<string, mjchanged.OwnChange[]> Those of them that have lines, by path.
 ---@field kept table<string, boolean> Where a commit or the index has had a change of the session's.
 
 ---@class mjchanged.SessionWork
@@ -60,6 +62,20 @@ local function extend_trail(tree, change, is_certain)
   return trail
 end
 
+---Git never saw the old name of a file that the session made and has moved, so its lines take the new one.
+---@param tree mjchanged.TreeWork
+---@param move mjchanged.OwnChange
+---@param step mjchanged.Order
+local function move_lines(tree, move, step)
+  local is_made = tree.paths[move.from] and tree.paths[move.from].before == "" and not tree.kept[move.from]
+  for _, change in ipairs(tree.with_lines[is_made and move.from or ""] or {}) do
+    if change.path == move.from and text.before(change.id, step) then
+      change.path = move.path
+      lists.add_under(tree.with_lines, move.path, change)
+    end
+  end
+end
+
 ---@param tree mjchanged.TreeWork
 ---@param entry mjchanged.LogEntry With an id.
 ---@param change mjchanged.Credited
@@ -78,6 +94,11 @@ local function add_change(tree, entry, change, is_certain)
     kept.tree, kept.path, kept.by_hand = entry.tree, change.path, change.by_hand
     kept.uncertain = kept.uncertain or not is_certain or nil
     tree.changes[#tree.changes + 1], trail.has_changes = kept, true
+    if kept.lines then
+      lists.add_under(tree.with_lines, change.path, kept)
+    elseif kept.from then
+      move_lines(tree, kept, entry.id)
+    end
   end
 end
 
@@ -176,7 +197,7 @@ return function(journal, session)
   ---@param id string
   ---@return mjchanged.TreeWork
   local function tree_of(id)
-    done.trees[id] = done.trees[id] or { paths = {}, changes = {}, others = {}, kept = {} }
+    done.trees[id] = done.trees[id] or { paths = {}, changes = {}, with_lines = {}, others = {}, kept = {} }
     return done.trees[id]
   end
 
