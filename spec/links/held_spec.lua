@@ -112,6 +112,27 @@ describe("a commit", function()
     assert.same({ 1, "there" }, { carried(), credited("a", Agent.squashed(repo)) })
   end)
 
+  it("that renames files holds their session's lines, whatever their names", function()
+    repo:sh('for n in $(seq 12); do seq -f "$n %g" 9 >old$n; done; git add -A; git commit -qm more')
+    agent:run("sed -i '2a own' old*")
+    agent:run("for n in $(seq 12); do git mv old$n new$n; done")
+    repo:commit()
+    for n = 1, 12 do
+      assert.equal("own", credited("new" .. n))
+    end
+  end)
+
+  it("holds the changes to a file that a filter stores in another form", function()
+    repo:sh("git config filter.sum.clean cksum; echo 'a filter=sum' >.gitattributes; git add --renormalize a")
+    repo:commit()
+    agent:type("a", 2, "first")
+    agent:type("a", 9, "second")
+    agent:send("end")
+    repo:commit()
+    assert.equal(1, carried())
+    assert.is_nil(repo:mj("log --json").out:find('"waiting":true', 1, true))
+  end)
+
   it("that ran no hook, and was amended, has its lines recorded once", function()
     agent:type("a", 2, "own")
     repo:sh("git commit -qnam first; git commit -qn --amend -m second; echo 1 >>b; git commit -qam next")

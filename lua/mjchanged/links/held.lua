@@ -54,7 +54,7 @@ end
 ---@param found table<mjchanged.Order, true>? To add their ids to.
 ---@return table<mjchanged.Order, true> found
 function File:find_in(holding, all, found)
-  local beyond = Comparison.new(self.diff.prints, all, holding)
+  local beyond = Comparison.new(self.diff.prints, holding ~= self.diff.holding and all or nil, holding)
   found = found or {}
   for _, change in pairs(beyond:match(self.candidates, self.commit.tree)) do
     found[change.id] = true
@@ -146,8 +146,10 @@ function File:hold_without_lines(change)
   local diff = self.diff
   if change.is_put_away then
     return nil
-  elseif (change.lines or "") == "" and diff:is_as_left_by(change) then
-    return "whole"
+  elseif
+    diff:is_as_left_by(change) and ((change.lines or "") == "" or not (diff.prints or ""):find(change.lines, 1, true))
+  then
+    return "whole" -- a filter, such as that of Git LFS, stores other lines than were written
   elseif self:is_away(change) or self.commit.is_rewritten or diff.holding == "" or change.left == left.DELETED then
     return nil
   elseif diff:has_lineless(change) then
@@ -202,14 +204,20 @@ local function rename_test(snapshot, by_path, commit)
   return may_rename and prints.likest(gone) or nil
 end
 
----Judges a commit's files one at a time, as there may be very many.
+---Judges a commit's files one at a time, as there may be very many. Those that it deletes come last, once
+---their new names have taken their changes.
 ---@param snapshot mjchanged.Snapshot
 ---@param by_path table<string, mjchanged.Candidate[]> Those that are older than the commit.
 ---@param commit mjchanged.Proposed
 ---@param on_file fun(file: mjchanged.HeldFile)
 return function(snapshot, by_path, commit, on_file)
   local likest, new_files = rename_test(snapshot, by_path, commit), 0
+  local kept, deleted = {}, {} ---@type string[], string[]
   for path, after in pairs(commit.after) do
+    table.insert(after == "" and deleted or kept, path)
+  end
+  for _, path in ipairs(lists.append(kept, deleted)) do
+    local after = commit.after[path]
     local may_be_renamed = likest and new_files < MOST_NEW and commits.holding(snapshot, commit.parent, path) == ""
     local old, new, from ---@type string?, string?, string?
     if may_be_renamed or have_lines(by_path[path]) then
