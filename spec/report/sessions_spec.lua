@@ -54,6 +54,14 @@ describe("a report's sessions", function()
     end)
   end
 
+  it("are uncertain of a line that was reverted and typed again", function()
+    commit(turn(repo, ANN, append(repo, "a", "again\n")))
+    repo:sh("git revert --no-edit HEAD; echo again >>a; git commit -qam again")
+    assert.is_true(report_of(repo).work.files[1].hunks[1].uncertain)
+    repo:sh("git reset -q --hard HEAD~; git revert --no-edit HEAD")
+    assert.same({ { first = 21, last = 21, session = 1, model = "large" } }, report_of(repo).work.files[1].hunks)
+  end)
+
   it("have a note once, though two records hold it", function()
     turn(repo, ANN, { a = "new a\n", b = "new b\n" }, "Both.")
     repo:sh("git add a; mjchanged -q attach; git commit -qm a")

@@ -27,17 +27,19 @@ local NOBODY, set_of = {}, once(lists.set)
 ---@field note_numbers table<string, integer>[] For each session, the place of each note.
 ---@field naming table<string, integer[]> By path, the sessions that name it.
 ---@field old_names table<string, string[]> Of each file that a commit moved without an edit, the newest first.
+---@field is_deleted table<string, boolean> By the last commit to change it. A revert deletes a record with its lines.
 ---@field hand_edited table<string, boolean> By path, whether a record has lines that the edit added.
 ---@field is_gone fun(path: string): boolean Whether the range's new side lacks it.
 
 ---@param commits mjchanged.Commit[]
----@return table<string, string[]>
-local function old_names_in(commits)
-  local old_names = {} ---@type table<string, string[]>
+---@return table<string, string[]> old_names
+---@return table<string, boolean> is_deleted
+local function fates_in(commits)
+  local old_names, is_deleted = {}, {} ---@type table<string, string[]>, table<string, boolean>
   for _, commit in ipairs(commits) do
     local by_content = {} ---@type table<string, string>
     for _, change in ipairs(commit.changes) do
-      by_content[change.before or ""] = change.path
+      by_content[change.before or ""], is_deleted[change.path] = change.path, change.status == "deleted"
     end
     for _, change in ipairs(commit.changes) do
       local source = change.status == "added" and by_content[change.after]
@@ -46,7 +48,7 @@ local function old_names_in(commits)
       end
     end
   end
-  return old_names
+  return old_names, is_deleted
 end
 
 ---A commit's records are all made at once, so the time of their making does not order their sessions.
@@ -61,17 +63,10 @@ end)
 ---@param to string? The range's new side. The default is the work tree.
 ---@return mjchanged.ReviewSessions
 function sessions.of(snapshot, records, commits, to)
-  ---@type mjchanged.ReviewSessions
-  local all = {
-    list = {},
-    records = records,
-    numbers = {},
-    note_numbers = {},
-    naming = {},
-    old_names = old_names_in(commits),
-    hand_edited = {},
-    is_gone = require("mjchanged.work.commits").gone_from(snapshot, to),
-  }
+  local all = { list = {}, records = records, numbers = {}, note_numbers = {}, naming = {}, hand_edited = {} }
+  all.old_names, all.is_deleted = fates_in(commits)
+  all.is_gone = require("mjchanged.work.commits").gone_from(snapshot, to)
+  ---@cast all mjchanged.ReviewSessions
   local by_start = lists.slice(records, 1)
   table.sort(by_start, function(a, b)
     return start_of(a) < start_of(b) or start_of(a) == start_of(b) and stores.is_older(a, b)
@@ -120,7 +115,8 @@ local function hunk_by(all, author)
       table.insert(notes, all.note_numbers[number][note.text])
     end
   end
-  return { session = number, model = model, notes = notes[1] and notes, uncertain = author.uncertain or nil }
+  local uncertain = author.uncertain or record and all.is_deleted[record.path] or nil
+  return { session = number, model = model, notes = notes[1] and notes, uncertain = uncertain }
 end
 
 ---@param all mjchanged.ReviewSessions
