@@ -32,6 +32,12 @@ local SECRETS = {
   { '{"authorization":"basic @@"}', "abcd" },
   { "Send Bearer @@.", noise(12) },
   { "Send Basic @@ with it", noise(14) .. "==" },
+  { "Send Bearer `@@`.", noise(12) },
+  { "AUTHORIZATION: BEARER\t@@", noise(12) },
+  { "Authorization: token @@", noise(12) },
+  { 'const token: string = "@@";', noise(8) },
+  { 'password = """@@"""', noise(8) },
+  { "**API key:** `@@`", noise(8) },
   { "DB_PASSWORD=@@ make", "open_sesame" },
   { "password=@@ works", "opensesame" },
   { "password: @@\nuser: me", "opensesame" },
@@ -66,6 +72,7 @@ local PROSE = {
   "connect(password=password, token=access_token)",
   "token: Optional[str] = None",
   "token = new_token",
+  'token: str = "", secret: str = read("secret.txt") and the API key: something that you are given.',
   "PASSWORD=$DB_PASSWORD TOKEN=${{ secrets.TOKEN }} SECRET=\"$(cat key)\" api_key='<your key>'",
   "password: ******** and token: short",
   "max_tokens = 100000000, tokenizer = 'bert-base-uncased', password_file=secrets/db1.txt",
@@ -167,7 +174,7 @@ describe("a closing message", function()
   it("may be a long run of anything", function()
     local runs =
       { " ", "a", "-", "\xff", "eyJ", "a.", "token=", "token=$a{", "token='\n", "://a:", "Bearer ", "--a", "sk-" }
-    for _, run in ipairs { pem(KEY, ""), KEY, ROOTS[1], table.unpack(runs) } do
+    for _, run in ipairs { pem(KEY, ""), KEY, ROOTS[1], "token=a;", table.unpack(runs) } do
       assert.is_true(#clean.message("token=" .. run:rep((1 << 17) // #run) .. "!", ROOTS) <= 2048)
     end
   end)

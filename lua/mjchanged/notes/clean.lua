@@ -63,15 +63,18 @@ local function assigned(text, from, name, operator)
   if not strings.matches_any(strings.lower(name:sub(-16)), SECRET_NAMES) then
     return nil
   end
+  from = text:match('^""()"', from) or text:match("^''()'", from) or from -- the last of three quotes
   local quote, first = text:match("^[bru]?(\\?[\"'])()", from) ---@type string?, integer?
   local stop = quote and text:match("[^\\]()" .. quote, first - 1) ---@type integer?
   if first and stop and not text:sub(first, stop):find("\n") then
     return first, stop, stop - first >= SHORTEST
   end
   first = first or text:match("^`?()", from)
-  local word = text:match("^[^ \t\r\n\"'`]*", first) ---@type string
-  local next_field = word:find("[&;,]" .. WORD .. "+=") -- of a query, or of a connection string
-  local value = word:sub(1, next_field or -1):match("^.*[^.,;:&)}\\]") or "" ---@type string
+  stop = first - 1
+  repeat -- up to the word's end, or the next field of a query or of a connection string
+    stop = text:match("^[^ \t\r\n\"'`&;,]*()", stop + 1) ---@type integer
+  until not text:find("^[&;,]", stop) or text:find("^." .. WORD .. "+=", stop)
+  local value = text:sub(first, stop - 1):match("^.*[^.,;:&)}\\]") or "" ---@type string
   local ends_line = not text:find("^[^\r\n\"'`]", first + #value)
   return first, first + #value, #value >= SHORTEST and is_bare_literal(value, name, operator, ends_line)
 end
@@ -105,8 +108,11 @@ local RULES = {
       end
     end,
   },
-  { pattern = EDGE .. "[Bb]earer +", read = credential },
-  { pattern = EDGE .. "([Bb]asic) +", read = credential },
+  { pattern = EDGE .. "[Bb][Ee][Aa][Rr][Ee][Rr][ \t]+[\"'`]?", read = credential },
+  { pattern = EDGE .. "([Bb]asic) +[\"'`]?", read = credential },
+  { pattern = EDGE .. "[Aa]uthorization: [Tt]oken +", read = credential },
+  { pattern = "%f" .. WORD .. "(" .. WORD .. "+): ?&?[A-Za-z]+( = )%f[\"']", read = assigned }, -- with a type
+  { pattern = EDGE .. "([Aa][Pp][Ii] [Kk]ey)[*]*( ?[:=][*]* *)", read = assigned },
   { pattern = "%f" .. WORD .. "(" .. WORD .. "+)[]\\\"'`*]*([ \t]*[:=][=>*]?%*?[ \t]*)", read = assigned },
   { pattern = "%f" .. WORD .. "(%-%-" .. WORD .. "+)( )", read = assigned },
 }
@@ -234,7 +240,7 @@ function clean.for_record(snapshot, note)
     local message = "the note will be committed, so %s been replaced with [removed]"
     snapshot.warnings:say(message, removed == 1 and "a secret has" or removed .. " secrets have")
   end
-  local written = cleaned:match("^.*[^ \t\n]") ---@type string?
+  local written = cleaned:gsub("[^\n]+", harmless):match("^.*[^ \t\n]") ---@type string?
   return written and written:gsub("%f[ \t][ \t]+\n", "\n") .. "\n" or ""
 end
 
