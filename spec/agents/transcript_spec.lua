@@ -33,7 +33,7 @@ local STOP = { type = "hook.start", data = { hookType = "agentStop" } }
 describe("a transcript", function()
   it("gives the model and its last message, however its lines end", function()
     local text = lines { gemini("Next, a test."), { type = "user" }, gemini("Done,\né."), { ["$set"] = {} } }
-    for _, form in ipairs { text, text:gsub("\n", "\r\n"), text .. '{"type": "gem', text:gsub("\n[^\n]*\n$", "") .. "" } do
+    for _, form in ipairs { text, text:gsub("\n", "\r\n"), text:gsub("\n[^\n]*\n$", "") .. "" } do
       assert.same({ "m", "Done,\né." }, { read(GEMINI, saved(form)) })
     end
     assert.same({ "m", "Done." }, { read(COPILOT, saved(lines { copilot("Next."), copilot("Done."), STOP })) })
@@ -42,6 +42,12 @@ describe("a transcript", function()
   it("never gives an earlier turn's message", function()
     assert.same({}, { read(GEMINI, saved(lines { gemini("Done."), { type = "user" } })) })
     assert.same({}, { read(COPILOT, saved(lines { copilot("Done."), STOP, { type = "user.message" } })) })
+  end)
+
+  it("gives no earlier message in place of one that is unfinished or unreadable", function()
+    for _, last in ipairs { '{"type": "gem', '{"type": "gemini", "content": "\\ud83d"}\n' } do
+      assert.same({}, { read(GEMINI, saved(lines { gemini("Next, a test.") } .. last)) })
+    end
   end)
 
   it("is waited for where the closing message comes late, and no earlier one is taken for it", function()

@@ -28,7 +28,7 @@ local function last_message(format, lines)
   for i = #lines, 1, -1 do
     local entry = cjson.decode(lines[i])
     local kind = event.at(entry, "type")
-    if kind == format.message or kind == format.prompt then
+    if not entry or kind == format.message or kind == format.prompt then -- an unreadable line may be either
       return kind == format.message and is_whole and entry or nil
     end
     is_whole = is_whole or event.has_sign(entry, format.is_whole)
