@@ -141,7 +141,7 @@ end
 function Workspace:follow(options)
   check(options, { key = "string!", event = "string!", worker = "string", model = "string", note = "string" })
   check(options, { call = "string", cwd = "string", background = "boolean", duration = "number" })
-  check(options, { paths = "list of strings", edited = "list of strings" })
+  check(options, { paths = "list of strings", edited = "list of strings", failed = "boolean" })
   return with_snapshot(self, options, function(snapshot)
     return require("mjchanged.follow.event")(snapshot, options, function(...)
       require("mjchanged.links.tell")(...)

@@ -92,6 +92,18 @@ describe("the reader of events", function()
     assert.is_nil(read("gemini-cli", "after", failed).keep_notices)
   end)
 
+  it("says that an edit has failed", function()
+    for name, fields in pairs {
+      ["claude-code"] = { tool_name = "Edit", hook_event_name = "PostToolUseFailure" },
+      ["copilot-cli"] = { tool_name = "Edit", hook_event_name = "PostToolUseFailure" },
+      cursor = { tool_name = "Write", hook_event_name = "postToolUseFailure" },
+      ["gemini-cli"] = { tool_name = "replace", tool_response = { error = {} } },
+    } do
+      assert.is_true(read(name, "after", fields).failed)
+      assert.is_nil(read(name, "after", { tool_name = fields.tool_name }).failed)
+    end
+  end)
+
   it("takes the model, and the closing message only from the end of a turn", function()
     for name, field in pairs {
       ["claude-code"] = "last_assistant_message",

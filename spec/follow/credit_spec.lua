@@ -96,6 +96,16 @@ for _, backend in ipairs { "native", "command" } do
       assert.same({ "a?", "" }, { two:finish(), one:finish() })
     end)
 
+    it("does so too where the edit fails, and is unsure of what a person changed meanwhile", function()
+      one:send("before", { paths = { "a", "b" } })
+      repo:write { "b" }
+      local finish = two:begin()
+      repo:write { "a" }
+      one:send("after", { paths = { "a", "b" }, failed = true })
+      finish()
+      assert.same({ "a?", "b?" }, { two:finish(), one:finish() })
+    end)
+
     it("leaves that to it too where the edit is approved later, and keeps its own", function()
       local finish = one:begin { "a" }
       two:run("echo theirs >>a")

@@ -35,5 +35,6 @@ return {
   path_fields = { "file_path", "notebook_path" },
   fields = { key = "session_id", model = "model", note = "last_assistant_message", milliseconds = "duration_ms" },
   background = { ["tool_input.run_in_background"] = "true", ["tool_response.backgroundTaskId"] = "" },
+  failed = { hook_event_name = "Failure$" },
   message_field = "systemMessage",
 }

@@ -37,6 +37,7 @@ return {
     ["tool_input.detach"] = "true",
     ["tool_result.text_result_for_llm"] = "<command with shellId: %S+ is still running after",
   },
+  failed = { hook_event_name = "Failure$" },
   -- With -p it ends while a command runs on, and comes back when that is done.
   provisional_end = { reason = "^complete$" },
   context_field = "additionalContext",

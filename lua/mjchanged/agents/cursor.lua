@@ -23,5 +23,6 @@ return {
   path_fields = { "file_path", "path" },
   fields = { key = "conversation_id", model = "model", note = "text" },
   background = { ["tool_input.is_background"] = "true" },
+  failed = { hook_event_name = "Failure$" },
   context_field = "additional_context",
 }

@@ -105,6 +105,7 @@ local function with_call(agent, fields, options)
   if lists.set(agent.edit_tools)[tool] then
     local edited = text.given(at(fields, agent.fields.edited))
     options.paths, options.edited = named_paths(agent, fields.tool_input), edited and { edited }
+    options.failed = has_sign(fields, agent.failed) or nil
   else
     local command = text.given(at(fields, "tool_input.command")) or ""
     options.background = has_sign(fields, agent.background)

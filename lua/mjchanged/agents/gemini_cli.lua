@@ -36,6 +36,7 @@ return {
   fields = { key = "session_id", edited = "tool_response.returnDisplay.filePath" },
   transcript = { prompt = "user", message = "gemini", note = "content", model = "model" },
   background = { ["tool_input.is_background"] = "true" },
+  failed = { ["tool_response.error"] = "" },
   drops_text = { ["tool_response.error"] = "" },
   advice = "Your shell runs no git hook. To commit, stage the work, run `mjchanged attach`, and then `git commit`.\n",
   message_field = "systemMessage",

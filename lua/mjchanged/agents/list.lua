@@ -18,6 +18,7 @@
 ---@field fields mjchanged.AgentFields
 ---@field transcript mjchanged.AgentTranscript? For an agent whose events have no closing message and no model.
 ---@field background mjchanged.AgentSigns? A call goes on after its after-event.
+---@field failed mjchanged.AgentSigns? An after-event is of a tool that failed.
 ---@field drops_text mjchanged.AgentSigns? The answer to an after-event will not reach the model.
 ---@field provisional_end mjchanged.AgentSigns? The session may go on after this end.
 ---@field advice string? More for the model at its start.

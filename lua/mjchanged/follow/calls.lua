@@ -98,7 +98,11 @@ end
 ---@param journal mjchanged.Journal
 ---@param session mjchanged.Followed
 ---@param call mjchanged.ToolCall
-function calls.finish(journal, session, call)
+---@param is_unsure boolean Whether what went to it becomes uncertain.
+function calls.finish(journal, session, call, is_unsure)
+  if is_unsure then
+    journal:log(session, { lingered = { call.serial } })
+  end
   if not look_at(journal, call.trees) then
     return
   end
@@ -121,8 +125,7 @@ end
 ---@param session mjchanged.Followed
 function calls.stop_lingering(journal, session)
   for _, call in ipairs(session.calls) do
-    calls.finish(journal, session, call)
-    journal:log(session, { lingered = { call.serial } })
+    calls.finish(journal, session, call, true)
   end
 end
 

@@ -1,6 +1,7 @@
 --- The paths that open sessions have changed in one tree. They show when two sessions meet in a
 --- file, and keep the declarations' verdicts for a record that is written after the tree has gone.
 local credit = require("mjchanged.follow.credit")
+local internal = require("mjchanged")._internal
 local text = require("mjchanged.util.text")
 
 local changed_paths = {}
@@ -90,6 +91,14 @@ local function give_notices(journal, session, change, entry, open)
   end
 end
 
+---A turn's sum gains this for each version that it makes, and loses it for each that it replaces.
+---@param path string
+---@param holding mjchanged.Holding?
+---@return integer
+local function weight(path, holding)
+  return tonumber(internal.text.sha256(path .. (holding or "?")):sub(1, 8), 16)
+end
+
 ---Takes a step in, adds to its entries the new names that it gave to sessions' paths, has the
 ---sessions told what they should know, and marks the turns that have changed work.
 ---@param journal mjchanged.Journal
@@ -126,9 +135,16 @@ function changed_paths.update(journal, snapshot, tree, step, entries)
       local state = known[change.path] or { by = {}, rule = snapshot:classifier():match(change.path) }
       give_notices(journal, session, change, state, open)
       local is_work = change.by_hand or not state.rule
-      if is_work and session.calls[1] and (not change.changes or change.changes[1]) then
-        session.turn = session.turn or entry.id
+      if is_work and not session.turn and session.calls[1] and (not change.changes or change.changes[1]) then
+        session.turn, session.turn_sum = entry.id, 0
       end
+      if is_work and session.turn_sum then -- a file that was not read may be one of very many, and ends the sum
+        session.turn_sum = change.changes
+          and session.turn_sum + weight(change.path, change.after) - weight(change.path, change.before)
+      end
+    end
+    if entry.kept[1] or entry.commits[1] then
+      session.turn_sum = nil
     end
   end
 end

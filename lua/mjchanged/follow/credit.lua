@@ -17,7 +17,7 @@ credit.UNREAD = { {} }
 ---@field trees table<string, "seen"|"unseen"> Those that it runs in, and whether each was looked at as it began.
 ---@field paths string[]? The absolute paths that an edit tool names.
 ---@field background boolean?
----@field is_ending boolean? Its after-event has come.
+---@field is_ending boolean? Its after-event has come, and is not that of an edit that failed.
 ---@field has_rivals boolean? It is an edit, and a path of its went to another session too.
 ---@field log_size integer? That of the session's log, as it began.
 

@@ -17,6 +17,7 @@ local trees = require("mjchanged.follow.trees")
 ---@field call string? Pairs an after-event with its before-event.
 ---@field paths string[]? What is read, or what an edit tool's call changes: absolute, or from `cwd`.
 ---@field edited string[]? With "after", more paths that the edit has changed.
+---@field failed boolean? With "after", the edit may have changed nothing.
 ---@field duration number? With "after", for how many seconds the tool ran.
 ---@field keep_notices boolean? The agent would not hear them now.
 ---@field provisional boolean? With "end": the session goes on if a call of this turn has gone to the background.
@@ -104,7 +105,7 @@ local function pair(journal, session, call, places)
       calls.claim_missed(journal, session, running, tree)
     end
   end
-  running.background, running.is_ending = running.background or call.background, true
+  running.background = running.background or call.background
   return running
 end
 
@@ -112,15 +113,17 @@ end
 ---@param journal mjchanged.Journal
 ---@param session mjchanged.Followed
 ---@param message string?
----@param places mjchanged.Tree[]
-local function end_turn(journal, session, message, places)
+local function end_turn(journal, session, message)
   calls.stop_lingering(journal, session)
-  if session.turn and message then
-    local roots = lists.append(lists.pluck(places, "root"), { journal.snapshot.root })
+  if session.turn and session.turn_sum ~= 0 and message then
+    local roots = { journal.snapshot.root }
+    for tree in pairs(session.trees) do
+      roots[#roots + 1] = (journal:last_look(tree) or {}).root
+    end
     local note = require("mjchanged.notes.clean").message(message, roots)
     journal:log(session, { id = journal:next_order(), turn = session.turn, handover = note })
   end
-  session.turn = nil
+  session.turn, session.turn_sum = nil, nil
 end
 
 ---@param journal mjchanged.Journal
@@ -135,15 +138,16 @@ local function take_in(journal, session, options, event, arrived)
     return call.paths
   end
   local ending = event == "after" and pair(journal, session, call, places)
-  if ending and ending.paths then
-    lists.append(ending.paths, edited)
+  if ending then
+    ending.is_ending = not (ending.paths and options.failed) or nil
+    lists.append(ending.paths or {}, edited)
   end
   for _, tree in ipairs(places) do
     local is_seen = look.at(journal, tree, session)
     call.trees[tree.id] = call.trees[tree.id] or is_seen and "seen" or "unseen"
   end
   if ending then
-    calls.finish(journal, session, ending)
+    calls.finish(journal, session, ending, not ending.is_ending)
     calls.disown_while_waiting(journal, session, ending, arrived - (options.duration or math.huge))
   end
   for _, other in ipairs(journal:all()) do
@@ -152,7 +156,7 @@ local function take_in(journal, session, options, event, arrived)
     end
   end
   if event == "prompt" or event == "idle" then
-    end_turn(journal, session, event == "idle" and options.note or nil, places)
+    end_turn(journal, session, event == "idle" and options.note or nil)
   elseif event == "before" and not (call.id and calls.find(session, call)) then
     table.insert(session.calls, call)
   end

@@ -34,6 +34,7 @@ local text = require("mjchanged.util.text")
 ---@field told table<string, true>
 ---@field notes_told integer? In bytes.
 ---@field turn mjchanged.Order? Its first change of work in this turn, if it has made one.
+---@field turn_sum integer? Zero if the turn has taken all its changes back. Absent where it cannot have.
 ---@field has_detached boolean? A call of this turn has gone to the background.
 ---@field handover { path: string, seconds: number }? The last that was taken into the log.
 ---@field log_size integer At its last event.

@@ -82,12 +82,10 @@ end
 ---@param is_certain boolean
 local function add_change(tree, entry, change, is_certain)
   local changes = change.changes
-    or {
-      {
-        id = entry.id .. internal.text.sha256(change.path):sub(1, 16),
-        left = change.after and left.word(change.after),
-      },
-    }
+  if not changes then
+    local id = entry.id .. internal.text.sha256(change.path):sub(1, 16)
+    changes = { { id = id, left = change.after and left.word(change.after) } }
+  end
   local trail = extend_trail(tree, change, is_certain and not (changes[1] and changes[1].uncertain))
   for _, kept in ipairs(changes) do
     ---@cast kept mjchanged.OwnChange
@@ -178,12 +176,8 @@ local function add_everything(journal, id, found, tree)
   local step = snapshot and work.between(snapshot, found, tree_state.take(snapshot, nil, "").state)
   for path, change in pairs(step and step.paths or {}) do
     if not tree.paths[path] then
-      add_change(
-        tree,
-        { id = "", tree = id },
-        { path = path, before = change.before, after = change.after, calls = {} },
-        false
-      )
+      local credited = { path = path, before = change.before, after = change.after, calls = {} }
+      add_change(tree, { id = "", tree = id }, credited, false)
     end
     tree.others[path] = nil
   end
@@ -213,8 +207,8 @@ return function(journal, session)
         is_listed[commit.id], done.commits[#done.commits + 1] = true, commit.id
       end
     end
-    local note = entry.handover and entry.handover:match("^.*[^ \t\n]")
-    if note and note ~= (done.notes[#done.notes] or {}).text then
+    local note, last = entry.handover and entry.handover:match("^.*[^ \t\n]"), done.notes[#done.notes] or {}
+    if note and (note ~= last.text or text.before(last.id, entry.turn or "")) then -- a later turn may say the same
       table.insert(done.notes, { id = entry.id, first = entry.turn, text = note })
     end
   end
