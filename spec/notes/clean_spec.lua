@@ -39,6 +39,8 @@ local SECRETS = {
   { 'password = """@@"""', noise(8) },
   { "**API key:** `@@`", noise(8) },
   { "DB_PASSWORD=@@ make", "open_sesame" },
+  { "PASSWORD_PROD=@@", noise(8) },
+  { "api_key_2 = '@@'", noise(8) },
   { "password=@@ works", "opensesame" },
   { "password: @@\nuser: me", "opensesame" },
   { "The password: @@, for now.", noise(8) },

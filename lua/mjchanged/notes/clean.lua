@@ -19,6 +19,7 @@ local SECRET_NAMES = {
   "passwo?r?d$", "passphrase$", "_pass$", "pwd$", "secret$", "token$", "api.?key$", "secret.?key$", "secret_key_base$",
   "access.?key$", "private.?key$",
 }
+local STAGES = { prod = "", production = "", live = "", staging = "", dev = "", test = "" } -- as in PASSWORD_PROD
 -- What stands for a value: a variable, a placeholder or a path; and with no quotes, a call or a field.
 local STAND_INS = { "^%$[{(]", "^%$[A-Z0-9_]+$", "^%$[a-z_]+$", "^[<{[]", "^%%[(s]", "^[*.]+$", "^[~.]*/[a-z_./-]+$" }
 local CODE = { "^[(&]", "^[A-Za-z_][A-Za-z_.:>!-]*[([<]", "^[a-z_]+%.[A-Za-z0-9_.]*[A-Za-z]$" }
@@ -60,7 +61,8 @@ end
 ---@param operator string
 ---@return integer?, integer?, boolean?
 local function assigned(text, from, name, operator)
-  if not strings.matches_any(strings.lower(name:sub(-16)), SECRET_NAMES) then
+  local ending = strings.lower(name:sub(-32)):gsub("_?[0-9]+$", ""):gsub("_([a-z]+)$", STAGES)
+  if not strings.matches_any(ending, SECRET_NAMES) then
     return nil
   end
   from = text:match('^""()"', from) or text:match("^''()'", from) or from -- the last of three quotes
