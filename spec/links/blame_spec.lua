@@ -121,6 +121,10 @@ for _, backend in ipairs { "auto", "command" } do
           one:run("echo own >made")
           one:run("mv made z; echo stub >made")
         end,
+        ["in a commit that leaves its change for the next"] = function()
+          one:type("a", 2, "own")
+          one:run("git mv a z; git commit -qm renamed")
+        end,
         ["after a person made it"] = function()
           repo:run("seq -f 'new %g' 20 >made"):commit()
           one:type("made", 2, "own")
@@ -147,6 +151,13 @@ for _, backend in ipairs { "auto", "command" } do
         one:run("git mv a z; echo stub >a")
         repo:commit()
         assert.same({ "", "one:stub" }, { written("z"), written("a") })
+      end)
+
+      it("outlasts a rebase onto a rename", function()
+        repo:sh("git checkout -qb side; git mv a z; git commit -qm renamed; git checkout -q -")
+        one:type("a", 2, "own")
+        repo:commit():sh("git rebase -q side")
+        assert.equal("one:own", written("z"))
       end)
 
       it("is known after a rename that is not committed", function()

@@ -46,22 +46,6 @@ local likest_gone = once(function(by_path, is_gone)
   return prints.likest(gone)
 end)
 
----@param file mjchanged.AddedLines
----@return boolean?
-local function is_new(file)
-  return file.is_new or (file.added[1] and file.added[1].count * prints.WIDTH == #file.prints)
-end
-
----The runs that may be in a file, under this name or its old one.
----@generic R: mjchanged.Run
----@param by_path table<string, R[]>
----@param file mjchanged.AddedLines
----@return R[]
-function authors.candidates(by_path, file)
-  local from = file.from or is_new(file) and likest_gone(by_path, file.is_gone)(file.prints)
-  return lists.append(lists.append({}, by_path[file.path] or {}), by_path[from] or {})
-end
-
 ---Where a run ends in the line that comes before it, two diffs may disagree on which of the two is new.
 ---@param owners table<integer, any>
 ---@param all string
@@ -124,33 +108,33 @@ local runs_by_path = once(authors.runs)
 -- So many different lines in a row, none of them blank, are no accident.
 local TELLING = 3
 
----The runs of the files that have gone, by their first lines and then by their last, neighbours included.
----@type fun(by_path: table<string, mjchanged.Run[]>, is_gone: fun(path: string): boolean): table<string, { last: string, run: mjchanged.Run }[]>
+---The runs of the files that have gone, by their first lines, neighbours included.
+---@type fun(by_path: table<string, mjchanged.Run[]>, is_gone: fun(path: string): boolean): table<string, { whole: string, run: mjchanged.Run }[]>
 local gone_by_start = once(function(by_path, is_gone)
   ---@cast by_path table<string, mjchanged.Run[]>
   local by_start, length = {}, TELLING * prints.WIDTH ---@type table<string, table[]>, integer
   for _, path in ipairs(lists.filter(text.sorted_keys(by_path), is_gone)) do
     for _, run in ipairs(by_path[path]) do
-      local whole = run.before .. run.lines .. run.after
+      local whole = run.lines and run.before .. run.lines .. run.after or ""
       if lists.count_keys(prints.distinct(whole)) >= TELLING then
-        local start = whole:sub(1, length)
-        lists.add_under(by_start, start, { last = whole:sub(-length), run = run })
+        lists.add_under(by_start, whole:sub(1, length), { whole = whole, run = run })
       end
     end
   end
   return by_start
 end)
 
----A squash can hide a name that a file had, and a few runs say little of the file that they were in. So a
----run of any file that has gone may be in this one, if this has the lines at both its ends.
+---Git can hide a name that a file had, and a few runs say little of the file that they were in. So a
+---run of any file that has gone may be in this one, if this has all of it between its neighbours.
 ---@param by_path table<string, mjchanged.Run[]>
 ---@param file mjchanged.AddedLines
+---@param by_ends any The lines at both its ends are enough.
 ---@return mjchanged.Run[]
-local function from_hidden_names(by_path, file)
-  local by_start = (file.from or is_new(file)) and gone_by_start(by_path, file.is_gone) or {}
-  local all, length = prints.EDGE .. file.prints .. prints.EDGE, TELLING * prints.WIDTH
+local function from_hidden_names(by_path, file, by_ends)
+  local by_start = file.prints and gone_by_start(by_path, file.is_gone) or {}
+  local all, length = next(by_start) and prints.EDGE .. file.prints .. prints.EDGE or "", TELLING * prints.WIDTH
   local has, started, runs = {}, {}, {} ---@type table<string, true>, table[], mjchanged.Run[]
-  for at = 1, next(by_start) and #all or 0, prints.WIDTH do
+  for at = 1, #all, prints.WIDTH do
     local lines = all:sub(at, at + length - 1)
     if by_start[lines] and not has[lines] then
       lists.append(started, by_start[lines])
@@ -158,20 +142,31 @@ local function from_hidden_names(by_path, file)
     has[lines] = true
   end
   for _, gone in ipairs(started) do
-    if has[gone.last] then
+    if has[gone.whole:sub(-length)] and (by_ends or all:find(gone.whole, 1, true)) then
       table.insert(runs, gone.run)
     end
   end
   return runs
 end
 
+---The runs that may be in a file, under this name or an old one.
+---@generic R: mjchanged.Run
+---@param by_path table<string, R[]>
+---@param file mjchanged.AddedLines
+---@param are_committed boolean? Then others may have changed them since, in commits that a squash has joined.
+---@return R[]
+function authors.candidates(by_path, file, are_committed)
+  local is_new = file.is_new or (file.added[1] and file.added[1].count * prints.WIDTH == #file.prints)
+  local from = file.from or is_new and likest_gone(by_path, file.is_gone)(file.prints)
+  local runs = lists.append(lists.append({}, by_path[file.path] or {}), by_path[from] or {})
+  return lists.distinct(lists.append(runs, from_hidden_names(by_path, file, are_committed and (file.from or is_new))))
+end
+
 ---@param records mjchanged.Record[] Oldest first. Many files are judged more quickly if each is given the same list.
 ---@param file mjchanged.AddedLines
 ---@return table<integer, mjchanged.Author> by_line
 function authors.find(records, file)
-  local by_path = runs_by_path(records)
-  local runs = lists.append(authors.candidates(by_path, file), from_hidden_names(by_path, file))
-  return authors.match(lists.distinct(runs), file)
+  return authors.match(authors.candidates(runs_by_path(records), file, true), file)
 end
 
 return authors

@@ -9,6 +9,7 @@ local text = require("mjchanged.util.text")
 ---@field is_drafted boolean? It has lost its account to a record that is yet to be written.
 ---@field is_put_away boolean? It was thrown away, or another branch has it. Only its lines can show that a commit holds it.
 ---@field is_passed boolean? A commit has left it out, so a change in its place is not taken for a reworking of it.
+---@field left_by mjchanged.Proposed? The commit that is found to leave it out, perhaps under its file's new name.
 
 ---@class mjchanged.Candidates
 ---@field by_path table<string, mjchanged.Candidate[]>

@@ -101,7 +101,7 @@ function Drafts:add_file(draft, file)
     end
     if not hold or hold == "part" then
       looked = looked or self:in_last_look(file)
-      remains = looked[change.id] or file:is_left_out(change)
+      remains = change.left_by == file.commit or looked[change.id] or file:is_left_out(change)
     end
     if remains then
       table.insert(file.left_out, change)
@@ -137,6 +137,7 @@ function Drafts:take(drafts, commit, by_path)
       if not change.is_passed then
         self.passed[#self.passed + 1], change.is_passed = change, true
       end
+      change.left_by = commit
     end
   end)
   return added

@@ -37,8 +37,8 @@ File.__index = File
 -- So many lines of one change are no coincidence.
 local TELLING = 4
 
--- So many new files are read, to see whether they are renamed ones.
-local MOST_NEW = 2000
+-- So many other files are read, to see whether they are renamed ones.
+local MOST_OTHERS = 2000
 
 local BLANK = internal.lines.fingerprints("\n")
 
@@ -211,19 +211,19 @@ end
 ---@param commit mjchanged.Proposed
 ---@param on_file fun(file: mjchanged.HeldFile)
 return function(snapshot, by_path, commit, on_file)
-  local likest, new_files = rename_test(snapshot, by_path, commit), 0
+  local likest, others = rename_test(snapshot, by_path, commit), 0
   local kept, deleted = {}, {} ---@type string[], string[]
   for path, after in pairs(commit.after) do
     table.insert(after == "" and deleted or kept, path)
   end
   for _, path in ipairs(lists.append(kept, deleted)) do
     local after = commit.after[path]
-    local may_be_renamed = likest and new_files < MOST_NEW and commits.holding(snapshot, commit.parent, path) == ""
+    local may_be_renamed = likest and others < MOST_OTHERS and after ~= ""
     local old, new, from ---@type string?, string?, string?
     if may_be_renamed or have_lines(by_path[path]) then
-      new_files = new_files + (may_be_renamed and 1 or 0)
+      others = others + (may_be_renamed and 1 or 0)
       new = commit.is_work_tree and prints.of_file(snapshot, path) or prints.of_holding(snapshot, after)
-      from = likest and may_be_renamed and new and likest(new) or nil
+      from = likest and new and commits.holding(snapshot, commit.parent, path) == "" and likest(new) or nil
       old = prints.in_commit(snapshot, commit.parent, from or path)
     end
     local diff = Comparison.new(old, new, after)

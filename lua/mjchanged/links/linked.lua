@@ -97,8 +97,8 @@ local function named_by(index, record)
   end) or {})
 end
 
----A late record's own commit says nothing of its work, unless a squash has made the two one. A squash may
----also have renamed every file that a record has lines in.
+---A late record's own commit says nothing of its work, unless a squash has made the two one. A squash or
+---a rebase may also have renamed every file that a record has lines in.
 ---@param index mjchanged.RangeIndex
 ---@param record mjchanged.Record
 ---@param commit mjchanged.Commit
@@ -112,16 +112,16 @@ local function speaks_of_adder(index, record, commit)
     return false
   end
   local is_for_generated = record.conversation and not (record.changed_files[1] or record.named)
-  local adds_a_file = record.prints
+  local may_be_renamed = record.prints
     and lists.find(commit.changes, function(change)
-      return change.status == "added" and text.parent(change.path) ~= text.parent(record.path)
+      return (change.status == "added" or not record.named) and text.parent(change.path) ~= text.parent(record.path)
     end)
   return not record.followed
     or is_for_generated
     or changing(index, record, function(changer)
       return changer == id
     end)[1]
-    or adds_a_file
+    or may_be_renamed
       and lists.find(record.changed_files, function(path)
         return not snapshot.git:side(id, path)
       end)
