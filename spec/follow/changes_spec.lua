@@ -52,6 +52,18 @@ for _, backend in ipairs { "native", "command" } do
       assert.equal("", outcome("a")[1])
     end)
 
+    for script, expected in pairs {
+      ["git add -f hidden"] = { "hidden", "hidden" },
+      ["mv hidden shown"] = { "shown", "shown" },
+      ["mv a z; mv b a; mv z b"] = { "a", "a b" },
+    } do
+      it("gets no line that was written before its call, by: " .. script, function()
+        repo:sh("echo hidden >>.git/info/exclude; echo theirs >hidden; touch -d '-1 min' hidden a b")
+        one:run(script)
+        assert.same({ "", expected[2] }, outcome(expected[1]))
+      end)
+    end
+
     it("gets no line of a file that it moves onto another", function()
       one:run("mv a b; echo own >>b")
       assert.same({ "own", "a b" }, outcome("b"))

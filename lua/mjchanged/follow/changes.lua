@@ -8,6 +8,7 @@
 --- been typed, so they go to no one, and the file has an uncertain change as a whole.
 local credit = require("mjchanged.follow.credit")
 local holdings = require("mjchanged.work.holdings")
+local ignored = require("mjchanged.work.ignored")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
@@ -167,6 +168,10 @@ function Finder:changes_of(version, old_name, index)
       return { { uncertain = true } }
     end
     is_doubtful = counts_in_part and take_out(prints.of_holding(self.snapshot, holding)) or is_doubtful
+  end
+  local modified = index and hunks[1] and select(2, internal.survey.times(self.snapshot:absolute(path)))
+  if modified and self.last.clock and ignored.is_older(modified, self.last.clock) then
+    hunks, is_whole = {}, true -- it was written before the last look, and has only been moved here or come into view
   end
   local changes = lists.map(hunks, function(hunk)
     return prints.run(version.prints, hunk.first, hunk.count)

@@ -24,7 +24,7 @@ end
 ---@param changed integer?
 ---@param clock integer[]
 ---@return boolean
-local function is_older(changed, clock)
+function ignored.is_older(changed, clock)
   local margin = changed and changed % SECOND == 0 and 2 * SECOND or 0
   return changed ~= nil and changed + margin < math.floor(clock[1]) * SECOND + math.floor(clock[2])
 end
@@ -41,7 +41,7 @@ local function have_rules_changed(evidence)
     end
   end
   local excludes = internal.survey.times(evidence.snapshot.common_dir .. "/info/exclude")
-  return excludes ~= nil and not is_older(excludes, evidence.before.clock)
+  return excludes ~= nil and not ignored.is_older(excludes, evidence.before.clock)
 end
 
 ---What a directory's .gitignore named at the start, as far as git has kept that, as globs from the directory.
@@ -100,7 +100,7 @@ local function place_of(evidence, directory, known)
   if not known[directory] then
     local snapshot, above = evidence.snapshot, place_of(evidence, directory:match("^(.*)/") or "", known)
     local changed, modified = internal.survey.times(snapshot:absolute(directory))
-    if above == "doubtful" or is_older(changed, evidence.before.clock) then
+    if above == "doubtful" or ignored.is_older(changed, evidence.before.clock) then
       known[directory] = above
     elseif changed == modified and snapshot.git:side(evidence.before.head, directory, true) then
       known[directory] = "touched"
@@ -122,7 +122,8 @@ function ignored.revealed(evidence, paths)
   end
   local known, by_place = { [""] = "unmoved" }, { unmoved = {}, touched = {}, doubtful = {} }
   for _, path in ipairs(paths) do
-    local is_old = path:sub(-1) ~= "/" and is_older(internal.survey.times(snapshot:absolute(path)), before.clock)
+    local is_old = path:sub(-1) ~= "/"
+      and ignored.is_older(internal.survey.times(snapshot:absolute(path)), before.clock)
     if is_old and failure.catch(commits.holding, snapshot, before.head, path) == "" then
       table.insert(by_place[place_of(evidence, path:match("^(.*)/") or "", known)], path)
     end
