@@ -115,8 +115,8 @@
 ---@field midnight_utc fun(year: integer, month: integer, day: integer): integer? In seconds. Nil where there is no such day.
 ---@field sleep fun(milliseconds: integer) A signal ends it early.
 ---@field random fun(): integer?, string?, mjchanged.Code?
----What standard input has ready; empty at its end. It waits so long before "limit", by default for ever.
----@field read_input fun(milliseconds: integer?): string?, string?, mjchanged.Code?
+---What standard input has ready, by one read or up to `enough` bytes; empty at its end. It waits so long before "limit".
+---@field read_input fun(milliseconds: integer?, enough: integer?): string?, string?, mjchanged.Code?
 ---Makes a write past the file-size limit, or to a pipe with no reader, fail where it would end the process. Only for the command.
 ---@field block_signal fun(name: "file-size"|"pipe")
 
@@ -133,6 +133,7 @@
 ---@field decode fun(bytes: string): string?, string?, mjchanged.Code?
 ---@field compose fun(text: string): string In NFC. It leaves text that is not UTF-8, or past 4 KiB.
 ---@field to_base64 fun(bytes: string): string
+---@field to_html fun(text: string): string, boolean With whether it is all printable ASCII, tabs and line ends.
 ---@field sha256 fun(bytes: string): string In hex.
 ---@field lower fun(text: string): string For ASCII letters alone.
 ---@field before fun(a: string, b: string): boolean In byte order.

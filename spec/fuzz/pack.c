@@ -6,8 +6,8 @@ enum { IDS = 8 + 256 * 4, ID_SIZE = 20, LARGEST = 4096 };
 
 static void read_one(mj_pack pack, mj_str id) {
   mj_buf object = {0};
-  mj_pack_limits limits = {LARGEST, 1000};
-  if (mj_pack_read(&object, &pack, id, &limits))
+  MJ_SCOPED(mj_pack_reader) reader = {.largest = LARGEST, .deltas = 1000};
+  if (mj_pack_read(&object, &pack, id, &reader))
     REQUIRE(object.count <= LARGEST && object.items[object.count] == '\0');
   mj_buf_free(&object);
 }

@@ -17,9 +17,13 @@ static int read_input(lua_State *L) {
   struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
   if (!lua_isnoneornil(L, 1) && poll(&input, 1, (int)luaL_checkinteger(L, 1)) == 0)
     return mj_lua_fail(L, MJ_FAIL(MJ_LIMIT, "nothing came in time"));
+  size_t enough = (size_t)luaL_optinteger(L, 2, 0);
   mj_buf *chunk = mj_lua_temporary_buf(L);
   bool ended;
-  return mj_lua_return_text(L, mj_file_read_some(&ended, chunk, STDIN_FILENO, INPUT_CHUNK), chunk);
+  do
+    MJ_LUA_TRY(L, mj_file_read_some(&ended, chunk, STDIN_FILENO, INPUT_CHUNK));
+  while (!ended && chunk->count < enough && poll(&input, 1, 0) > 0);
+  return mj_lua_return_text(L, MJ_OK, chunk);
 }
 
 static int is_terminal(lua_State *L) {

@@ -111,6 +111,26 @@ static int plain_lines(lua_State *L) {
   return 1;
 }
 
+static int to_html(lua_State *L) {
+  static const char *const entities[128] = {
+      ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;"};
+  mj_str text = mj_lua_check_str(L, 1);
+  bool is_printable = true;
+  luaL_Buffer html;
+  luaL_buffinit(L, &html);
+  for (size_t i = 0; i < text.len; i++) {
+    unsigned char byte = (unsigned char)text.ptr[i];
+    is_printable &= byte <= '~' && (byte >= ' ' || byte == '\n' || byte == '\t');
+    if (byte < MJ_COUNT(entities) && entities[byte])
+      luaL_addstring(&html, entities[byte]);
+    else
+      luaL_addchar(&html, (char)byte);
+  }
+  luaL_pushresult(&html);
+  lua_pushboolean(L, is_printable);
+  return 2;
+}
+
 static int lower(lua_State *L) {
   mj_str text = mj_lua_check_str(L, 1);
   luaL_Buffer lowered;
@@ -124,5 +144,6 @@ static int lower(lua_State *L) {
 const luaL_Reg mj_lua_text_functions[] = {
     {"lower", lower},   {"before", before},       {"compose", compose},
     {"decode", decode}, {"unquote", unquote},     {"plain_lines", plain_lines},
-    {"sha256", sha256}, {"to_base64", to_base64}, {NULL, NULL},
+    {"sha256", sha256}, {"to_base64", to_base64}, {"to_html", to_html},
+    {NULL, NULL},
 };

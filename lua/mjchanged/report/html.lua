@@ -128,5 +128,6 @@ return function(report)
   end
   put_summary(page, report)
   put_diff(page, files, #report.hand_edited)
-  return table.concat(page) .. "</main>\n</html>\n"
+  page:put("</main>\n</html>\n")
+  return table.concat(page)
 end

@@ -55,8 +55,9 @@ end
 ---@param anchor string? It goes to the first line that a session wrote.
 ---@return string markup
 ---@return string? anchor If there was no such line.
+---@return boolean? shows_nobodys Whether a hunk is shown for no session.
 local function hunks_of(page, file, anchor)
-  local markup = {} ---@type string[]
+  local markup, shows_nobodys = {}, nil ---@type string[], boolean?
   for i, hunk in ipairs((file.patch or NO_PATCH).hunks) do
     local rows, writers, old, new = {}, {}, hunk.old, hunk.new ---@type string[], true[], integer, integer
     local text = table.concat(hunk, "\n") .. "\n" ---@type string
@@ -83,9 +84,11 @@ local function hunks_of(page, file, anchor)
       end
     end
     local heading = ("<p>@@ −%d +%d @@%s</p>"):format(hunk.old, hunk.new, Page.escape(hunk.heading))
-    markup[i] = ('<div class="hunk%s">%s%s</div>\n'):format(shown_for(page, file, writers), heading, table.concat(rows))
+    local classes = shown_for(page, file, writers)
+    shows_nobodys = shows_nobodys or classes:sub(1, 4) == " by0"
+    markup[i] = ('<div class="hunk%s">%s%s</div>\n'):format(classes, heading, table.concat(rows))
   end
-  return table.concat(markup), anchor
+  return table.concat(markup), anchor, shows_nobodys
 end
 
 ---@param page mjchanged.HtmlPage
@@ -94,9 +97,9 @@ end
 ---@param is_hand_edit boolean
 local function put_file(page, file, is_open, is_hand_edit)
   local id, patch = page.ids[file], file.patch or NO_PATCH
-  local hunks, anchor = hunks_of(page, file, is_hand_edit and id or nil)
+  local hunks, anchor, shows_nobodys = hunks_of(page, file, is_hand_edit and id or nil)
   local numbers = { table.unpack(file.sessions) }
-  if not numbers[1] or hunks:find('<div class="hunk by0') or group.lines_by_session({ file })[0] then
+  if not numbers[1] or shows_nobodys or group.lines_by_session({ file })[0] then
     table.insert(numbers, 0)
   end
   page:put('<details class="file by%s"%s><summary>', table.concat(numbers, " by"), is_open and " open" or "")

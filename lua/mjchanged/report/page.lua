@@ -1,5 +1,6 @@
 --- An HTML page that is being written. Whatever comes from the repository goes in as text.
 local quoting = require("mjchanged.util.quoting")
+local to_html = require("mjchanged")._internal.text.to_html
 local wording = require("mjchanged.report.wording")
 
 ---@class mjchanged.HtmlPage: { [integer]: string } The markup so far.
@@ -9,18 +10,13 @@ local wording = require("mjchanged.report.wording")
 local Page = {}
 Page.__index = Page
 
----@type table<string, string>
-local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
-
 ---Tabs and line ends stay. A CI runner finds no command in the result, if the page is printed to its log.
 ---@param value string
 ---@return string
 function Page.escape(value)
-  if not value:find("^[\t\n -~]*$") then
-    value = value:gsub("[^\t\n]+", quoting.visible)
-  end
-  value = value:gsub('[&<>"]', ENTITIES)
-  return value:find("##[", 1, true) and value:gsub("##%[", "##&#91;") or value
+  local html, is_printable = to_html(value)
+  html = is_printable and html or html:gsub("[^\t\n]+", quoting.visible)
+  return html:find("##[", 1, true) and html:gsub("##%[", "##&#91;") or html
 end
 
 ---Adds our own markup, with each value as one line of text.

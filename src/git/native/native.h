@@ -13,9 +13,21 @@ typedef struct {
 } mj_pack;
 
 typedef struct {
+  const mj_pack *pack;
+  size_t offset;
+  mj_object_type type;
+  mj_buf bytes;
+} mj_unpacked;
+
+enum { MJ_RECENT_BITS = 6 };
+
+typedef struct {
+  mj_unpacked recent[1 << MJ_RECENT_BITS]; /* one object is often the base of the next */
   size_t largest; /* in bytes, of an object or of any that it is made from */
   size_t deltas;  /* how many more may be applied; a read counts it down */
-} mj_pack_limits;
+} mj_pack_reader;
+
+void mj_pack_reader_free(mj_pack_reader *reader);
 
 /* Kept until the repository is closed. */
 typedef struct mj_native {
@@ -24,7 +36,7 @@ typedef struct mj_native {
   mj_buf loose_path;
   MJ_VEC(mj_pack) packs;
   bool has_packs;
-  mj_pack_limits pack_limits;
+  mj_pack_reader pack_reader;
   struct git_odb *objects; /* libgit2's, opened when it is first asked for one */
   size_t object_reads;
 } mj_native;

@@ -4,8 +4,8 @@
 
 #define LARGEST MJ_MIB
 
-/* No delta's base is kept for the next read, as libgit2 does. It takes about as long to apply this
- * many as to start libgit2, which then reads the rest. */
+/* libgit2 keeps far more of the deltas' bases. It takes about as long to apply this many as to
+ * start it, and it then reads the rest. */
 enum { MOST_DELTAS = 3000 };
 
 static mj_status add_pack(void *context, mj_str name, mj_file_kind kind) {
@@ -25,15 +25,15 @@ static mj_object_type read_packed(mj_buf *out, mj_repo *repo, const mj_id *id, s
   mj_native *native = repo->native;
   if (!native->has_packs) {
     native->has_packs = true;
-    native->pack_limits.deltas = MOST_DELTAS;
+    native->pack_reader.deltas = MOST_DELTAS;
     mj_directory_list(MJ_PATH("%s/objects/pack", repo->common_dir.items), add_pack, repo);
   }
-  native->pack_limits.largest = largest;
+  native->pack_reader.largest = largest;
   char room[MJ_SHA256_SIZE];
   mj_str bytes = mj_id_bytes(room, id);
   mj_object_type type = MJ_OBJECT_NONE;
   for (size_t i = 0; !type && i < native->packs.count; i++)
-    type = mj_pack_read(out, &native->packs.items[i], bytes, &native->pack_limits);
+    type = mj_pack_read(out, &native->packs.items[i], bytes, &native->pack_reader);
   return type;
 }
 
@@ -69,6 +69,7 @@ void mj_native_close(mj_repo *repo) {
     mj_mapping_free(&native->packs.items[i].data);
   }
   free(native->packs.items);
+  mj_pack_reader_free(&native->pack_reader);
   mj_paths_free(&native->object_directories);
   mj_buf_free(&native->loose_path);
   mj_libgit2_close_objects(native);

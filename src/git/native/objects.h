@@ -8,7 +8,7 @@ mj_status mj_object_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const
 
 /* Replaces `out` with a small object from one pack. What is unusual or damaged is MJ_OBJECT_NONE:
  * libgit2 knows the rest of the format, and can say what is wrong. */
-mj_object_type mj_pack_read(mj_buf *out, const mj_pack *pack, mj_str id, mj_pack_limits *limits);
+mj_object_type mj_pack_read(mj_buf *out, const mj_pack *pack, mj_str id, mj_pack_reader *reader);
 
 /* Only for one that is loose. A damaged one is MJ_IO. */
 mj_status mj_loose_read(mj_buf *out, mj_object_type *type, mj_repo *repo, const mj_id *id,

@@ -121,32 +121,46 @@ static bool apply_delta(mj_buf *out, mj_str base, mj_str delta, size_t largest) 
   return !from.is_overrun && out->count == size;
 }
 
-static mj_object_type read_at(mj_buf *out, const mj_pack *pack, size_t offset,
-                              mj_pack_limits *limits, unsigned depth) {
+/* Fills the slot for `offset`, which stays valid until the next call. NULL where it cannot. */
+static const mj_unpacked *unpack(mj_pack_reader *reader, const mj_pack *pack, size_t offset,
+                                 unsigned depth) {
+  mj_unpacked *slot = &reader->recent[mj_hash_mix(0, offset) >> (64 - MJ_RECENT_BITS)];
+  if (slot->pack == pack && slot->offset == offset)
+    return slot->bytes.count > reader->largest ? NULL : slot;
   cursor from = {pack->data, false};
   take(&from, offset);
   unsigned head = take_byte(&from);
   unsigned kind = head >> 4 & 7;
   uint64_t size = (head & 0xf) | (head & 0x80 ? take_size(&from) << 4 : 0);
-  if (!offset || from.is_overrun || size > limits->largest)
-    return MJ_OBJECT_NONE;
-  if (kind <= MJ_OBJECT_TAG)
-    return inflate_exactly(out, from.rest, (size_t)size) ? (mj_object_type)kind : MJ_OBJECT_NONE;
-
-  if (kind < OFFSET_DELTA || !limits->deltas || depth == DEEPEST)
-    return MJ_OBJECT_NONE;
-  limits->deltas--;
-  uint64_t base_at = kind == ID_DELTA ? offset_of(pack->index, take(&from, ID_SIZE))
-                                      : offset - take_distance(&from);
-  if (base_at >= pack->data.len)
-    return MJ_OBJECT_NONE;
-  MJ_SCOPED(mj_buf) base = {0}, delta = {0};
-  mj_object_type type = read_at(&base, pack, (size_t)base_at, limits, depth + 1);
-  bool is_made = type && inflate_exactly(&delta, from.rest, (size_t)size) &&
-                 apply_delta(out, mj_buf_str(&base), mj_buf_str(&delta), limits->largest);
-  return is_made ? type : MJ_OBJECT_NONE;
+  if (!offset || from.is_overrun || size > reader->largest)
+    return NULL;
+  const mj_unpacked *base = NULL;
+  if (kind > MJ_OBJECT_TAG) {
+    if (kind < OFFSET_DELTA || !reader->deltas || depth == DEEPEST)
+      return NULL;
+    reader->deltas--;
+    uint64_t base_at = kind == ID_DELTA ? offset_of(pack->index, take(&from, ID_SIZE))
+                                        : offset - take_distance(&from);
+    base = base_at < pack->data.len ? unpack(reader, pack, (size_t)base_at, depth + 1) : NULL;
+    if (!base)
+      return NULL;
+  }
+  MJ_SCOPED(mj_buf) stored = {0}, made = {0};
+  if (!inflate_exactly(&stored, from.rest, (size_t)size) ||
+      (base && !apply_delta(&made, mj_buf_str(&base->bytes), mj_buf_str(&stored), reader->largest)))
+    return NULL;
+  mj_buf *bytes = base ? &made : &stored, replaced = slot->bytes;
+  *slot = (mj_unpacked){pack, offset, base ? base->type : (mj_object_type)kind, *bytes};
+  *bytes = replaced;
+  return slot;
 }
 
-mj_object_type mj_pack_read(mj_buf *out, const mj_pack *pack, mj_str id, mj_pack_limits *limits) {
-  return read_at(out, pack, offset_of(pack->index, id), limits, 0);
+mj_object_type mj_pack_read(mj_buf *out, const mj_pack *pack, mj_str id, mj_pack_reader *reader) {
+  const mj_unpacked *found = unpack(reader, pack, offset_of(pack->index, id), 0);
+  return found && !MJ_BUF_SET(out, mj_buf_str(&found->bytes)) ? found->type : MJ_OBJECT_NONE;
+}
+
+void mj_pack_reader_free(mj_pack_reader *reader) {
+  for (size_t i = 0; i < MJ_COUNT(reader->recent); i++)
+    mj_buf_free(&reader->recent[i].bytes);
 }

@@ -18,6 +18,7 @@ return {
     if args.to and not args.since then
       failure.raise("usage", "--to needs --since, the revision to count from")
     end
+    collectgarbage("step", -(64 << 10)) -- nearly all is needed until the end, so the first 64 MiB go uncollected
     local format = args.format or (args.json and "json" or "markdown")
     local report =
       failure.check(ws:report { since = args.since, to = args.to, format = format ~= "json" and format or nil })

@@ -22,9 +22,6 @@ local function without_lone_surrogates(json)
     end
     at = json:find("\\ud", at + (is_pair and 12 or 2), true)
   end
-  if copied == 0 then
-    return json
-  end
   parts[#parts + 1] = json:sub(copied + 1)
   return table.concat(parts, "\\ufffd")
 end
@@ -40,7 +37,10 @@ local function decode(bytes)
   if not json or not json:find("^[ \t\n]*{") then
     return nil, cause or (bytes:find("[^ \t\r\n]") and "it does not start with '{'" or "it is empty")
   end
-  local object, fault = cjson.decode(without_lone_surrogates(json))
+  local object, fault = cjson.decode(json)
+  if not object then
+    object, fault = cjson.decode(without_lone_surrogates(json))
+  end
   return object, fault and fault:find("^Expected the end") and "more follows its closing '}'" or fault
 end
 
@@ -55,7 +55,7 @@ local function read_object(seconds)
     if left <= 0 then
       failure.raise("limit", "no whole event was read from standard input within %d s", seconds)
     end
-    local chunk, cause, code = internal.system.read_input(may_be_whole and PAUSE_MS or left)
+    local chunk, cause, code = internal.system.read_input(may_be_whole and PAUSE_MS or left, LARGEST_MIB << 20)
     if code == "limit" then
       local object = may_be_whole and decode(table.concat(chunks))
       if object then
@@ -70,7 +70,7 @@ local function read_object(seconds)
     end
     may_be_whole = chunk ~= nil and chunk:find("[}\n]%s*$", -8) ~= nil
   until chunk == ""
-  return decode(table.concat(chunks))
+  return decode(chunks[3] and table.concat(chunks) or chunks[1]) -- the last is empty, and a copy may be large
 end
 
 ---@param seconds integer How long to wait for all of it.
