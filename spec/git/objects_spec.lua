@@ -70,7 +70,6 @@ describe("the native back end reads objects as git does", function()
 
   for form, case in pairs {
     ["a large file"] = { 2, 80000, ":" },
-    ["more than 3,000 deltas in all"] = { 95, 100, ":" },
     ["an index of version 1"] = { 3, 100, "git -c pack.indexVersion=1 repack -adfq" },
     ["offsets of 64 bits"] = { 3, 100, "cd .git/objects/pack; rm *.idx; git index-pack --index-version=2,64 *.pack" },
   } do
@@ -80,6 +79,13 @@ describe("the native back end reads objects as git does", function()
       assert.same({ is_right = true, libgit2 = "true" }, compare(repo, "HEAD"))
     end)
   end
+
+  it("without libgit2 along a chain, and through it where it jumps about for more than 3,000 deltas", function()
+    local repo = edited_repository(1000, 10)
+    assert.same({ is_right = true, libgit2 = "false" }, compare(repo, "HEAD"))
+    repo:sh("git repack -adfq --depth=90 --window=2")
+    assert.same({ is_right = true, libgit2 = "true" }, compare(repo, "HEAD | sort"))
+  end)
 
   it("without libgit2 at the end of a chain of 100 deltas, and through it at one more", function()
     local repo = edited_repository(102, 100)

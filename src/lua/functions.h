@@ -11,12 +11,21 @@ int mj_lua_open(lua_State *L);
 
 /* These make up `_internal`, which lua/meta/internal/ describes: its groups, and a snapshot's
  * methods. */
-extern const luaL_Reg mj_lua_file_functions[], mj_lua_line_functions[], mj_lua_process_functions[],
-    mj_lua_record_functions[], mj_lua_resting_functions[], mj_lua_sandbox_functions[],
-    mj_lua_survey_functions[], mj_lua_system_functions[], mj_lua_text_functions[],
-    mj_lua_yaml_functions[];
-extern const luaL_Reg mj_lua_attribute_methods[], mj_lua_change_methods[],
-    mj_lua_declaration_methods[], mj_lua_git_methods[], mj_lua_history_methods[];
+extern const luaL_Reg mj_lua_file_functions[];
+extern const luaL_Reg mj_lua_line_functions[];
+extern const luaL_Reg mj_lua_process_functions[];
+extern const luaL_Reg mj_lua_record_functions[];
+extern const luaL_Reg mj_lua_resting_functions[];
+extern const luaL_Reg mj_lua_sandbox_functions[];
+extern const luaL_Reg mj_lua_survey_functions[];
+extern const luaL_Reg mj_lua_system_functions[];
+extern const luaL_Reg mj_lua_text_functions[];
+extern const luaL_Reg mj_lua_yaml_functions[];
+extern const luaL_Reg mj_lua_attribute_methods[];
+extern const luaL_Reg mj_lua_change_methods[];
+extern const luaL_Reg mj_lua_declaration_methods[];
+extern const luaL_Reg mj_lua_git_methods[];
+extern const luaL_Reg mj_lua_history_methods[];
 int mj_lua_add_classifier_warnings(lua_State *L);
 int mj_lua_snapshot(lua_State *L);
 
