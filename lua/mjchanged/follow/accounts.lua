@@ -38,7 +38,7 @@ accounts.KEPT_FOR = 7 * 24 * 60 * 60
 ---@param key string
 ---@return string
 function accounts.conversation(snapshot, key)
-  return internal.text.sha256(snapshot.common_dir .. "\0" .. key):sub(1, 16)
+  return text.digest(snapshot.common_dir .. "\0" .. key)
 end
 
 ---@param journal mjchanged.Journal

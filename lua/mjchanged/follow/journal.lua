@@ -69,7 +69,7 @@ end
 ---@param path string
 ---@return string
 local function prints_name(tree, path)
-  return ("lines/%s+%s"):format(tree, internal.text.sha256(path):sub(1, 16))
+  return ("lines/%s+%s"):format(tree, text.digest(path))
 end
 
 ---@param key string

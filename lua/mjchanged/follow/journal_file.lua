@@ -5,6 +5,7 @@
 local cjson = require("cjson").new() ---@type cjson
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local text = require("mjchanged.util.text")
 
 cjson.encode_keep_buffer(false) -- it may be as large as the largest value
 
@@ -19,12 +20,6 @@ local NO_SUCH_FILE = 2 -- ENOENT
 ---@type table<string, integer>
 local SHARED = { group = 432, ["true"] = 432, ["1"] = 432, all = 436, world = 436, everybody = 436, ["2"] = 436 }
 local READ_BITS, SET_GROUP = 292, 1024
-
----@param json string
----@return string
-local function checksum(json)
-  return internal.text.sha256(json):sub(1, 16)
-end
 
 ---Raises "unsupported" for a file in another format.
 ---@param path string
@@ -44,7 +39,7 @@ function journal_file.read(path, offset)
     if version and not READABLE[version] then
       local message = "%s is in the format mjchanged-journal/%s, which needs a newer mjchanged"
       failure.raise("unsupported", message, path, version)
-    elseif json and sum == checksum(json) then
+    elseif json and sum == text.digest(json) then
       values[#values + 1] = cjson.decode(json)
     elseif line ~= "" then
       is_damaged = true
@@ -60,7 +55,7 @@ function journal_file.encode(values)
   local pieces = {} ---@type string[]
   for i, value in ipairs(values) do
     local json = cjson.encode(value)
-    pieces[2 * i - 1], pieces[2 * i] = ("\n%s %s "):format(FORMAT, checksum(json)), json
+    pieces[2 * i - 1], pieces[2 * i] = ("\n%s %s "):format(FORMAT, text.digest(json)), json
   end
   return pieces
 end

@@ -1,6 +1,7 @@
 --- Takes in the records that wait but have no account in the journal: those from the time of
 --- mjchanged-journal/1, and any whose account is damaged. Each counts as changes to whole files.
 local accounts = require("mjchanged.follow.accounts")
+local followed = require("mjchanged.records.followed")
 local identity = require("mjchanged.records.identity")
 local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
@@ -21,7 +22,7 @@ local function account_of(journal, record)
   for key, value in pairs(record.fields) do
     said[key] = text.given(value)
   end
-  for i, path in ipairs(lists.append(lists.append({}, record.changed_files), record.hand_edited)) do
+  for i, path in ipairs(followed.paths(record.changed_files, record.hand_edited)) do
     local change = { id = journal:next_order(), tree = said.worktree_id or "", left = left.words(record)[path] }
     change.path, change.uncertain, change.by_hand = path, is_uncertain[path], i > #record.changed_files
     changes[i] = change
@@ -47,7 +48,7 @@ local function account_of(journal, record)
         text = require("mjchanged.notes.clean").for_record(journal.snapshot, note.text):sub(1, -2),
       }
     end),
-    ending = { name = record.path:match("[^/]*$"), moment = moment, listed = listed },
+    ending = { name = text.name(record.path), moment = moment, listed = listed },
   }
 end
 

@@ -2,6 +2,7 @@
 local commits = require("mjchanged.work.commits")
 local internal = require("mjchanged")._internal
 local once = require("mjchanged.util.once")
+local text = require("mjchanged.util.text")
 
 local trees = {}
 
@@ -17,7 +18,7 @@ local function id_of(snapshot, git_dir)
     return "main"
   end
   local parent, name = git_dir:match("^(.*)/worktrees/([^/]+)$") ---@type string?, string
-  return parent == snapshot.common_dir and internal.text.sha256(name):sub(1, 16) or nil
+  return parent == snapshot.common_dir and text.digest(name) or nil
 end
 
 ---The tree that a snapshot is of.

@@ -1,7 +1,6 @@
 --- What a followed session has done, from its log.
 local credit = require("mjchanged.follow.credit")
 local failure = require("mjchanged.util.failure")
-local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
@@ -83,7 +82,7 @@ end
 local function add_change(tree, entry, change, is_certain)
   local changes = change.changes
   if not changes then
-    local id = entry.id .. internal.text.sha256(change.path):sub(1, 16)
+    local id = entry.id .. text.digest(change.path)
     changes = { { id = id, left = change.after and left.word(change.after) } }
   end
   local trail = extend_trail(tree, change, is_certain and not (changes[1] and changes[1].uncertain))

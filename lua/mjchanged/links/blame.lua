@@ -6,6 +6,7 @@ local holdings = require("mjchanged.work.holdings")
 local internal = require("mjchanged")._internal
 local linked = require("mjchanged.links.linked")
 local lists = require("mjchanged.util.lists")
+local prints = require("mjchanged.work.prints")
 local quoting = require("mjchanged.util.quoting")
 local remembered = require("mjchanged.links.remembered")
 local stores = require("mjchanged.records.stores")
@@ -100,7 +101,7 @@ local function ask_git(snapshot, tip, path)
     local porcelain = failure.check(snapshot.git:capture(command, { "GIT_LITERAL_PATHSPECS=1" }, ""))
     return read_porcelain(porcelain), true
   end
-  local content = failure.about(quoting.path(path), internal.files.read(snapshot:absolute(path), 4 << 20))
+  local content = failure.about(quoting.path(path), internal.files.read(snapshot:absolute(path), prints.LARGEST))
   local version, lines = { commit = {}, path = path, lines = {}, authors = {} }, {} ---@type mjchanged.BlamedVersion, mjchanged.BlamedLine[]
   for number, line in ipairs(text.words(content:gsub("[^\n]$", "%0\n"), "([^\n]*)\n")) do
     version.lines[number], lines[number] = number, { version = version, was = number, text = line }
@@ -195,7 +196,7 @@ end
 ---@param names table<string, true> The file's.
 ---@return mjchanged.BlameSession session With the notes that are about the file.
 local function session_of(record, all, names)
-  local notes, name = lists.slice(record.notes, 1), record.path:match("[^/]*$") ---@type mjchanged.RecordedNote[], string
+  local notes, name = lists.slice(record.notes, 1), text.name(record.path) ---@type mjchanged.RecordedNote[], string
   for _, other in ipairs(all) do
     if other.explains and lists.set(other.explains)[name] then
       lists.append(notes, other.notes)

@@ -3,7 +3,6 @@ local Comparison = require("mjchanged.links.comparison")
 local authors = require("mjchanged.links.authors")
 local commits = require("mjchanged.work.commits")
 local holdings = require("mjchanged.work.holdings")
-local internal = require("mjchanged")._internal
 local left = require("mjchanged.records.left")
 local lists = require("mjchanged.util.lists")
 local prints = require("mjchanged.work.prints")
@@ -39,8 +38,6 @@ local TELLING = 4
 
 -- So many other files are read, to see whether they are renamed ones.
 local MOST_OTHERS = 2000
-
-local BLANK = internal.lines.fingerprints("\n")
 
 ---@param change mjchanged.Candidate
 ---@return any
@@ -111,9 +108,9 @@ end
 ---@param lines integer[]
 ---@return boolean
 function File:is_telling(change, lines)
-  local written = #change.lines // prints.WIDTH - (prints.counts(change.lines)[BLANK] or 0)
+  local written = #change.lines // prints.WIDTH - (prints.counts(change.lines)[prints.BLANK] or 0)
   local found = #lists.filter(lines, function(line)
-    return prints.at(self.diff.prints, line) ~= BLANK
+    return prints.at(self.diff.prints, line) ~= prints.BLANK
   end)
   return found >= TELLING or found * 2 >= math.max(written, 1)
 end

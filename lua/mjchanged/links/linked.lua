@@ -177,7 +177,7 @@ function linked.find(snapshot, chosen, range, given)
   ---@param record mjchanged.Record
   ---@param ids string[]? With none, but not nil, it is in the range with no commit.
   local function meet(record, ids)
-    local name = record.waiting and record.conversation and tostring(record) or record.path:match("[^/]*$") ---@type string
+    local name = record.waiting and record.conversation and tostring(record) or text.name(record.path) ---@type string
     if not by_name[name] then
       met[#met + 1], by_name[name] = record, record
       local named = record.followed and named_by(index, record) or {}

@@ -4,11 +4,11 @@ local accounts = require("mjchanged.follow.accounts")
 local authors = require("mjchanged.links.authors")
 local clean = require("mjchanged.notes.clean")
 local find = require("mjchanged.records.find")
-local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local look = require("mjchanged.follow.look")
 local prints = require("mjchanged.work.prints")
 local stores = require("mjchanged.records.stores")
+local text = require("mjchanged.util.text")
 local trees = require("mjchanged.follow.trees")
 
 local MOST_NOTES, LONGEST_NOTE, MOST_BYTES = 2, 1024, 8192
@@ -39,12 +39,12 @@ end
 ---@param all string The file's fingerprints.
 ---@return mjchanged.Record[]
 local function with_lines(records, path, all)
-  local has_lines, blank = {}, internal.lines.fingerprints("\n") ---@type table<mjchanged.Record|string, true>, string?
+  local has_lines = {} ---@type table<mjchanged.Record|string, true>
   local file = { path = path, prints = all, added = { { first = 1, count = #all // prints.WIDTH } } }
   local by_line = authors.match(authors.runs(records, path)[path] or {}, file) ---@type table<integer, mjchanged.Author>
   for line, author in pairs(by_line) do
-    if prints.at(all, line) ~= blank and not has_lines[author.record] then
-      has_lines[author.record], has_lines[author.record.path:match("[^/]*$")] = true, true
+    if prints.at(all, line) ~= prints.BLANK and not has_lines[author.record] then
+      has_lines[author.record], has_lines[text.name(author.record.path)] = true, true
     end
   end
   return lists.filter(records, function(record)
@@ -85,8 +85,7 @@ return function(journal, session, absolute)
   end
   local records = with_lines(records_on(journal, snapshot, path), path, all)
   for _, notice in ipairs(newest_notes(records, path, accounts.conversation(snapshot, session.key))) do
-    local subject, size =
-      "note " .. internal.text.sha256(notice.note):sub(1, 16), (session.notes_told or 0) + #notice.note
+    local subject, size = "note " .. text.digest(notice.note), (session.notes_told or 0) + #notice.note
     if not session.told[subject] and size <= MOST_BYTES then
       session.told[subject], session.notes_told = true, size
       table.insert(session.notices, notice)

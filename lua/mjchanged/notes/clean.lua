@@ -1,6 +1,7 @@
 --- Makes a note fit to be committed. Each pattern takes linear time, since one that can fail after a
 --- long run starts only at that run's edge. None uses a class that follows the locale.
 local body = require("mjchanged.records.body")
+local lists = require("mjchanged.util.lists")
 local strings = require("mjchanged.util.text")
 
 local clean = {}
@@ -165,7 +166,7 @@ end
 ---@return string cleaned
 ---@return integer removed How many secrets.
 function clean.secrets(text, roots)
-  local longest_first, total = table.move(roots, 1, #roots, 1, {}), 0 ---@type string[], integer
+  local longest_first, total = lists.slice(roots, 1), 0 ---@type string[], integer
   table.sort(longest_first, function(a, b)
     return #a > #b
   end)

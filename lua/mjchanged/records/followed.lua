@@ -27,10 +27,11 @@ local followed = {}
 ---The comments that may come more than once.
 followed.REPEATED = lists.set { "uncertain", "hand_edited", "lines", "note", "commit", "explains" }
 
+---All the paths that a record names, in the order in which its comments number them.
 ---@param files string[]
 ---@param hand_edited string[]
 ---@return string[]
-local function numbered(files, hand_edited)
+function followed.paths(files, hand_edited)
   return hand_edited[1] and lists.append(lists.slice(files, 1), hand_edited) or files
 end
 
@@ -73,7 +74,7 @@ function followed.comments(files, facts, scalar)
   for _, commit in ipairs(facts.named or {}) do
     lines[#lines + 1] = ("commit: %s %d"):format(commit.id, commit.author_time)
   end
-  local paths = numbered(files, facts.hand_edited)
+  local paths = followed.paths(files, facts.hand_edited)
   for place, path in ipairs(paths) do
     local runs = facts.runs and facts.runs[path] or {}
     place_of[path] = place
@@ -126,7 +127,7 @@ function followed.read(record, said)
   if text.starts(record.body, AS_IT_IS[1]) and record.body:sub(-#AS_IT_IS[2]) == AS_IT_IS[2] then
     record.body = record.body:sub(#AS_IT_IS[1] + 1, -#AS_IT_IS[2] - 1)
   end
-  local paths = numbered(record.changed_files, record.hand_edited)
+  local paths = followed.paths(record.changed_files, record.hand_edited)
   record.notes = read_notes(record.body, said.note or {}, paths)
   record.named = said.commit
     and lists.map(said.commit --[[@as string[] ]], function(comment)
@@ -148,7 +149,7 @@ end
 ---@return table<string, mjchanged.RecordedRun[]>|false by_path False where its fingerprints are broken.
 function followed.read_runs(record, only)
   local by_path = {} ---@type table<string, mjchanged.RecordedRun[]>
-  local paths = record.prints and numbered(record.changed_files, record.hand_edited) or {}
+  local paths = record.prints and followed.paths(record.changed_files, record.hand_edited) or {}
   local comments = record.prints or {} ---@type string[]
   for _, comment in ipairs(comments) do
     local place, words = comment:match("^(%d+) (.+)$") ---@type string?, string

@@ -1,6 +1,7 @@
 --- How a published record names its session and its repository, with no local path and no credential.
 local failure = require("mjchanged.util.failure")
 local internal = require("mjchanged")._internal
+local text = require("mjchanged.util.text")
 
 local identity = {}
 
@@ -13,7 +14,7 @@ end
 ---@param root string
 ---@return string
 function identity.worktree_id(root)
-  return internal.text.sha256(root):sub(1, 16)
+  return text.digest(root)
 end
 
 ---@param scheme string

@@ -99,7 +99,7 @@ local function quote(note, most)
       lines[#lines + 1], at = ">     " .. piece .. "\n", at + #piece
     until at > #line
   end
-  local rest = table.move(lines, OPEN_NOTE_LINES + 1, #lines, 1, {}) ---@type string[]
+  local rest = lists.slice(lines, OPEN_NOTE_LINES + 1) ---@type string[]
   local opening = "\n" .. table.concat(lines, "", 1, #lines - #rest)
   return opening .. (rest[1] and fold(#rest, 0, "more line", "\n" .. each(rest, most, "line", tostring)) or "")
 end

@@ -89,7 +89,7 @@ function sessions.of(snapshot, records, commits, to)
       places[note.text] = places[note.text] or #session.notes + 1
       session.notes[places[note.text]] = note.text
     end
-    for _, path in ipairs(lists.append(lists.append({}, record.changed_files), edited)) do
+    for _, path in ipairs(followed.paths(record.changed_files, edited)) do
       lists.add_under(all.naming, path, number)
     end
     for _, path in ipairs(edited) do

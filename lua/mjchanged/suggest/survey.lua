@@ -94,7 +94,7 @@ function survey.by_generator(snapshot, paths, written)
       unknown[#unknown + 1] = given
     else
       local value, is_sure = attributes:get(path, signs.attribute)
-      if is_sure and not judge.is_dismissed(path:match("[^/]*$"), value) then
+      if is_sure and not judge.is_dismissed(text.name(path), value) then
         found[path] = "written"
       end
     end

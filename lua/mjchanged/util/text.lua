@@ -45,6 +45,19 @@ function text.parent(path)
   return path:match("^(.*/).") or ""
 end
 
+---@param path string
+---@return string name What follows its last slash.
+function text.name(path)
+  return path:match("[^/]*$")
+end
+
+---A short name for some bytes. Records and the journal store it, so it must stay as it is.
+---@param bytes string
+---@return string digest The first 16 hex digits of their SHA-256.
+function text.digest(bytes)
+  return internal.text.sha256(bytes):sub(1, 16)
+end
+
 ---Every match of a pattern. The default gives the words that spaces or line ends part.
 ---@param value string
 ---@param pattern string?

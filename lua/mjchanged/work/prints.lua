@@ -3,9 +3,9 @@ local internal = require("mjchanged")._internal
 local lists = require("mjchanged.util.lists")
 local text = require("mjchanged.util.text")
 
-local prints = { WIDTH = 4, EDGE = "...." }
+local prints = { WIDTH = 4, EDGE = "....", BLANK = assert(internal.lines.fingerprints("\n")), LARGEST = 4 << 20 }
 
-local WIDTH, EDGE, LARGEST = prints.WIDTH, prints.EDGE, 4 << 20
+local WIDTH, EDGE, LARGEST = prints.WIDTH, prints.EDGE, prints.LARGEST
 
 ---Lines that were written together, between two others. `EDGE` stands for the file's start and its end.
 ---@class mjchanged.Run
@@ -124,7 +124,7 @@ end
 ---@return table<string, integer> counts Less that of a blank line.
 function prints.distinct(all)
   local counts = prints.counts(all)
-  counts[internal.lines.fingerprints("\n") or ""] = nil
+  counts[prints.BLANK] = nil
   return counts
 end
 
@@ -147,10 +147,10 @@ function prints.likest(files)
         shared[path] = (shared[path] or 0) + 1
       end
     end
-    local best, found, name = 0.0, nil, other and other:match("[^/]*$") ---@type number, string?, string?
+    local best, found, name = 0.0, nil, other and text.name(other) ---@type number, string?, string?
     for path, count in pairs(shared) do
       local likeness = count / math.max(size, sizes[path]) ---@type number
-      local score = likeness + (name and path:match("[^/]*$") == name and 0.01 or 0) ---@type number
+      local score = likeness + (name and text.name(path) == name and 0.01 or 0) ---@type number
       if likeness >= 0.5 and (score > best or (score == best and text.before(path, found or ""))) then
         best, found = score, path
       end

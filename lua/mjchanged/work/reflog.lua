@@ -37,7 +37,7 @@ end
 ---@param entry mjchanged.ReflogEntry?
 ---@return string
 local function digest_of(entry)
-  return entry and internal.text.sha256(("%s %d "):format(entry.to, entry.time) .. entry.message):sub(1, 16) or "none"
+  return entry and text.digest(("%s %d "):format(entry.to, entry.time) .. entry.message) or "none"
 end
 
 ---Notes where HEAD's log ends now. A time would not do, because GIT_COMMITTER_DATE sets the log's times.

@@ -45,8 +45,7 @@ local function add_notes(blame, parts)
     local heading = output.paint(output.STDOUT, "bold", reading.value { who, session.closed_at, session.record })
     parts[#parts + 1] = ("\n%s %s\n"):format(output.paint(output.STDOUT, "green", mark), heading)
     if note then
-      -- A CI runner takes a line that starts with "::" for a command, however far it is indented.
-      local shown = marks[note] or reading.body("\n" .. note):gsub("(\n[^\n!-~]*)%f[:]::", "%1\\072:"):sub(2)
+      local shown = marks[note] or reading.no_commands(reading.body("\n" .. note)):sub(2)
       parts[#parts + 1] = shown:gsub("[^\n]+", "    %0") .. "\n"
       marks[note] = marks[note] or ("The same note as %s."):format(mark)
     end

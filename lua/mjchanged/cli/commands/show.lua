@@ -61,8 +61,7 @@ local function print_record(record)
   for _, path in ipairs(edited) do
     lines[#lines + 1] = path_line(path)
   end
-  -- A CI runner takes a line that starts with "::" for a command, however far it is indented.
-  output.write(table.concat(lines, "\n"):gsub("%f[^\n]([^\n!-~]*)::", "%1\\072:"), "\n")
+  output.write(reading.no_commands(table.concat(lines, "\n")), "\n")
 end
 
 ---`log --json` and the writers print a path from the root, so that is tried too.

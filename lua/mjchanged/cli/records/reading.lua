@@ -50,6 +50,13 @@ function reading.body(body)
   return (body:gsub("[^\t\n]+", quoting.printable))
 end
 
+---A CI runner takes a line that starts with "::" for a command, however far it is indented.
+---@param lines string
+---@return string lines With that start escaped after each line end.
+function reading.no_commands(lines)
+  return (lines:gsub("(\n[^\n!-~]*)::", "%1\\072:"))
+end
+
 ---How far HEAD has moved since a record, as a sentence with no full stop.
 ---@param record mjchanged.Located
 ---@return string
